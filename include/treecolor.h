@@ -1,0 +1,152 @@
+/* libtreecolor: the Binary Tree Coloring Game, for one tree in memory or for whole corpora.
+ *
+ * The library never prints, never exits and keeps no state of its own. Any function may be called
+ * from any thread, as long as no other thread is changing the same options or result.
+ * Later releases only add functions, option names and enumerators. */
+#ifndef TREECOLOR_H
+#define TREECOLOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define TREECOLOR_VERSION "1.0.0"
+
+#ifdef __GNUC__
+#define TREECOLOR_API __attribute__((visibility("default")))
+#else
+#define TREECOLOR_API
+#endif
+
+/* How a call went. Bad input is no error: it gives a result whose status names the cause. */
+typedef enum treecolor_error {
+    TREECOLOR_SUCCESS = 0,
+    TREECOLOR_ERROR_ARGUMENT = 1, /* a null pointer, or an unknown option or value */
+    TREECOLOR_ERROR_MEMORY = 2,
+    TREECOLOR_ERROR_SYSTEM = 3,  /* a temporary file could not be read back */
+    TREECOLOR_ERROR_STOPPED = 4, /* the callback returned non-zero */
+    TREECOLOR_ERROR_REPLY = 5    /* y is x, or is not the label of exactly one node */
+} treecolor_error;
+
+/* The `status` column. The first four are solved. */
+typedef enum treecolor_status {
+    TREECOLOR_STATUS_OK = 0,
+    TREECOLOR_STATUS_CONSTRAINT = 1,
+    TREECOLOR_STATUS_N_MISMATCH = 2,
+    TREECOLOR_STATUS_WRONG_ANSWER = 3,
+    TREECOLOR_STATUS_X_DUPLICATE = 4,
+    TREECOLOR_STATUS_X_ABSENT = 5,
+    TREECOLOR_STATUS_NOT_A_TREE = 6,
+    TREECOLOR_STATUS_ORPHAN = 7,
+    TREECOLOR_STATUS_EMPTY_TREE = 8,
+    TREECOLOR_STATUS_AMBIGUOUS = 9,
+    TREECOLOR_STATUS_MISSING_FIELD = 10,
+    TREECOLOR_STATUS_SYNTAX = 11,
+    TREECOLOR_STATUS_TOO_LARGE = 12,
+    TREECOLOR_STATUS_UNREADABLE = 13
+} treecolor_status;
+
+/* The `best_region` column. CHILD is for an edge list where x has more than two children. */
+typedef enum treecolor_region {
+    TREECOLOR_REGION_LEFT = 0,
+    TREECOLOR_REGION_RIGHT = 1,
+    TREECOLOR_REGION_PARENT = 2,
+    TREECOLOR_REGION_CHILD = 3
+} treecolor_region;
+
+/* The cells of a result: one for each column of the CSV. */
+typedef enum treecolor_field {
+    TREECOLOR_FIELD_FILE = 0,
+    TREECOLOR_FIELD_CASE_NO = 1,
+    TREECOLOR_FIELD_ID = 2,
+    TREECOLOR_FIELD_N = 3,
+    TREECOLOR_FIELD_X = 4,
+    TREECOLOR_FIELD_LEFT_SIZE = 5,
+    TREECOLOR_FIELD_RIGHT_SIZE = 6,
+    TREECOLOR_FIELD_PARENT_SIZE = 7,
+    TREECOLOR_FIELD_BEST_REGION = 8,
+    TREECOLOR_FIELD_BEST_MOVE = 9,
+    TREECOLOR_FIELD_BLUE_SCORE = 10,
+    TREECOLOR_FIELD_RED_SCORE = 11,
+    TREECOLOR_FIELD_BLUE_WINS = 12,
+    TREECOLOR_FIELD_EXPECTED = 13,
+    TREECOLOR_FIELD_STATUS = 14,
+    TREECOLOR_FIELD_MESSAGE = 15,
+    TREECOLOR_FIELD_LINE = 16,
+    /* These are empty unless the option "columns" names them. */
+    TREECOLOR_FIELD_HEIGHT = 17,
+    TREECOLOR_FIELD_LEAVES = 18,
+    TREECOLOR_FIELD_X_DEPTH = 19,
+    TREECOLOR_FIELD_WINNING_MOVES = 20,
+    TREECOLOR_FIELD_CENTROID = 21
+} treecolor_field;
+
+typedef struct treecolor_options treecolor_options;
+typedef struct treecolor_result treecolor_result;
+
+/* The version of the library that is running, which may be newer than TREECOLOR_VERSION. */
+TREECOLOR_API const char *treecolor_version(void);
+
+/* A sentence about `error`, in static storage. */
+TREECOLOR_API const char *treecolor_error_text(treecolor_error error);
+
+/* Default options, or NULL without memory. The caller frees them; freeing NULL does nothing.
+ * Wherever options are read, NULL stands for the defaults. */
+TREECOLOR_API treecolor_options *treecolor_options_new(void);
+TREECOLOR_API void treecolor_options_free(treecolor_options *options);
+
+/* Sets an option by the name and value that `treecolor solve` takes: "threads", "format",
+ * "layout", "null", "strict" ("true" or "false"), "columns", "max-record", "kernel" or "inflater".
+ * The value is copied. After an error the options are as they were. */
+TREECOLOR_API treecolor_error treecolor_options_set(treecolor_options *options, const char *name,
+                                                    const char *value);
+
+/* An empty result, or NULL without memory. The caller frees it; freeing NULL does nothing.
+ * It keeps its working memory, so reuse one for many trees. */
+TREECOLOR_API treecolor_result *treecolor_result_new(void);
+TREECOLOR_API void treecolor_result_free(treecolor_result *result);
+
+/* Solves the tree that `count` array entries encode, with red on the node labelled `x`. Entry i is
+ * a missing child where present[i] is false; a NULL `present` means that none is missing. The
+ * options "layout", "strict" and "columns" apply. After an error every cell is empty. */
+TREECOLOR_API treecolor_error treecolor_analyze(const treecolor_options *options,
+                                                const int64_t *labels, const bool *present,
+                                                size_t count, int64_t x, treecolor_result *result);
+
+/* The same, but BLUE_SCORE, RED_SCORE and BLUE_WINS are for blue's reply `y`, not the best one. */
+TREECOLOR_API treecolor_error treecolor_score(const treecolor_options *options,
+                                              const int64_t *labels, const bool *present,
+                                              size_t count, int64_t x, int64_t y,
+                                              treecolor_result *result);
+
+/* Reads a cell as a number: BLUE_WINS and EXPECTED as 0 or 1, STATUS and BEST_REGION as their
+ * enumerators. Returns false, and leaves *value alone, if the cell is empty or is only text. */
+TREECOLOR_API bool treecolor_result_integer(const treecolor_result *result, treecolor_field field,
+                                            int64_t *value);
+
+/* Reads any cell as UTF-8, as the CSV has it but neither quoted nor guarded; NULL if it is empty.
+ * The text ends in a NUL and lasts until the result is next filled or freed. An id may hold NULs
+ * too, so `length`, unless NULL, receives the number of bytes. */
+TREECOLOR_API const char *treecolor_result_text(const treecolor_result *result,
+                                                treecolor_field field, size_t *length);
+
+/* Called for one result at a time, in input order, on any thread. The result and its texts last
+ * until the callback returns. A non-zero return stops the run. */
+typedef int (*treecolor_callback)(const treecolor_result *result, void *user_data);
+
+/* Runs files, directories and archives through the parallel pipeline; "-" is standard input.
+ * A missing or damaged file gives a result with TREECOLOR_STATUS_UNREADABLE, and the run goes on.
+ */
+TREECOLOR_API treecolor_error treecolor_run(const treecolor_options *options,
+                                            const char *const *paths, size_t path_count,
+                                            treecolor_callback callback, void *user_data);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

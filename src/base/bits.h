@@ -1,0 +1,101 @@
+/* Bit counting, and words as little-endian bytes. These compile to single instructions in a kernel
+ * that is built for them. */
+#ifndef BASE_BITS_H
+#define BASE_BITS_H
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __BMI2__
+#include <immintrin.h>
+#endif
+
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
+
+static inline unsigned bit_count(uint64_t word)
+{
+#if defined(__POPCNT__) || !defined(__x86_64__)
+    return (unsigned)__builtin_popcountll(word);
+#else /* The built-in would be a call. */
+    word -= (word >> 1) & EACH_BYTE(0x55);
+    word = (word & EACH_BYTE(0x33)) + ((word >> 2) & EACH_BYTE(0x33));
+    return (unsigned)((((word + (word >> 4)) & EACH_BYTE(0x0F)) * EACH_BYTE(1)) >> 56);
+#endif
+}
+
+/* `word` must not be zero, here and in highest_bit. */
+static inline unsigned lowest_bit(uint64_t word)
+{
+    return (unsigned)__builtin_ctzll(word);
+}
+
+static inline unsigned highest_bit(uint64_t word)
+{
+    return 63 - (unsigned)__builtin_clzll(word);
+}
+
+/* A mask of the bits below `position`, which is less than 64. */
+static inline uint64_t bits_below(uint64_t position)
+{
+    return (UINT64_C(1) << position) - 1;
+}
+
+/* The position of the set bit that has `rank` set bits below it. */
+static inline unsigned select_bit(uint64_t word, uint64_t rank)
+{
+#ifdef __BMI2__
+    return lowest_bit(_pdep_u64(UINT64_C(1) << rank, word));
+#else
+    for (; rank > 0; rank--)
+        word &= word - 1;
+    return lowest_bit(word);
+#endif
+}
+
+/* The bits of `word` that `mask` selects, packed together at the low end. */
+static inline uint64_t extract_bits(uint64_t word, uint64_t mask)
+{
+#ifdef __BMI2__
+    return _pext_u64(word, mask);
+#else
+    uint64_t packed = 0;
+    for (unsigned at = 0; mask; mask &= mask - 1, at++)
+        packed |= ((word >> lowest_bit(mask)) & 1) << at;
+    return packed;
+#endif
+}
+
+static inline uint64_t little_endian(uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap64(word);
+#else
+    return word;
+#endif
+}
+
+static inline uint64_t load_le64(const void *from)
+{
+    uint64_t word;
+    memcpy(&word, from, sizeof word);
+    return little_endian(word);
+}
+
+static inline void store_le64(void *to, uint64_t word)
+{
+    word = little_endian(word);
+    memcpy(to, &word, sizeof word);
+}
+
+static inline uint32_t load_le16(const void *from)
+{
+    const uint8_t *bytes = from;
+    return bytes[0] | (uint32_t)bytes[1] << 8;
+}
+
+static inline uint32_t load_le32(const void *from)
+{
+    return load_le16(from) | load_le16((const uint8_t *)from + 2) << 16;
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* What this process may use of the machine. */
+#ifndef BASE_CPU_H
+#define BASE_CPU_H
+
+#include <stdbool.h>
+
+/* The processors that affinity and the cgroup quota allow; at least 1. */
+unsigned cpu_count(void);
+
+/* The processors that the quotas allow, rounded up, or 0 for no limit. `membership` is a file like
+ * /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
+unsigned cpu_quota(const char *membership, const char *mount);
+
+bool cpu_has_avx2(void);
+
+/* AMD before Zen 3 has the instruction, but runs it in microcode, slower than a loop. */
+bool cpu_has_fast_pext(void);
+
+#endif

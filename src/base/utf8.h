@@ -1,0 +1,41 @@
+/* Making valid UTF-8. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/span.h"
+
+enum { UTF8_LONGEST = 4, REPLACEMENT_CHARACTER = 0xFFFD };
+
+static inline bool is_high_surrogate(uint32_t unit)
+{
+    return unit - 0xD800 < 0x400;
+}
+
+static inline bool is_low_surrogate(uint32_t unit)
+{
+    return unit - 0xDC00 < 0x400;
+}
+
+static inline uint32_t join_surrogates(uint32_t high, uint32_t low)
+{
+    return 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+}
+
+/* Writes one character, or U+FFFD for what is none, and returns where it ends. */
+char *utf8_write(char *to, uint32_t character);
+
+/* `text` itself if it is valid UTF-8; else a copy in which every other byte is read as
+ * Windows-1252. Without memory, no text. */
+span utf8_repair(span text, arena *memory);
+
+/* The start of `text`, short and on one line, to be quoted in a message. */
+typedef struct excerpt {
+    char text[100];
+} excerpt;
+
+excerpt excerpt_of(span text);
+
+#endif

@@ -1,0 +1,145 @@
+#include "batch/settings.h"
+
+#include "base/number.h"
+#include "sched/sched.h"
+
+enum { DEFAULT_MAX_RECORD = 1 << 30, DEFAULT_BATCH_SIZE = 256 << 10, MOST_CHOICES = 8 };
+
+settings settings_default(void)
+{
+    return (settings){.rules = {.max_record = DEFAULT_MAX_RECORD, .kernel = kernel_at(0)},
+                      .inflater = inflater_at(0),
+                      .columns = columns_first(DEFAULT_FIELD_COUNT),
+                      .batch_size = DEFAULT_BATCH_SIZE};
+}
+
+unsigned settings_threads(const settings *self)
+{
+    return self->threads > 0 ? self->threads : sched_default_threads();
+}
+
+int choose_value(const char *option, const char *value, const char *const *choices, size_t count,
+                 failure *why)
+{
+    int index = span_find(span_of(value), choices, count);
+    if (index >= 0)
+        return index;
+    buffer list = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&list, "%s%s", i == 0 ? "" : i + 1 < count ? ", " : " or ", choices[i]);
+    if (buffer_text(&list))
+        fail(why, FAILURE_USAGE, "--%s must be %s, not '%s'", option, list.bytes, value);
+    else
+        fail_memory(why);
+    buffer_free(&list);
+    return -1;
+}
+
+static bool set_threads(settings *self, const char *value, failure *why)
+{
+    uint64_t count;
+    if (!number_parse_count(value, &count) || count < 1 || count > SCHED_MAX_THREADS)
+        return fail(why, FAILURE_USAGE, "--threads must be from 1 to %d, not '%s'",
+                    SCHED_MAX_THREADS, value);
+    self->threads = (unsigned)count;
+    return true;
+}
+
+static bool set_format(settings *self, const char *value, failure *why)
+{
+    static const char *const names[] = {"auto", "json", "text", "csv", "edges"};
+    int index = choose_value("format", value, names, COUNT_OF(names), why);
+    if (index >= 0)
+        self->rules.format = (input_format)index;
+    return index >= 0;
+}
+
+static bool set_layout(settings *self, const char *value, failure *why)
+{
+    static const char *const names[] = {"level", "heap", "filled", "preorder"};
+    int index = choose_value("layout", value, names, COUNT_OF(names), why);
+    if (index >= 0)
+        self->rules.layout = (layout)index;
+    return index >= 0;
+}
+
+static bool set_null(settings *self, const char *value, failure *why)
+{
+    null_spelling null = {.is_given = true};
+    size_t length = strlen(value);
+    if (length >= sizeof null.text || strpbrk(value, ", \t\r\n[]{}\"'"))
+        return fail(why, FAILURE_USAGE, "--null must be one short token, such as -1, not '%s'",
+                    value);
+    memcpy(null.text, value, length + 1);
+    null.is_integer = number_parse(span_of(value), &null.integer) == NUMBER_INTEGER;
+    self->rules.null = null;
+    return true;
+}
+
+static bool set_strict(settings *self, const char *value, failure *why)
+{
+    static const char *const names[] = {"false", "true"};
+    int index = choose_value("strict", value, names, COUNT_OF(names), why);
+    if (index >= 0)
+        self->rules.is_strict = index == 1;
+    return index >= 0;
+}
+
+static bool set_columns(settings *self, const char *value, failure *why)
+{
+    return columns_parse(value, &self->columns, why);
+}
+
+static bool set_max_record(settings *self, const char *value, failure *why)
+{
+    uint64_t size;
+    if (!number_parse_size(value, &size) || size == 0)
+        return fail(why, FAILURE_USAGE, "--max-record must be a size such as 64M or 4G, not '%s'",
+                    value);
+    self->rules.max_record = size;
+    return true;
+}
+
+static bool set_kernel(settings *self, const char *value, failure *why)
+{
+    const char *names[MOST_CHOICES] = {0};
+    size_t count = 0;
+    for (; kernel_at(count); count++)
+        names[count] = kernel_at(count)->name;
+    int index = choose_value("kernel", value, names, count, why);
+    if (index >= 0)
+        self->rules.kernel = kernel_at((size_t)index);
+    return index >= 0;
+}
+
+static bool set_inflater(settings *self, const char *value, failure *why)
+{
+    for (size_t i = 0; inflater_at(i); i++) {
+        if (span_is(span_of(value), inflater_at(i)->name)) {
+            self->inflater = inflater_at(i);
+            return true;
+        }
+    }
+    if (span_is(span_of(value), "isal"))
+        return fail(why, FAILURE_USAGE,
+                    "this build has no ISA-L; install libisal-dev and build again");
+    return fail(why, FAILURE_USAGE, "--inflater must be zlib or isal, not '%s'", value);
+}
+
+bool settings_set(settings *self, const char *name, const char *value, failure *why)
+{
+    static const struct {
+        const char *name;
+        bool (*set)(settings *, const char *, failure *);
+    } setters[] = {
+        {"threads", set_threads},       {"format", set_format},
+        {"layout", set_layout},         {"null", set_null},
+        {"strict", set_strict},         {"columns", set_columns},
+        {"max-record", set_max_record}, {"kernel", set_kernel},
+        {"inflater", set_inflater},
+    };
+    for (size_t i = 0; i < COUNT_OF(setters); i++)
+        if (strcmp(name, setters[i].name) == 0)
+            return setters[i].set(self, value, why);
+    return fail(why, FAILURE_USAGE, "there is no option '%s'", name);
+}

@@ -1,0 +1,31 @@
+/* The options of a run. The command line and the library set them by the same names. */
+#ifndef BATCH_SETTINGS_H
+#define BATCH_SETTINGS_H
+
+#include "base/failure.h"
+#include "batch/fields.h"
+#include "io/inflater.h"
+#include "parse/rules.h"
+
+typedef struct settings {
+    parse_rules rules;
+    const inflater *inflater;
+    unsigned threads; /* 0 for the default */
+    column_list columns;
+    size_t batch_size; /* bytes of text read at a time; tests make it small */
+} settings;
+
+settings settings_default(void);
+
+/* Sets "threads", "format", "layout", "null", "strict", "columns", "max-record", "kernel" or
+ * "inflater". After a failure the settings are as they were. */
+bool settings_set(settings *self, const char *name, const char *value, failure *why);
+
+/* Never 0. Keep the answer: the default costs a look at the system. */
+unsigned settings_threads(const settings *self);
+
+/* The index of `value` among `choices`; else -1, and a failure that lists them. */
+int choose_value(const char *option, const char *value, const char *const *choices, size_t count,
+                 failure *why);
+
+#endif

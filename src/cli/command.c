@@ -1,0 +1,181 @@
+#include "cli/command.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/nearest.h"
+#include "base/number.h"
+#include "cli/help.h"
+#include "cli/messages.h"
+#include "cli/reading.h"
+
+static const option_spec common_options[] = {{"help", 'h', NULL, "show this help"}, {0}};
+
+/* What getopt_long returns for the first long option; below it are the letters. */
+enum { FIRST_LONG_OPTION = UCHAR_MAX + 1 };
+
+const char *argument(const arguments *given, const char *name)
+{
+    for (size_t i = 0; i < given->option_count; i++)
+        if (strcmp(given->options[i]->name, name) == 0)
+            return given->values[i];
+    return NULL;
+}
+
+bool argument_count(const arguments *given, const char *name, uint64_t least, uint64_t most,
+                    uint64_t *value, failure *why)
+{
+    const char *text = argument(given, name);
+    if (!text || (number_parse_count(text, value) && *value >= least && *value <= most))
+        return true;
+    return fail(why, FAILURE_USAGE,
+                "--%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
+                least, most, text);
+}
+
+bool argument_choice(const arguments *given, const char *name, const char *const *choices,
+                     size_t count, int *value, failure *why)
+{
+    const char *text = argument(given, name);
+    if (text)
+        *value = choose_value(name, text, choices, count, why);
+    return !text || *value >= 0;
+}
+
+static void add_options(arguments *given, const option_spec *list)
+{
+    for (; list && list->name && given->option_count < MOST_OPTIONS; list++)
+        given->options[given->option_count++] = list;
+}
+
+static span option_name(const char *word)
+{
+    word += strspn(word, "-");
+    return (span){word, strcspn(word, "=")};
+}
+
+static bool fail_unknown_option(const arguments *given, const char *word, failure *why)
+{
+    nearest guess = {.typed = option_name(word)};
+    for (size_t i = 0; i < given->option_count; i++)
+        nearest_offer(&guess, given->options[i]->name);
+    int length = (int)strcspn(word, "=");
+    if (guess.best && guess.distance == 0 && word[length] == '=' && word[1] == '-')
+        return fail(why, FAILURE_USAGE, "--%s takes no value", guess.best);
+    if (guess.best)
+        return fail(why, FAILURE_USAGE, "there is no option %.*s; did you mean --%s?", length, word,
+                    guess.best);
+    return fail(why, FAILURE_USAGE, "there is no option %.*s", length, word);
+}
+
+static size_t option_index(const arguments *given, int code)
+{
+    size_t index = 0;
+    while (code != FIRST_LONG_OPTION + (int)index && code != given->options[index]->letter)
+        index++;
+    return index;
+}
+
+/* Operands are gathered at the front of `argv`, over words that are already read. */
+static bool parse_options(arguments *given, int argc, char **argv, failure *why)
+{
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * MOST_OPTIONS + 3] = "-:"; /* operands in turn, and no messages */
+    char *letters_end = letters + strlen(letters);
+    for (size_t i = 0; i < given->option_count; i++) {
+        const option_spec *option = given->options[i];
+        longs[i] = (struct option){option->name, option->value ? required_argument : no_argument,
+                                   NULL, FIRST_LONG_OPTION + (int)i};
+        if (option->letter)
+            *letters_end++ = option->letter;
+        if (option->letter && option->value)
+            *letters_end++ = ':';
+    }
+
+    optind = 0;
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+         at = optind) {
+        if (code == 1) {
+            argv[given->operand_count++] = optarg;
+            continue;
+        }
+        if (code == ':')
+            return fail(why, FAILURE_USAGE, "%s needs a value", argv[at]);
+        if (code == '?')
+            return fail_unknown_option(given, argv[at], why);
+        size_t index = option_index(given, code);
+        /* An abbreviation that works today would break when a longer option is added. */
+        if (code >= FIRST_LONG_OPTION && !span_is(option_name(argv[at]), longs[index].name))
+            return fail_unknown_option(given, argv[at], why);
+        given->values[index] = optarg ? optarg : "true";
+    }
+    while (optind < argc)
+        argv[given->operand_count++] = argv[optind++];
+    given->operands = (const char *const *)argv;
+    return true;
+}
+
+static const command *find_subcommand(const command *parent, const char *name, failure *why)
+{
+    nearest guess = {.typed = span_of(name)};
+    for (const command *const *each = parent->subcommands; *each; each++) {
+        if (strcmp((*each)->name, name) == 0)
+            return *each;
+        nearest_offer(&guess, (*each)->name);
+    }
+    if (guess.best)
+        fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s'?", name, guess.best);
+    else
+        fail(why, FAILURE_USAGE, "there is no command '%s'", name);
+    return NULL;
+}
+
+static int show_help(const command *chosen, const char *path, const arguments *given, failure *why)
+{
+    buffer text = {0};
+    help_append(chosen, path, given, &text);
+    return print_and_free(&text, why) ? EXIT_ALL_OK : EXIT_RUN_FAILED;
+}
+
+static int run_command(const command *chosen, const char *path, int argc, char **argv, failure *why)
+{
+    arguments given = {0};
+    add_options(&given, chosen->options);
+    add_options(&given, chosen->reads_instances ? reading_options : NULL);
+    add_options(&given, common_options);
+    if (!parse_options(&given, argc, argv, why))
+        return EXIT_RUN_FAILED;
+    if (argument(&given, "help"))
+        return show_help(chosen, path, &given, why);
+    if (!chosen->operands && given.operand_count > 0)
+        fail(why, FAILURE_USAGE, "'%s' was not expected here", given.operands[0]);
+    else if (!chosen->run)
+        fail(why, FAILURE_USAGE, "a command is needed");
+    else
+        return chosen->run(&given, why);
+    return EXIT_RUN_FAILED;
+}
+
+int command_dispatch(const command *root, int argc, char **argv)
+{
+    char path[64];
+    int path_length = snprintf(path, sizeof path, "%s", root->name);
+    failure why = {0};
+    const command *chosen = root;
+    for (; chosen->subcommands && argc > 1 && argv[1][0] != '-'; argc--, argv++) {
+        chosen = find_subcommand(chosen, argv[1], &why);
+        if (!chosen)
+            break;
+        path_length +=
+            snprintf(path + path_length, sizeof path - (size_t)path_length, " %s", chosen->name);
+    }
+
+    int code = chosen ? run_command(chosen, path, argc, argv, &why) : EXIT_RUN_FAILED;
+    if (why.kind != FAILURE_NONE && why.kind != FAILURE_CLOSED_PIPE && why.kind != FAILURE_STOPPED)
+        say("%s", why.message);
+    if (why.kind == FAILURE_USAGE)
+        say_plainly("Try '%s --help'.", path);
+    return code;
+}

@@ -1,0 +1,62 @@
+/* A command, described as data: parsing, help and suggestions all come from this. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/failure.h"
+
+typedef enum exit_code {
+    EXIT_ALL_OK = 0,
+    EXIT_SOME_NOT_OK = 1,
+    EXIT_RUN_FAILED = 2,
+    EXIT_UNREADABLE = 3
+} exit_code;
+
+typedef struct option_spec {
+    const char *name;  /* NULL ends a list */
+    char letter;       /* or 0 */
+    const char *value; /* what help calls its value; NULL if it takes none */
+    const char *help;  /* may have several lines */
+} option_spec;
+
+typedef struct arguments arguments;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* for the usage line; NULL if it takes none */
+    const char *summary;  /* one line */
+    const char *details;  /* optional, after the options */
+    const option_spec *options;
+    bool reads_instances; /* and so also takes the options about reading and threads */
+    /* Returns the exit code. A failure left in `why` is printed, and then the code should be
+     * EXIT_RUN_FAILED unless the command's protocol says otherwise. */
+    int (*run)(const arguments *given, failure *why);
+    const struct command *const *subcommands; /* instead of `run`; NULL ends the list */
+} command;
+
+enum { MOST_OPTIONS = 32 };
+
+struct arguments {
+    const option_spec *options[MOST_OPTIONS];
+    const char *values[MOST_OPTIONS]; /* NULL if not given; "true" for one that takes none */
+    size_t option_count;
+    const char *const *operands;
+    size_t operand_count;
+};
+
+/* The value of the option with this long name, or NULL if it was not given. */
+const char *argument(const arguments *given, const char *name);
+
+/* These leave *value alone if the option was not given. */
+bool argument_count(const arguments *given, const char *name, uint64_t least, uint64_t most,
+                    uint64_t *value, failure *why);
+bool argument_choice(const arguments *given, const char *name, const char *const *choices,
+                     size_t count, int *value, failure *why);
+
+/* Finds the command that `argv` names below `root`, runs it, and returns the exit code. */
+int command_dispatch(const command *root, int argc, char **argv);
+
+#endif

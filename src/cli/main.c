@@ -1,0 +1,82 @@
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "io/descriptor.h"
+#include "io/inflater.h"
+#include "parse/kernel.h"
+
+static int run_without_command(const arguments *given, failure *why)
+{
+    if (!argument(given, "version")) {
+        fail(why, FAILURE_USAGE, "a command is needed, as in: treecolor solve cases.jsonl.gz");
+        return EXIT_RUN_FAILED;
+    }
+    buffer text = {0};
+    buffer_printf(&text, "treecolor %s\nkernels:", treecolor_version());
+    for (size_t i = 0; kernel_at(i); i++)
+        buffer_printf(&text, " %s", kernel_at(i)->name);
+    buffer_append_text(&text, "\ninflaters:");
+    for (size_t i = 0; inflater_at(i); i++)
+        buffer_printf(&text, " %s", inflater_at(i)->name);
+    buffer_append_text(&text, "\n");
+    return print_and_free(&text, why) ? EXIT_ALL_OK : EXIT_RUN_FAILED;
+}
+
+static const command treecolor_command = {
+    .name = "treecolor",
+    .summary = "Analyse corpora of the Binary Tree Coloring Game (LeetCode 1145).",
+    .details = "Every command has its own --help.",
+    .options =
+        (const option_spec[]){
+            {"version", 0, NULL, "show the version, and the usable kernels and inflaters"},
+            {0},
+        },
+    .run = run_without_command,
+    .subcommands =
+        (const command *const[]){
+            &solve_command,
+            NULL,
+        },
+};
+
+/* There is nothing to tidy: an output has its name only once it is whole, and temporary files
+ * have none. Leaving at once cannot hang on a thread that waits for input. */
+static void stop_on_signal(int number)
+{
+    static const char message[] = "treecolor: interrupted; the output is incomplete\n";
+    (void)number;
+    if (isatty(STDERR_FILENO)) /* leave the line of the progress bar */
+        (void)write_all(STDERR_FILENO, "\n", 1);
+    (void)write_all(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_RUN_FAILED);
+}
+
+static void handle_signals(void)
+{
+    struct sigaction stop = {.sa_handler = stop_on_signal};
+    (void)sigfillset(&stop.sa_mask);
+    (void)sigaction(SIGINT, &stop, NULL);
+    (void)sigaction(SIGTERM, &stop, NULL);
+    /* These two become errors of the write that caused them. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+/* If a standard stream is closed, the next file opened would take its place, and messages would
+ * land in the output. The stand-in faces the wrong way, so that using it is still an error. */
+static void occupy_standard_streams(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    occupy_standard_streams();
+    handle_signals();
+    return command_dispatch(&treecolor_command, argc, argv);
+}

@@ -1,0 +1,102 @@
+#include "cli/reading.h"
+
+#include <unistd.h>
+
+#include "batch/sniff.h"
+#include "cli/progress.h"
+#include "cli/summary.h"
+#include "io/safe_file.h"
+
+const option_spec reading_options[] = {
+    {"threads", 'j', "N", "default: OMP_NUM_THREADS, else the usable processors"},
+    {"format", 0, "FORMAT", "auto (the default), json, text, csv or edges"},
+    {"layout", 0, "LAYOUT", "level (the default), heap, filled or preorder"},
+    {"null", 0, "TOKEN", "one more spelling of a missing child, such as -1"},
+    {"strict", 0, NULL, "also require odd n, and labels that are exactly 1 to n"},
+    {"max-record", 0, "SIZE", "the longest single record; default 1G"},
+    {"kernel", 0, "NAME", "one of the kernels that --version lists"},
+    {"inflater", 0, "NAME", "zlib or isal"},
+    {0},
+};
+
+bool reading_start(reading *self, const arguments *given, failure *why)
+{
+    *self = (reading){.settings = settings_default(), .is_quiet = argument(given, "quiet")};
+    for (const option_spec *option = reading_options; option->name; option++) {
+        const char *value = argument(given, option->name);
+        if (value && !settings_set(&self->settings, option->name, value, why))
+            return false;
+    }
+    self->settings.threads = settings_threads(&self->settings);
+
+    for (size_t i = 0; i < given->operand_count; i++)
+        if (!listing_add(&self->inputs, given->operands[i], why))
+            return false;
+    return given->operand_count > 0 || listing_add(&self->inputs, "-", why);
+}
+
+static bool protect_from(reading *self, const struct stat *target, failure *why)
+{
+    for (size_t i = self->inputs.count; i-- > 0;) {
+        const listed_file *file = &self->inputs.files[i];
+        if (!file->is_regular || file->device != target->st_dev || file->inode != target->st_ino)
+            continue;
+        bool is_expendable = file->was_found && file->size == 0;
+        if (file->was_found && !is_expendable &&
+            !sniff_results(&self->settings, file->path, &is_expendable, why))
+            return false;
+        if (!is_expendable)
+            return fail(why, FAILURE_USAGE, "the output would overwrite the input %s",
+                        is_standard_stream(file->path) ? "on standard input" : file->path);
+        if (!omissions_add(&self->inputs.left_out, span_of(file->path), "the output"))
+            return fail_memory(why);
+        listing_remove(&self->inputs, i);
+    }
+    return true;
+}
+
+bool reading_protect_inputs(reading *self, const char *output_path, failure *why)
+{
+    struct stat target;
+    if (is_standard_stream(output_path))
+        return fstat(STDOUT_FILENO, &target) != 0 || protect_from(self, &target, why);
+
+    buffer partial = {0};
+    bool is_safe =
+        (buffer_printf(&partial, "%s" PARTIAL_SUFFIX, output_path) || fail_memory(why)) &&
+        (stat(output_path, &target) != 0 || protect_from(self, &target, why)) &&
+        (stat(partial.bytes, &target) != 0 || protect_from(self, &target, why));
+    buffer_free(&partial);
+    return is_safe;
+}
+
+bool reading_run(reading *self, const consumer *sink, failure *why)
+{
+    progress_bar bar;
+    observer watcher = progress_start(&bar, listing_size(&self->inputs), self->is_quiet);
+    buffer_free(&self->report.left_out.named);
+    bool finished =
+        pipeline_run(&self->settings, &self->inputs, sink, &watcher, &self->report, why);
+    progress_erase(&bar);
+    return finished;
+}
+
+void reading_summarise(const reading *self)
+{
+    if (!self->is_quiet)
+        say_summary(&self->report);
+}
+
+exit_code reading_exit_code(const reading *self)
+{
+    const tally *counted = &self->report.tally;
+    if (counted->by_status[TREECOLOR_STATUS_UNREADABLE] > 0)
+        return EXIT_UNREADABLE;
+    return counted->by_status[TREECOLOR_STATUS_OK] < counted->rows ? EXIT_SOME_NOT_OK : EXIT_ALL_OK;
+}
+
+void reading_free(reading *self)
+{
+    listing_free(&self->inputs);
+    buffer_free(&self->report.left_out.named);
+}

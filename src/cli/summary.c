@@ -1,0 +1,75 @@
+#include "cli/summary.h"
+
+#include <inttypes.h>
+
+#include "cli/messages.h"
+
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void append_counts(const tally *counted, buffer *line)
+{
+    uint64_t solved = 0;
+    buffer_printf(line, "%" PRIu64 " row%s from %" PRIu64 " file%s", counted->rows,
+                  plural(counted->rows), counted->files, plural(counted->files));
+    const char *separator = ": ";
+    for (int status = 0; status < STATUS_COUNT; status++) {
+        uint64_t count = counted->by_status[status];
+        if (count == 0)
+            continue;
+        buffer_printf(line, "%s%" PRIu64 " %s", separator, count, status_names[status]);
+        separator = ", ";
+        solved += is_solved((treecolor_status)status) ? count : 0;
+    }
+    if (solved > 0)
+        buffer_printf(line, "; blue wins %" PRIu64 " of %" PRIu64, counted->blue_wins, solved);
+    if (counted->rows - counted->by_status[TREECOLOR_STATUS_OK] > PROBLEMS_SHOWN)
+        buffer_printf(line, "; the first %d problems are shown", PROBLEMS_SHOWN);
+    if (counted->prose_lines > 0)
+        buffer_printf(line, "; %" PRIu64 " line%s of prose ignored", counted->prose_lines,
+                      plural(counted->prose_lines));
+}
+
+static void append_omissions(const omissions *left_out, buffer *line)
+{
+    if (left_out->count == 0)
+        return;
+    buffer_printf(line, "; %" PRIu64 " file%s left out", left_out->count, plural(left_out->count));
+    for (size_t at = 0; at < left_out->named.length; at++) {
+        buffer_append_text(line, at == 0 ? ": " : ", ");
+        for (const char *c; *(c = left_out->named.bytes + at); at++)
+            buffer_append(line, (unsigned char)*c < ' ' ? "?" : c, 1);
+    }
+    if (left_out->count > OMISSIONS_NAMED)
+        buffer_printf(line, " and %" PRIu64 " more", left_out->count - OMISSIONS_NAMED);
+}
+
+static void append_speed(const run_report *report, buffer *line)
+{
+    const sched_times *times = &report->times;
+    double megabytes = (double)report->tally.text_bytes / 1e6;
+    buffer_printf(line, "; %.2f s on %u thread%s", times->elapsed, times->threads,
+                  plural(times->threads));
+    if (megabytes >= 1)
+        buffer_printf(line, ", %.0f MB/s", megabytes / times->elapsed);
+
+    /* One stream set the pace if it was being read for most of the run while threads slept. */
+    double idle_share = times->idle / (times->elapsed * times->threads);
+    if (megabytes >= 10 && idle_share > 0.1 && report->gzip_seconds > 0.6 * times->elapsed)
+        buffer_printf(line,
+                      "; cores were idle %.0f%% of the time, since ordinary gzip inflates on one: "
+                      "recompress with bgzip to use them all",
+                      100 * idle_share);
+}
+
+void say_summary(const run_report *report)
+{
+    buffer line = {0};
+    append_counts(&report->tally, &line);
+    append_omissions(&report->left_out, &line);
+    append_speed(report, &line);
+    say("%s", buffer_text(&line) ? line.bytes : "no memory for the summary");
+    buffer_free(&line);
+}

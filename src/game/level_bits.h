@@ -1,0 +1,140 @@
+/* The shape of a binary tree as one bit for each slot of its level-order array: node or missing.
+ *
+ * Node k (from 0) has its children in slots 2k+1 and 2k+2, so counting bits finds them, and the
+ * game is solved without building a tree. All is inline, so that each kernel compiles it with its
+ * own instructions. */
+#ifndef GAME_LEVEL_BITS_H
+#define GAME_LEVEL_BITS_H
+
+#include <stddef.h>
+
+#include "base/arena.h"
+#include "base/bits.h"
+#include "game/outcome.h"
+
+typedef struct level_bits {
+    uint64_t *words;
+    uint32_t *ranks; /* the nodes before each word */
+    uint64_t slots;  /* as written, with any missing children at the end */
+    uint64_t nodes;
+} level_bits;
+
+extern const uint8_t level_bits_slots_needed[256];
+
+/* Makes room for an array of up to `slots` entries. The words are not cleared. */
+static inline bool level_bits_reserve(level_bits *tree, size_t slots, arena *memory)
+{
+    size_t words = slots / 32 + 4; /* child slots may lie beyond the array, up to twice as far */
+    tree->words = arena_take(memory, words, sizeof *tree->words);
+    tree->ranks = arena_take(memory, words, sizeof *tree->ranks);
+    return tree->words && tree->ranks;
+}
+
+static inline bool level_bits_has(const level_bits *tree, uint64_t slot)
+{
+    return (tree->words[slot / 64] >> (slot % 64)) & 1;
+}
+
+/* The nodes before `slot`, which is also the number of the node in it. */
+static inline uint64_t level_bits_rank(const level_bits *tree, uint64_t slot)
+{
+    return tree->ranks[slot / 64] + bit_count(tree->words[slot / 64] & bits_below(slot % 64));
+}
+
+/* The slot of `node`. */
+static inline uint64_t level_bits_select(const level_bits *tree, uint64_t node)
+{
+    uint64_t word = 0;
+    for (uint64_t count = tree->slots / 64 + 1; count > 1; count -= count / 2)
+        word += tree->ranks[word + count / 2] <= node ? count / 2 : 0;
+    return word * 64 + select_bit(tree->words[word], node - tree->ranks[word]);
+}
+
+/* Whether each node of `word` finds a free slot, when `open` are free before it. */
+static inline bool word_has_parents(uint64_t word, int64_t open)
+{
+    bool has_orphan = false;
+    for (; word; word >>= 8) {
+        has_orphan |= open < level_bits_slots_needed[word & 0xFF];
+        open += 2 * (int64_t)bit_count(word & 0xFF) - 8;
+    }
+    return !has_orphan;
+}
+
+/* Completes a tree whose `slots` and words up to slots / 64 are set, with zeros after the last
+ * slot. Returns false if some node lies beyond the slots of the nodes before it. */
+static inline bool level_bits_index(level_bits *tree)
+{
+    uint64_t nodes = 0;
+    uint64_t at = 0;
+    bool has_parents = true;
+    for (; at <= tree->slots / 64; at++) {
+        int64_t open = (int64_t)(1 + 2 * nodes) - (int64_t)(64 * at);
+        if (open < 64)
+            has_parents &= word_has_parents(tree->words[at], open);
+        tree->ranks[at] = (uint32_t)nodes;
+        nodes += bit_count(tree->words[at]);
+    }
+    for (; at <= nodes / 32 + 1; at++) {
+        tree->words[at] = 0;
+        tree->ranks[at] = (uint32_t)nodes;
+    }
+    tree->nodes = nodes;
+    return has_parents;
+}
+
+/* Counts the pairs of slots, from the odd slot `first` on, that hold exactly one node each. */
+static inline uint64_t single_children(const level_bits *tree, uint64_t first)
+{
+    const uint64_t first_of_pair = EACH_BYTE(0xAA);
+    uint64_t wanted = first_of_pair & ~bits_below(first % 64);
+    for (uint64_t at = first / 64;; at++, wanted = first_of_pair) {
+        uint64_t second = tree->words[at] >> 1 | tree->words[at + 1] << 63;
+        uint64_t alike = ~(tree->words[at] ^ second) & wanted;
+        if (alike)
+            return (at * 64 + lowest_bit(alike) - first) / 2;
+    }
+}
+
+/* Counts the nodes below and including `slot`. A subtree covers one run of slots on each level,
+ * so this costs two rank queries a level and needs no stack. Where a level of the whole tree is
+ * one pair of slots, the next level follows at once, and a path is crossed 32 levels at a time. */
+static inline uint32_t subtree_size(const level_bits *tree, uint64_t slot)
+{
+    enum { LONG_WAY = 256 }; /* slots; a shorter path is not worth the test */
+    uint64_t size = 0;
+    for (uint64_t first = slot, end = slot + 1; first < end;) {
+        uint64_t before = level_bits_rank(tree, first);
+        if (first + LONG_WAY < tree->slots && end == first + 2 && end == 2 * before + 1) {
+            uint64_t levels = single_children(tree, first);
+            size += levels;
+            before += levels;
+            end += 2 * levels;
+        }
+        uint64_t through = level_bits_rank(tree, end);
+        size += through - before;
+        first = 2 * before + 1;
+        end = 2 * through + 1;
+    }
+    return (uint32_t)size;
+}
+
+/* Solves for red in `slot`, all but the labels. Returns the slot of blue's best move, or `slot`
+ * itself if there is no other. */
+static inline uint64_t level_bits_play(const level_bits *tree, uint64_t slot, outcome *game)
+{
+    uint64_t left = 2 * level_bits_rank(tree, slot) + 1;
+    outcome_set_regions(game, (uint32_t)tree->nodes, subtree_size(tree, left),
+                        subtree_size(tree, left + 1));
+    if (game->best_region == TREECOLOR_REGION_PARENT)
+        return level_bits_select(tree, (slot - 1) / 2);
+    return tree->nodes == 1 ? slot : left + (game->best_region == TREECOLOR_REGION_RIGHT);
+}
+
+/* The levels of the whole tree. */
+uint32_t level_bits_height(const level_bits *tree);
+
+/* The first slot whose node has no parent, in a tree that level_bits_index refused. */
+uint64_t level_bits_first_orphan(const level_bits *tree);
+
+#endif

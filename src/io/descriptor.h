@@ -1,0 +1,22 @@
+/* Whole reads and writes on file descriptors, despite short counts and signals. */
+#ifndef IO_DESCRIPTOR_H
+#define IO_DESCRIPTOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+/* Returns false with `errno` set. */
+bool write_all(int descriptor, const void *bytes, size_t length);
+
+/* Returns the bytes read, fewer than `length` only at the end of the file, or -1 with `errno`. */
+ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+#endif

@@ -1,0 +1,161 @@
+#include "io/listing.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/safe_file.h"
+
+static listed_file *add_file(listing *self, const char *path, const struct stat *status)
+{
+    span copy = arena_copy(&self->paths, span_of(path));
+    listed_file *file = copy.at ? buffer_push(&self->storage, sizeof *file) : NULL;
+    if (!file)
+        return NULL;
+    *file = (listed_file){.path = copy.at};
+    if (status) {
+        file->is_regular = S_ISREG(status->st_mode);
+        file->size = file->is_regular ? (uint64_t)status->st_size : 0;
+        file->device = status->st_dev;
+        file->inode = status->st_ino;
+    }
+    self->files = (listed_file *)self->storage.bytes;
+    self->count++;
+    return file;
+}
+
+static bool add_problem(listing *self, const char *path, const char *problem)
+{
+    listed_file *file = add_file(self, path, NULL);
+    if (file)
+        file->problem = arena_copy(&self->paths, span_of(problem)).at;
+    return file && file->problem;
+}
+
+static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
+{
+    int kind = entry->fts_info;
+    span path = span_of(entry->fts_path);
+    if (kind == FTS_DNR || kind == FTS_ERR)
+        return entry->fts_errno != ENOMEM && add_problem(self, path.at, strerror(entry->fts_errno));
+    if (kind == FTS_DP || (kind == FTS_D && entry->fts_level == FTS_ROOTLEVEL))
+        return true;
+    if (kind == FTS_D)
+        return entry->fts_name[0] != '.' || (fts_set(walk, entry, FTS_SKIP) == 0 &&
+                                             omissions_add(&self->left_out, path, "hidden"));
+
+    const char *reason = kind == FTS_DC        ? "a link to its own directory"
+                         : kind == FTS_DEFAULT ? "not a regular file"
+                                               : reason_to_leave_out(span_of(entry->fts_name));
+    if (reason)
+        return omissions_add(&self->left_out, path, reason);
+    listed_file *file = add_file(self, path.at, kind == FTS_F ? entry->fts_statp : NULL);
+    if (file)
+        file->was_found = true;
+    return file != NULL;
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(((const listed_file *)a)->path, ((const listed_file *)b)->path);
+}
+
+static bool add_directory(listing *self, const char *path)
+{
+    size_t first = self->count;
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    if (!walk)
+        return errno != ENOMEM && add_problem(self, path, strerror(errno));
+    bool has_memory = true;
+    for (FTSENT *entry; has_memory && (errno = 0, entry = fts_read(walk));)
+        has_memory = add_entry(self, walk, entry);
+    int error = errno;
+    (void)fts_close(walk);
+
+    if (!has_memory || error == ENOMEM)
+        return false;
+    if (error != 0 || self->count == first)
+        return add_problem(self, path,
+                           error ? strerror(error)
+                                 : "the directory holds no input; name its files one by one, or "
+                                   "end their names in .jsonl, .json, .txt, .csv or .in");
+    qsort(self->files + first, self->count - first, sizeof *self->files, compare_paths);
+    return true;
+}
+
+bool listing_add(listing *self, const char *path, failure *why)
+{
+    struct stat status;
+    bool is_stream = is_standard_stream(path);
+    bool exists = (is_stream ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
+    if (exists && !is_stream && S_ISDIR(status.st_mode))
+        return add_directory(self, path) || fail_memory(why);
+    return add_file(self, path, exists ? &status : NULL) || fail_memory(why);
+}
+
+static void keep_range(listing *self, size_t to, size_t first, size_t end)
+{
+    if (end > first)
+        memmove(self->files + to, self->files + first, (end - first) * sizeof *self->files);
+    self->count = to + end - first;
+    self->storage.length = self->count * sizeof *self->files;
+}
+
+void listing_remove(listing *self, size_t index)
+{
+    keep_range(self, index, index + 1, self->count);
+}
+
+/* Opening even an empty file is work. */
+static uint64_t weight_of(const listed_file *file)
+{
+    return file->size + 1;
+}
+
+void listing_keep_shard(listing *self, uint64_t shard, uint64_t shards)
+{
+    uint64_t left = 0;
+    for (size_t i = 0; i < self->count; i++)
+        left += weight_of(&self->files[i]);
+
+    /* Each run takes a file, then more while that brings it nearer to its share of what is left
+     * and there are files enough for the later runs. */
+    size_t first = 0;
+    size_t end = 0;
+    for (uint64_t run = 1; run <= shard && (first = end) < self->count; run++) {
+        uint64_t later_runs = shards - run;
+        uint64_t share = left / (later_runs + 1);
+        uint64_t taken = 0;
+        do
+            taken += weight_of(&self->files[end++]);
+        while (self->count - end > later_runs && taken + weight_of(&self->files[end]) / 2 < share);
+        left -= taken;
+    }
+    keep_range(self, 0, first, end);
+}
+
+uint64_t listing_size(const listing *self)
+{
+    uint64_t size = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        if (!self->files[i].is_regular && self->files[i].inode != 0)
+            return 0;
+        size += self->files[i].size;
+    }
+    return size;
+}
+
+void listing_free(listing *self)
+{
+    buffer_free(&self->storage);
+    buffer_free(&self->left_out.named);
+    arena_free(&self->paths);
+    *self = (listing){0};
+}

@@ -1,0 +1,26 @@
+/* A file that gets its name only once it is whole. Until then it is NAME.partial, so an older NAME
+ * survives a failed or killed run. Devices and pipes are written directly. */
+#ifndef IO_SAFE_FILE_H
+#define IO_SAFE_FILE_H
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+#define PARTIAL_SUFFIX ".partial"
+
+typedef struct safe_file {
+    int descriptor;
+    bool is_borrowed; /* standard output, which stays open */
+    buffer name;
+    buffer partial_name; /* empty when written directly */
+} safe_file;
+
+/* NULL and "-" name standard output. */
+bool is_standard_stream(const char *path);
+
+/* After a failure there is nothing to close. */
+bool safe_file_open(safe_file *self, const char *path, failure *why);
+bool safe_file_write(safe_file *self, span bytes, failure *why);
+bool safe_file_close(safe_file *self, bool give_name, failure *why);
+
+#endif

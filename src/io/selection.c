@@ -1,0 +1,68 @@
+#include "io/selection.h"
+
+static const char *const input_endings[] = {".jsonl", ".ndjson", ".json", ".txt",
+                                            ".csv",   ".tsv",    ".in"};
+static const char *const compression_endings[] = {".gz", ".bgz", ".zst", ".zstd", ".xz", ".bz2"};
+
+/* From the last dot on, or nothing. */
+static span ending_of(span name)
+{
+    const char *dot = memrchr(name.at, '.', name.length);
+    return span_between(dot ? dot : span_end(name), span_end(name));
+}
+
+span without_compression_ending(span name)
+{
+    span ending = ending_of(name);
+    if (span_find(ending, compression_endings, COUNT_OF(compression_endings)) >= 0)
+        name.length -= ending.length;
+    return name;
+}
+
+static bool is_all_digits(span name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (!is_digit(name.at[i]))
+            return false;
+    return name.length > 0;
+}
+
+static bool is_hidden(span part)
+{
+    return span_starts_with(part, ".") && !span_is(part, ".") && !span_is(part, "..");
+}
+
+const char *reason_to_leave_out(span path)
+{
+    span name = path;
+    for (const char *slash; (slash = memchr(name.at, '/', name.length));) {
+        if (is_hidden(span_between(name.at, slash)))
+            return "hidden";
+        name = span_between(slash + 1, span_end(name));
+    }
+    if (is_hidden(name))
+        return "hidden";
+
+    span stem = without_compression_ending(name);
+    span ending = ending_of(stem);
+    bool is_bare_gzip = ending.length == 0 && span_is(ending_of(name), ".gz");
+    if (is_bare_gzip || is_all_digits(stem) ||
+        span_find(ending, input_endings, COUNT_OF(input_endings)) >= 0)
+        return NULL;
+    return "not named like an input";
+}
+
+bool omissions_add(omissions *self, span path, const char *reason)
+{
+    return self->count++ >= OMISSIONS_NAMED ||
+           buffer_printf(&self->named, "%.*s (%s)%c", (int)path.length, path.at, reason, '\0');
+}
+
+bool omissions_merge(omissions *self, uint64_t count, span named)
+{
+    size_t length = 0;
+    for (uint64_t had = self->count; had < OMISSIONS_NAMED && length < named.length; had++)
+        length += strlen(named.at + length) + 1;
+    self->count += count;
+    return length == 0 || buffer_append(&self->named, named.at, length);
+}

@@ -1,0 +1,120 @@
+#include "io/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdalign.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "io/descriptor.h"
+
+enum { MEMORY_SHARE = 1 << 20 };
+
+/* Stands before each parcel, and before each run of parcels in the file. */
+typedef struct size_note {
+    alignas(max_align_t) size_t length;
+} size_note;
+
+static size_t padded(size_t length)
+{
+    return (length + sizeof(size_note) - 1) / sizeof(size_note) * sizeof(size_note);
+}
+
+static bool open_file(spool *self)
+{
+    const char *folder = getenv("TMPDIR");
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%s/treecolor-XXXXXX", folder && *folder ? folder : "/tmp");
+    self->descriptor = mkostemp(name, O_CLOEXEC);
+    self->has_file = self->descriptor >= 0;
+    return self->has_file && unlink(name) == 0;
+}
+
+static bool spill(spool *self)
+{
+    size_note run;
+    memset(&run, 0, sizeof run);
+    run.length = self->newest.length;
+    if (!(self->has_file || open_file(self)) || !write_all(self->descriptor, &run, sizeof run) ||
+        !write_all(self->descriptor, self->newest.bytes, run.length))
+        return false;
+    self->file_length += sizeof run + run.length;
+    self->newest.length = 0;
+    return true;
+}
+
+bool spool_add(spool *self, const span *parts, size_t count)
+{
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++)
+        length += parts[i].length;
+    size_t size = sizeof(size_note) + padded(length);
+    if (self->is_full || (self->newest.length >= MEMORY_SHARE && !spill(self)) ||
+        !buffer_reserve(&self->newest, size)) {
+        self->is_full = true;
+        return false;
+    }
+    char *to = memset(buffer_push(&self->newest, size), 0, size);
+    ((size_note *)to)->length = length;
+    to += sizeof(size_note);
+    for (size_t i = 0; i < count; i++)
+        to = mempcpy(to, parts[i].at, parts[i].length);
+    return true;
+}
+
+static bool read_back(const spool *self, void *to, size_t length, uint64_t offset, failure *why)
+{
+    ssize_t got = read_all_at(self->descriptor, to, length, offset);
+    if (got == (ssize_t)length)
+        return true;
+    if (got >= 0)
+        errno = EIO;
+    return fail_errno(why, "cannot read back a temporary file");
+}
+
+static bool read_run(const spool *self, uint64_t *offset, buffer *parcels, failure *why)
+{
+    size_note run;
+    if (!read_back(self, &run, sizeof run, *offset, why))
+        return false;
+    parcels->length = 0;
+    if (!buffer_push(parcels, run.length))
+        return fail_memory(why);
+    *offset += sizeof run + run.length;
+    return read_back(self, parcels->bytes, run.length, *offset - run.length, why);
+}
+
+static bool take_each(const buffer *parcels, bool (*take)(void *, span, failure *), void *context,
+                      failure *why)
+{
+    for (size_t at = 0; at < parcels->length;) {
+        const size_note *note = (const size_note *)(parcels->bytes + at);
+        if (!take(context, (span){(const char *)(note + 1), note->length}, why))
+            return false;
+        at += sizeof *note + padded(note->length);
+    }
+    return true;
+}
+
+bool spool_drain(spool *self, bool (*take)(void *context, span parcel, failure *why), void *context,
+                 failure *why)
+{
+    buffer older = {0};
+    bool taken = true;
+    for (uint64_t offset = 0; taken && offset < self->file_length;)
+        taken = read_run(self, &offset, &older, why) && take_each(&older, take, context, why);
+    taken = taken && take_each(&self->newest, take, context, why);
+    buffer_free(&older);
+    spool_free(self);
+    return taken;
+}
+
+void spool_free(spool *self)
+{
+    if (self->has_file)
+        (void)close(self->descriptor);
+    buffer_free(&self->newest);
+    *self = (spool){0};
+}

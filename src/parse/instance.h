@@ -1,0 +1,40 @@
+/* The one view of a record's tree, whichever way it was read. */
+#ifndef PARSE_INSTANCE_H
+#define PARSE_INSTANCE_H
+
+#include "game/edge_tree.h"
+#include "game/tree.h"
+#include "parse/kernel.h"
+
+typedef enum instance_kind {
+    INSTANCE_SCANNED,   /* a shape, with its labels still in the text */
+    INSTANCE_CONVERTED, /* a shape and its labels */
+    INSTANCE_EDGES
+} instance_kind;
+
+typedef struct instance {
+    instance_kind kind;
+    scanned_array array;    /* for both kinds of array, `shape` is the tree in level order */
+    const int64_t *labels;  /* of an array, in level order; NULL until they are converted */
+    uint64_t x_slot;        /* of an array, once it is played */
+    uint64_t written_slots; /* entries of the array as it was written, missing ones too */
+    const kernel *kernel;
+    edge_tree edges;
+    int64_t x;
+} instance;
+
+static inline uint64_t instance_nodes(const instance *self)
+{
+    return self->kind == INSTANCE_EDGES ? self->edges.n : self->array.shape.nodes;
+}
+
+/* Counts the nodes labelled x, up to two. If there is one, solves. */
+unsigned instance_play(instance *self, int64_t x, outcome *game);
+
+/* An array's labels in level order, or NULL without memory. */
+const int64_t *instance_labels(instance *self, arena *memory);
+
+/* Spells out an instance that was played, and finds x's node. Returns false without memory. */
+bool instance_expand(instance *self, arena *memory, tree *expanded, uint32_t *x_node);
+
+#endif

@@ -1,0 +1,51 @@
+/* The loops that see every byte, compiled once for each instruction set.
+ *
+ * Each reads only from `at` up to `limit`. A limit well beyond the text of interest spares a copy
+ * of the last block. */
+#ifndef PARSE_KERNEL_H
+#define PARSE_KERNEL_H
+
+#include "base/arena.h"
+#include "game/level_bits.h"
+
+/* An array that was checked but not converted. */
+typedef struct scanned_array {
+    level_bits shape;
+    const char *text; /* just after the opening bracket */
+    const char *end;  /* the closing bracket */
+    const char *limit;
+    const uint64_t *starts; /* for each 64 bytes of text, a mask of where entries start */
+} scanned_array;
+
+typedef struct kernel {
+    const char *name;
+
+    /* Scans a level-order array from just after its `[`. It accepts only the usual spelling, of a
+     * tree with at least one node and no orphan: plain integers of up to SAFE_DIGITS digits, `null`
+     * or `None`, and commas with at most one space after each. All else is for the general parser,
+     * as is everything once `memory` has failed. */
+    bool (*scan)(const char *at, const char *limit, arena *memory, scanned_array *array);
+
+    /* Counts the nodes labelled x, up to two. If there is one, solves and gives its slot. */
+    unsigned (*play)(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game);
+
+    /* Converts every node's label. */
+    void (*read_labels)(const scanned_array *array, int64_t *labels);
+
+    /* The first `a`, `b` or line end, or `limit`. */
+    const char *(*find_on_line)(const char *at, const char *limit, char a, char b);
+
+    /* The first bracket, brace, parenthesis or quote, or `limit`. */
+    const char *(*find_nesting)(const char *at, const char *limit);
+
+    /* Steps over lines that hold only digits, spaces and tabs, and that each end in LF or CRLF,
+     * until *wanted of them with a digit have passed. It may stop early, always at a line's start.
+     * Takes those lines from *wanted, and adds all that it passed to *lines. */
+    const char *(*skip_number_lines)(const char *at, const char *limit, uint64_t *wanted,
+                                     uint64_t *lines);
+} kernel;
+
+/* The kernels that this processor can run, fastest first; NULL after the last. */
+const kernel *kernel_at(size_t index);
+
+#endif

@@ -1,0 +1,33 @@
+/* What the user has said about how to read. */
+#ifndef PARSE_RULES_H
+#define PARSE_RULES_H
+
+#include "game/layout.h"
+#include "parse/kernel.h"
+
+typedef enum input_format {
+    FORMAT_AUTO,
+    FORMAT_JSON,
+    FORMAT_TEXT,
+    FORMAT_CSV,
+    FORMAT_EDGES
+} input_format;
+
+/* The value of --null. */
+typedef struct null_spelling {
+    bool is_given;
+    bool is_integer;
+    int64_t integer;
+    char text[64];
+} null_spelling;
+
+typedef struct parse_rules {
+    input_format format;
+    layout layout;
+    null_spelling null;
+    bool is_strict;
+    uint64_t max_record;
+    const kernel *kernel;
+} parse_rules;
+
+#endif

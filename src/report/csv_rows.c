@@ -1,0 +1,207 @@
+#include "report/csv_rows.h"
+
+#include "base/number.h"
+
+/* A word that is copied whole, whatever its length, so that no branch depends on which it is. */
+typedef struct word {
+    char text[15];
+    uint8_t length;
+} word;
+
+#define WORD(text)             \
+    {                          \
+        text, sizeof(text) - 1 \
+    }
+
+/* More than the cells of a plain row after `file` and `id` can touch. */
+enum { PLAIN_ROW_ROOM = 9 * NUMBER_ROOM + 4 * sizeof(word) };
+
+static bool is_plain_integer(span text)
+{
+    size_t at = text.at[0] == '-' || text.at[0] == '+';
+    size_t first_digit = at;
+    while (at < text.length && is_digit(text.at[at]))
+        at++;
+    return at == text.length && at > first_digit;
+}
+
+static bool looks_like_formula(span text)
+{
+    if (text.length == 0)
+        return false;
+    char first = text.at[0];
+    return (first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
+            first == '\r') &&
+           !is_plain_integer(text);
+}
+
+static size_t count_specials(span text, size_t *quotes)
+{
+    size_t others = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.at[i];
+        *quotes += c == '"';
+        others += c == ',' || c == '\n' || c == '\r';
+    }
+    return others + *quotes;
+}
+
+/* Quotes and guards, in place, the cell that runs from `start` to the end of the buffer. */
+static void protect_cell(buffer *to, size_t start, bool guard)
+{
+    span text = {to->bytes + start, to->length - start};
+    size_t quotes = 0;
+    bool needs_quotes = count_specials(text, &quotes) > 0;
+    bool needs_guard = guard && looks_like_formula(text);
+    if (!(needs_quotes || needs_guard) ||
+        !buffer_push(to, (needs_quotes ? 2 + quotes : 0) + needs_guard))
+        return;
+
+    char *cell = to->bytes + start;
+    char *out = to->bytes + to->length;
+    if (needs_quotes)
+        *--out = '"';
+    for (size_t i = text.length; i-- > 0;) {
+        char c = cell[i];
+        *--out = c;
+        if (c == '"')
+            *--out = '"';
+    }
+    if (needs_guard)
+        *--out = '\'';
+    if (needs_quotes)
+        *--out = '"';
+}
+
+static void append_cell(const csv_style *style, const section *place, const result *row,
+                        treecolor_field field, buffer *to)
+{
+    size_t start = to->length;
+    field_append(place, row, field, to);
+    bool is_copied = field == TREECOLOR_FIELD_FILE || field == TREECOLOR_FIELD_ID;
+    if (to->length > start && (is_copied || field == TREECOLOR_FIELD_MESSAGE))
+        protect_cell(to, start, is_copied && !style->is_verbatim);
+}
+
+static void append_any_row(const csv_style *style, const section *place, const result *row,
+                           buffer *to)
+{
+    size_t start = to->length;
+    for (size_t i = 0; i < style->columns.count; i++) {
+        if (i > 0)
+            buffer_append(to, ",", 1);
+        append_cell(style, place, row, style->columns.fields[i], to);
+    }
+    /* Readers skip a blank line, which would lose the row. */
+    buffer_append_text(to, to->length == start ? "\"\"\n" : "\n");
+}
+
+static char *write_word(char *to, const word *chosen)
+{
+    memcpy(to, chosen, sizeof *chosen);
+    return to + chosen->length;
+}
+
+static char *write_count_cell(char *to, uint64_t count)
+{
+    to = write_unsigned(to, count);
+    *to = ',';
+    return to + 1;
+}
+
+static char *write_label_cell(char *to, int64_t label)
+{
+    to = write_signed(to, label);
+    *to = ',';
+    return to + 1;
+}
+
+/* The default columns from `n` on, for a row with no empty size, move or status to think about. */
+static char *write_plain_cells(char *to, const result *row)
+{
+    static const word regions[] = {WORD("left,"), WORD("right,"), WORD("parent,")};
+    static const word verdicts[] = {WORD("false,"), WORD("true,")};
+    static const word endings[] = {[ANSWER_NONE] = WORD(",ok,\n"),
+                                   [ANSWER_FALSE] = WORD("false,ok,\n"),
+                                   [ANSWER_TRUE] = WORD("true,ok,\n")};
+    const outcome game = row->game;
+    to = write_count_cell(to, game.n);
+    to = write_label_cell(to, game.x);
+    to = write_count_cell(to, game.left_size);
+    to = write_count_cell(to, game.right_size);
+    to = write_count_cell(to, game.parent_size);
+    to = write_word(to, &regions[game.best_region]);
+    to = write_label_cell(to, game.best_move);
+    to = write_count_cell(to, game.blue_score);
+    to = write_count_cell(to, game.n - game.blue_score);
+    to = write_word(to, &verdicts[blue_wins(&game)]);
+    return write_word(to, &endings[row->expected]);
+}
+
+static bool is_plain(const result *row)
+{
+    return row->status == TREECOLOR_STATUS_OK && row->game.n > 1 && !row->game.has_many_children;
+}
+
+/* Nearly every row is this one. The `file` cell is protected once, and then copied. */
+static void append_default_rows(const csv_style *style, const section *place, buffer *to)
+{
+    size_t file_at = 0;
+    size_t file_length = 0; /* with its comma; 0 until a row has had it */
+    for (size_t i = 0; i < place->count && !to->failed; i++) {
+        const result *row = &place->results[i];
+        if (!is_plain(row)) {
+            append_any_row(style, place, row, to);
+            continue;
+        }
+        if (file_length == 0) {
+            file_at = to->length;
+            append_cell(style, place, row, TREECOLOR_FIELD_FILE, to);
+            buffer_append(to, ",", 1);
+            file_length = to->length - file_at;
+            to->length = file_at;
+        }
+        /* An id may double in length, and gain a guard and two quotes. */
+        char *at = buffer_reserve(to, file_length + 2 * row->id.length + 3 + PLAIN_ROW_ROOM);
+        if (!at)
+            return;
+        memmove(at, to->bytes + file_at, file_length);
+        at = write_count_cell(at + file_length, place->first_case + i);
+        if (row->id.length > 0) {
+            to->length = (size_t)(at - to->bytes);
+            append_cell(style, place, row, TREECOLOR_FIELD_ID, to);
+            at = to->bytes + to->length;
+        }
+        *at = ',';
+        to->length = (size_t)(write_plain_cells(at + 1, row) - to->bytes);
+    }
+}
+
+bool csv_append_header(const csv_style *style, buffer *to)
+{
+    for (size_t i = 0; i < style->columns.count; i++)
+        buffer_printf(to, "%s%c", field_names[style->columns.fields[i]],
+                      i + 1 < style->columns.count ? ',' : '\n');
+    return !to->failed;
+}
+
+static bool are_default(const column_list *columns)
+{
+    for (size_t i = 0; i < columns->count; i++)
+        if (columns->fields[i] != i)
+            return false;
+    return columns->count == DEFAULT_FIELD_COUNT;
+}
+
+bool csv_append_rows(const csv_style *style, const section *sections, size_t count, buffer *to)
+{
+    bool has_default_columns = are_default(&style->columns);
+    for (const section *place = sections; place < sections + count; place++) {
+        if (has_default_columns)
+            append_default_rows(style, place, to);
+        else
+            for (size_t i = 0; i < place->count; i++)
+                append_any_row(style, place, &place->results[i], to);
+    }
+    return !to->failed;
+}

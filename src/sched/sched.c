@@ -1,0 +1,379 @@
+#include "sched/sched.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/cpu.h"
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+enum { JOBS_PER_THREAD = 4, BYTES_PER_THREAD = 16 << 20 };
+
+/* The scheduler's side of a job. */
+typedef struct ticket {
+    struct ticket *next;
+    sched_job *job;
+    sched_step step;
+    size_t weight;
+    bool running;
+    bool is_last;
+} ticket;
+
+typedef struct load {
+    size_t jobs;
+    size_t bytes;
+} load;
+
+typedef struct lane {
+    ticket *oldest;
+    load load;
+    size_t fetching; /* jobs between plan and the end of cut */
+    bool planning;
+    bool planned_all;
+    bool is_wide; /* its latest job was fetched, so it can keep every thread busy */
+    bool awaits_fetches;
+    bool plan_awaits_head;
+    bool deliver_awaits_head;
+} lane;
+
+/* All that changes is guarded by `lock`, which is released only while a step runs. */
+typedef struct scheduler {
+    const sched_task *task;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    lane *lanes; /* a ring: lanes from `head` up to `started` are under way */
+    size_t slots;
+    size_t head;
+    size_t started;
+    ticket *spare;
+    load load;
+    size_t backlog; /* jobs that wait for the work step */
+    unsigned sleepers;
+    sched_times times;
+    failure *why;
+    bool failed;
+} scheduler;
+
+/* A step that can run: of a job, or with no ticket the planning of a new one. */
+typedef struct choice {
+    size_t lane;
+    ticket *ticket;
+} choice;
+
+static lane *lane_at(const scheduler *self, size_t number)
+{
+    return &self->lanes[number % self->slots];
+}
+
+static bool is_over(const scheduler *self)
+{
+    return self->failed || self->head == self->task->lanes;
+}
+
+static bool has_room(const scheduler *self, size_t number)
+{
+    const load *used = number == self->head ? &lane_at(self, number)->load : &self->load;
+    size_t threads = self->times.threads;
+    return used->jobs < threads * JOBS_PER_THREAD && used->bytes < threads * BYTES_PER_THREAD;
+}
+
+static bool can_plan(const scheduler *self, size_t number)
+{
+    const lane *state = lane_at(self, number);
+    return !state->planning && !state->planned_all &&
+           !(state->awaits_fetches && state->fetching > 0) &&
+           !(state->plan_awaits_head && number != self->head) && has_room(self, number);
+}
+
+/* Finds the earliest lane that can be planned. None after a wide one is: it would only take
+ * memory, since the wide one has work for all. */
+static bool choose_plan(const scheduler *self, bool narrow_only, choice *chosen)
+{
+    for (size_t number = self->head; number < self->started; number++) {
+        const lane *state = lane_at(self, number);
+        bool is_wide = state->is_wide && !state->planned_all;
+        *chosen = (choice){number, NULL};
+        if (can_plan(self, number) && !(narrow_only && is_wide))
+            return true;
+        if (is_wide)
+            return false;
+    }
+    *chosen = (choice){self->started, NULL};
+    return !narrow_only && self->started < self->task->lanes &&
+           self->started - self->head < self->slots && has_room(self, self->started);
+}
+
+/* Finds a serial step if there is one, since others wait for those, and else the oldest job. */
+static bool choose_job(const scheduler *self, choice *chosen)
+{
+    *chosen = (choice){0};
+    for (size_t number = self->head; number < self->started; number++) {
+        const lane *state = lane_at(self, number);
+        sched_step hindmost = STEP_COUNT; /* of the older jobs */
+        for (ticket *each = state->oldest; each; each = each->next) {
+            bool is_next_in_order = each->step < hindmost;
+            if (is_next_in_order)
+                hindmost = each->step;
+            if (each->running)
+                continue;
+            if (!sched_step_is_serial(each->step)) {
+                if (!chosen->ticket)
+                    *chosen = (choice){number, each};
+            } else if (is_next_in_order && (each->step != STEP_DELIVER || number == self->head ||
+                                            !(each->is_last || state->deliver_awaits_head))) {
+                *chosen = (choice){number, each};
+                return true;
+            }
+        }
+    }
+    return chosen->ticket != NULL;
+}
+
+/* A stream that only one thread can read sets the pace, so it comes first, until there is enough
+ * read for the other threads. Otherwise old jobs come first, while their bytes are in cache. */
+static bool choose(const scheduler *self, choice *chosen)
+{
+    bool is_hungry = self->backlog + 1 < 2 * (size_t)self->times.threads;
+    return (is_hungry && self->times.threads > 1 && choose_plan(self, true, chosen)) ||
+           choose_job(self, chosen) || choose_plan(self, false, chosen);
+}
+
+static void stop(scheduler *self, const failure *why)
+{
+    if (self->failed)
+        return;
+    self->failed = true;
+    *self->why = *why;
+    if (self->task->on_failure)
+        self->task->on_failure(self->task->context);
+}
+
+/* Puts a new or recycled job at the end of a lane. */
+static ticket *start_job(scheduler *self, size_t number)
+{
+    ticket *fresh = self->spare;
+    if (fresh) {
+        self->spare = fresh->next;
+    } else {
+        fresh = calloc(1, sizeof *fresh);
+        if (!fresh || !(fresh->job = calloc(1, self->task->job_size))) {
+            free(fresh);
+            return NULL;
+        }
+    }
+    *fresh = (ticket){.job = fresh->job, .step = STEP_PLAN};
+    fresh->job->weight = 0;
+
+    lane *state = lane_at(self, number);
+    if (number == self->started) {
+        *state = (lane){0};
+        self->started++;
+    }
+    ticket **end = &state->oldest;
+    while (*end)
+        end = &(*end)->next;
+    *end = fresh;
+    state->planning = true;
+    state->load.jobs++;
+    self->load.jobs++;
+    return fresh;
+}
+
+static void set_weight(scheduler *self, lane *state, ticket *held, size_t weight)
+{
+    state->load.bytes += weight - held->weight;
+    self->load.bytes += weight - held->weight;
+    held->weight = weight;
+}
+
+static void recycle(scheduler *self, lane *state, ticket *done)
+{
+    ticket **link = &state->oldest;
+    while (*link != done)
+        link = &(*link)->next;
+    *link = done->next;
+    done->next = self->spare;
+    self->spare = done;
+    state->load.jobs--;
+    self->load.jobs--;
+}
+
+static void queue_for_work(scheduler *self, lane *state, ticket *held)
+{
+    held->step = STEP_WORK;
+    set_weight(self, state, held, held->job->weight);
+    self->backlog++;
+}
+
+static void finish_plan(scheduler *self, ticket *held, sched_outcome outcome,
+                        const sched_turn *turn)
+{
+    lane *state = lane_at(self, turn->lane);
+    state->planning = false;
+    state->awaits_fetches = outcome == SCHED_WAIT && turn->fetch_pending;
+    state->plan_awaits_head = outcome == SCHED_WAIT && !turn->fetch_pending;
+    if (outcome == SCHED_NEXT) {
+        state->is_wide = true;
+        state->fetching++;
+        held->step = STEP_FETCH;
+    } else if (outcome == SCHED_READY || outcome == SCHED_LAST) {
+        state->is_wide = false;
+        state->planned_all = held->is_last = outcome == SCHED_LAST;
+        queue_for_work(self, state, held);
+    } else {
+        recycle(self, state, held);
+    }
+}
+
+static void finish_step(scheduler *self, ticket *held, sched_outcome outcome,
+                        const sched_turn *turn)
+{
+    lane *state = lane_at(self, turn->lane);
+    switch (held->step) {
+    case STEP_PLAN:
+        finish_plan(self, held, outcome, turn);
+        break;
+    case STEP_CUT:
+        state->fetching--;
+        if (outcome == SCHED_EMPTY)
+            recycle(self, state, held);
+        else
+            queue_for_work(self, state, held);
+        break;
+    case STEP_RENDER:
+        set_weight(self, state, held, 0);
+        held->step++;
+        break;
+    case STEP_DELIVER:
+        state->deliver_awaits_head = outcome == SCHED_WAIT;
+        if (outcome != SCHED_WAIT) {
+            self->head += held->is_last;
+            recycle(self, state, held);
+        }
+        break;
+    default:
+        held->step++;
+    }
+}
+
+/* Takes the chosen step, with the lock released. `since` is when the lock was last taken. */
+static void take_step(scheduler *self, choice chosen, unsigned worker, failure *why, double *since)
+{
+    ticket *held = chosen.ticket ? chosen.ticket : start_job(self, chosen.lane);
+    if (!held) {
+        fail_memory(why);
+        stop(self, why);
+        return;
+    }
+    sched_step step = held->step;
+    held->running = true;
+    self->backlog -= step == STEP_WORK;
+    sched_turn turn = {.worker = worker,
+                       .lane = chosen.lane,
+                       .slot = chosen.lane % self->slots,
+                       .fetch_pending = lane_at(self, chosen.lane)->fetching > 0,
+                       .is_head = chosen.lane == self->head,
+                       .why = why};
+
+    sched_outcome outcome = SCHED_NEXT;
+    if (self->task->steps[step]) {
+        bool needs_help = self->sleepers > 0 && choose(self, &chosen);
+        self->times.choosing += clock_seconds() - *since;
+        pthread_mutex_unlock(&self->lock);
+        if (needs_help)
+            pthread_cond_signal(&self->wake);
+        double start = clock_seconds();
+        outcome = self->task->steps[step](self->task->context, held->job, &turn);
+        double spent = clock_seconds() - start;
+        pthread_mutex_lock(&self->lock);
+        *since = clock_seconds();
+        self->times.in_step[step] += spent;
+    }
+    held->running = false;
+    if (outcome == SCHED_FAIL)
+        stop(self, why);
+    else
+        finish_step(self, held, outcome, &turn);
+}
+
+static void sleep_until_needed(scheduler *self, double *since)
+{
+    double start = clock_seconds();
+    self->times.choosing += start - *since;
+    self->sleepers++;
+    pthread_cond_wait(&self->wake, &self->lock);
+    self->sleepers--;
+    *since = clock_seconds();
+    self->times.idle += *since - start;
+}
+
+static void serve(scheduler *self, unsigned worker, unsigned threads)
+{
+    failure why = {0};
+    pthread_mutex_lock(&self->lock);
+    self->times.threads = threads;
+    double since = clock_seconds();
+    while (!is_over(self)) {
+        choice chosen;
+        if (choose(self, &chosen))
+            take_step(self, chosen, worker, &why, &since);
+        else
+            sleep_until_needed(self, &since);
+    }
+    pthread_cond_broadcast(&self->wake);
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void free_tickets(const sched_task *task, ticket *list)
+{
+    for (ticket *next; list; list = next) {
+        next = list->next;
+        if (task->free_job)
+            task->free_job(task->context, list->job);
+        free(list->job);
+        free(list);
+    }
+}
+
+bool sched_run(const sched_task *task, sched_times *times, failure *why)
+{
+    scheduler self = {.task = task,
+                      .lock = PTHREAD_MUTEX_INITIALIZER,
+                      .wake = PTHREAD_COND_INITIALIZER,
+                      .slots = sched_slots(task->threads),
+                      .why = why};
+    self.lanes = calloc(self.slots, sizeof *self.lanes);
+    if (!self.lanes)
+        return fail_memory(why);
+
+    double start = clock_seconds();
+#ifdef _OPENMP
+#pragma omp parallel num_threads((int)task->threads)
+    serve(&self, (unsigned)omp_get_thread_num(), (unsigned)omp_get_num_threads());
+#else
+    serve(&self, 0, 1);
+#endif
+    self.times.elapsed = clock_seconds() - start;
+    if (times)
+        *times = self.times;
+
+    for (size_t number = self.head; number < self.started; number++)
+        free_tickets(task, lane_at(&self, number)->oldest);
+    free_tickets(task, self.spare);
+    free(self.lanes);
+    pthread_cond_destroy(&self.wake);
+    pthread_mutex_destroy(&self.lock);
+    return !self.failed;
+}
+
+unsigned sched_default_threads(void)
+{
+    const char *asked = getenv("OMP_NUM_THREADS"); /* may be a list; the first is ours */
+    long count = asked ? strtol(asked, NULL, 10) : 0;
+    if (count < 1)
+        count = cpu_count();
+    return count < SCHED_MAX_THREADS ? (unsigned)count : SCHED_MAX_THREADS;
+}
