@@ -1,0 +1,23 @@
+# `make check` runs every tests/test_*.c (cmocka) and every tests/test_*.py (unittest).
+# Both kinds run from the top folder, and find the program in $TREECOLOR.
+
+PYTHON ?= python3
+
+TEST_SOURCES    := $(sort $(wildcard tests/test_*.c))
+SUPPORT_SOURCES := $(sort $(wildcard tests/support/*.c))
+TEST_PROGRAMS   := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+$(TEST_PROGRAMS): %: %.o $(call objects,$(SUPPORT_SOURCES)) $(LIBRARY_OBJECTS) $(TOOL_OBJECTS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) $^ -lcmocka $(LIBS) -o $@
+
+.PHONY: check check-c check-python
+check: check-c check-python
+check-c check-python: export TREECOLOR := $(abspath $(BUILD)/treecolor)
+
+check-c: $(TEST_PROGRAMS) $(BUILD)/treecolor
+	@failed=0; for test in $(TEST_PROGRAMS); do $$test || failed=1; done; exit $$failed
+
+check-python: all
+	$(PYTHON) -m unittest discover --start-directory tests
+
+-include $(patsubst %.c,$(BUILD)/%.d,$(TEST_SOURCES) $(SUPPORT_SOURCES))
