@@ -1,0 +1,116 @@
+#include "report/json_writer.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { INDENT = 2 };
+
+static void append_string(buffer *to, span text)
+{
+    buffer_append_text(to, "\"");
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned char c = (unsigned char)text.at[i];
+        if (c == '"' || c == '\\')
+            buffer_printf(to, "\\%c", c);
+        else if (c < ' ' || c == 0x7F)
+            buffer_printf(to, "\\u%04x", c);
+        else
+            buffer_append(to, &c, 1);
+    }
+    buffer_append_text(to, "\"");
+}
+
+static void start_line(const json_writer *self)
+{
+    buffer_printf(self->to, "\n%*s", INDENT * self->depth, "");
+}
+
+static void start_value(json_writer *self, const char *key)
+{
+    if (self->follows_value)
+        buffer_append_text(self->to, ",");
+    if (self->depth > 0)
+        start_line(self);
+    if (key) {
+        append_string(self->to, span_of(key));
+        buffer_append_text(self->to, ": ");
+    }
+    self->follows_value = true;
+}
+
+static void open_nest(json_writer *self, const char *key, const char *bracket)
+{
+    start_value(self, key);
+    buffer_append_text(self->to, bracket);
+    self->depth++;
+    self->follows_value = false;
+}
+
+static void close_nest(json_writer *self, const char *bracket)
+{
+    self->depth--;
+    if (self->follows_value)
+        start_line(self);
+    buffer_append_text(self->to, bracket);
+    self->follows_value = true;
+    if (self->depth == 0)
+        buffer_append_text(self->to, "\n");
+}
+
+void json_open_object(json_writer *self, const char *key)
+{
+    open_nest(self, key, "{");
+}
+
+void json_close_object(json_writer *self)
+{
+    close_nest(self, "}");
+}
+
+void json_open_array(json_writer *self, const char *key)
+{
+    open_nest(self, key, "[");
+}
+
+void json_close_array(json_writer *self)
+{
+    close_nest(self, "]");
+}
+
+void json_write_null(json_writer *self, const char *key)
+{
+    start_value(self, key);
+    buffer_append_text(self->to, "null");
+}
+
+void json_write_bool(json_writer *self, const char *key, bool value)
+{
+    start_value(self, key);
+    buffer_append_text(self->to, value ? "true" : "false");
+}
+
+void json_write_count(json_writer *self, const char *key, uint64_t value)
+{
+    start_value(self, key);
+    buffer_printf(self->to, "%" PRIu64, value);
+}
+
+void json_write_real(json_writer *self, const char *key, double value)
+{
+    if (!isfinite(value)) {
+        json_write_null(self, key);
+        return;
+    }
+    start_value(self, key);
+    buffer_printf(self->to, "%.6g", value);
+}
+
+void json_write_text(json_writer *self, const char *key, span text)
+{
+    if (!text.at) {
+        json_write_null(self, key);
+        return;
+    }
+    start_value(self, key);
+    append_string(self->to, text);
+}

@@ -1,0 +1,33 @@
+#include "report/xml.h"
+
+static const char *replacement_for(char c)
+{
+    switch (c) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return "&quot;";
+    case '\'':
+        return "&#39;";
+    case '\t':
+    case '\n':
+        return NULL;
+    default:
+        return (unsigned char)c < ' ' || c == 0x7F ? "&#xFFFD;" : NULL;
+    }
+}
+
+void xml_append_text(buffer *to, span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        const char *replacement = replacement_for(text.at[i]);
+        if (replacement)
+            buffer_append_text(to, replacement);
+        else
+            buffer_append(to, &text.at[i], 1);
+    }
+}
