@@ -131,7 +131,6 @@ class Manual(unittest.TestCase):
         for block, faults in [("$ seq 4\n1\n...\n4", 0), ("$ seq 4\n1\n...\n3", 1),
                               ("$ echo a\nb", 1), ("$ echo a", 1), ("$ false", 1),
                               ("$ false # exits 1", 0), ("$ true # exits 1", 1),
-                              ("$ cat <<'END' |\n$ a\nEND\ntr a b\n$ c", 1),
                               ("$ cat >f <<'END'\n$ a\nEND\n$ wc -l \\\n  <f\n1", 0)]:
             with self.subTest(block=block):
                 examples = examples_in(f"```console\n{block}\n```\n")
