@@ -38,6 +38,7 @@ static const command treecolor_command = {
     .subcommands =
         (const command *const[]){
             &solve_command,
+            &gen_command,
             NULL,
         },
 };

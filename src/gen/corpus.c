@@ -1,0 +1,186 @@
+/* A job is a run of consecutive cases. Any worker draws it; the serial `number` step measures it
+ * against the amount, which for text is known only then; and any worker compresses what is kept. */
+#include "gen/corpus.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "gen/records.h"
+#include "gen/series.h"
+#include "sched/sched.h"
+
+enum {
+    NODES_PER_JOB = 32 << 10,
+    NODES_IN_FRAME = 4,    /* what a record's punctuation costs, in nodes */
+    BYTES_PER_NODE = 12,   /* roughly, as text */
+    KEPT_MEMORY = 64 << 20 /* more than this is freed, lest every thread come to hold as much */
+};
+
+typedef struct case_run {
+    sched_job job;
+    uint64_t first; /* the index of its first case */
+    size_t count;
+    uint64_t position; /* how much of the amount comes before it */
+    buffer text;
+    buffer ends; /* a size_t for each record: where it ends in `text` */
+} case_run;
+
+typedef struct generator {
+    const corpus_plan *plan;
+    series files;
+    arena *scratch;      /* one for each worker */
+    uint64_t planned;    /* cases */
+    uint64_t position;   /* how much of the amount the numbered jobs have */
+    atomic_bool is_full; /* so later jobs are not needed */
+} generator;
+
+static size_t record_start(const case_run *run, size_t record)
+{
+    size_t start = 0;
+    if (record > 0)
+        memcpy(&start, run->ends.bytes + (record - 1) * sizeof start, sizeof start);
+    return start;
+}
+
+static uint64_t position_of(const generator *self, const case_run *run, size_t record)
+{
+    return run->position + (self->plan->is_sized ? record_start(run, record) : record);
+}
+
+static sched_outcome plan_cases(void *context, sched_job *job, const sched_turn *turn)
+{
+    (void)turn;
+    generator *self = context;
+    const corpus_plan *plan = self->plan;
+    case_run *run = (case_run *)job;
+    uint64_t nodes = ((uint64_t)plan->recipe.min_nodes + plan->recipe.max_nodes) / 2;
+    uint64_t left = plan->is_sized ? UINT64_MAX : plan->amount - self->planned;
+    uint64_t count = NODES_PER_JOB / (nodes + NODES_IN_FRAME) + 1;
+    run->first = self->planned;
+    run->count = (size_t)(count < left ? count : left);
+    job->weight = (size_t)(run->count * nodes * BYTES_PER_NODE);
+    self->planned += run->count;
+    return count >= left || atomic_load(&self->is_full) ? SCHED_LAST : SCHED_READY;
+}
+
+static bool append_case(const corpus_plan *plan, uint64_t index, arena *scratch, buffer *to)
+{
+    gen_case drawn;
+    bool appended =
+        gen_draw(&plan->recipe, index, scratch, &drawn) &&
+        record_append(plan->format, &drawn.tree, drawn.x,
+                      plan->with_answers ? answer_of(drawn.blue_wins) : ANSWER_NONE, scratch, to);
+    if (appended && (uint64_t)drawn.tree.n * BYTES_PER_NODE <= KEPT_MEMORY)
+        arena_reset(scratch);
+    else
+        arena_free(scratch);
+    return appended;
+}
+
+static sched_outcome draw_cases(void *context, sched_job *job, const sched_turn *turn)
+{
+    generator *self = context;
+    case_run *run = (case_run *)job;
+    run->text.length = run->ends.length = 0;
+    if (atomic_load(&self->is_full))
+        run->count = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        if (!append_case(self->plan, run->first + i, &self->scratch[turn->worker], &run->text) ||
+            !buffer_append(&run->ends, &run->text.length, sizeof run->text.length)) {
+            fail_memory(turn->why);
+            return SCHED_FAIL;
+        }
+    }
+    return SCHED_NEXT;
+}
+
+/* Keeps the records that start before the amount is reached. */
+static sched_outcome measure_cases(void *context, sched_job *job, const sched_turn *turn)
+{
+    (void)turn;
+    generator *self = context;
+    case_run *run = (case_run *)job;
+    run->position = self->position;
+    while (run->count > 0 && position_of(self, run, run->count - 1) >= self->plan->amount)
+        run->count--;
+    run->text.length = record_start(run, run->count);
+    self->position = position_of(self, run, run->count);
+    atomic_store(&self->is_full, self->position >= self->plan->amount);
+    return SCHED_NEXT;
+}
+
+static sched_outcome outcome_of(bool succeeded)
+{
+    return succeeded ? SCHED_NEXT : SCHED_FAIL;
+}
+
+static sched_outcome pack_cases(void *context, sched_job *job, const sched_turn *turn)
+{
+    generator *self = context;
+    return outcome_of(
+        output_pack(self->files.out, turn->worker, &((case_run *)job)->text, turn->why));
+}
+
+/* Each record goes to the file in whose share it starts. */
+static bool divide_among_files(generator *self, const case_run *run, failure *why)
+{
+    for (size_t record = 0; record < run->count;) {
+        while (position_of(self, run, record) >= self->files.end)
+            if (!series_advance(&self->files, why))
+                return false;
+        size_t start = record_start(run, record);
+        while (record < run->count && position_of(self, run, record) < self->files.end)
+            record++;
+        span records = {run->text.bytes + start, record_start(run, record) - start};
+        if (!output_write(self->files.out, records, why))
+            return false;
+    }
+    return true;
+}
+
+static sched_outcome write_cases(void *context, sched_job *job, const sched_turn *turn)
+{
+    generator *self = context;
+    case_run *run = (case_run *)job;
+    bool written = self->plan->files > 0
+                       ? divide_among_files(self, run, turn->why)
+                       : output_write_packed(self->files.out, buffer_span(&run->text), turn->why);
+    if (run->text.capacity > KEPT_MEMORY)
+        buffer_free(&run->text);
+    return outcome_of(written);
+}
+
+static void free_run(void *context, sched_job *job)
+{
+    (void)context;
+    case_run *run = (case_run *)job;
+    buffer_free(&run->text);
+    buffer_free(&run->ends);
+}
+
+bool corpus_write(const corpus_plan *plan, failure *why)
+{
+    if (!gen_recipe_check(&plan->recipe, why))
+        return false;
+    generator self = {.plan = plan, .is_full = plan->amount == 0};
+    self.scratch = calloc(plan->threads, sizeof *self.scratch);
+    if (!self.scratch)
+        return fail_memory(why);
+
+    sched_task task = {.context = &self,
+                       .lanes = 1,
+                       .threads = plan->threads,
+                       .job_size = sizeof(case_run),
+                       .free_job = free_run,
+                       .steps = {[STEP_PLAN] = plan_cases,
+                                 [STEP_WORK] = draw_cases,
+                                 [STEP_NUMBER] = measure_cases,
+                                 /* Numbered files are never compressed. */
+                                 [STEP_RENDER] = plan->files > 0 ? NULL : pack_cases,
+                                 [STEP_DELIVER] = write_cases}};
+    bool is_whole = series_open(&self.files, plan, why) && sched_run(&task, NULL, why);
+    for (unsigned worker = 0; worker < plan->threads; worker++)
+        arena_free(&self.scratch[worker]);
+    free(self.scratch);
+    return series_close(&self.files, is_whole, why);
+}

@@ -1,0 +1,95 @@
+#include "gen/series.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "base/number.h"
+#include "gen/records.h"
+
+enum { FEWEST_DIGITS = 4 };
+
+static bool make_one_directory(const char *path, failure *why)
+{
+    struct stat existing;
+    if (stat(path, &existing) == 0 && !S_ISDIR(existing.st_mode))
+        return fail(why, FAILURE_USAGE, "%s is not a directory, which --files needs", path);
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           fail_errno(why, "cannot create the directory %s", path);
+}
+
+/* Makes the parents too. */
+static bool make_directory(const char *path, buffer *scratch, failure *why)
+{
+    size_t end = 0;
+    do {
+        end += strspn(path + end, "/");
+        end += strcspn(path + end, "/");
+        scratch->length = 0;
+        if (!buffer_append(scratch, path, end) || !buffer_text(scratch))
+            return fail_memory(why);
+        if (!make_one_directory(scratch->bytes, why))
+            return false;
+    } while (path[end] != '\0');
+    return true;
+}
+
+/* All numbers have the same width, so that the order of the names is the order of the cases. */
+static bool append_name(const corpus_plan *plan, uint64_t number, buffer *to)
+{
+    char digits[NUMBER_ROOM];
+    int width = (int)(write_unsigned(digits, plan->files) - digits);
+    return buffer_printf(to, "%s/%0*" PRIu64 "%s", plan->path,
+                         width > FEWEST_DIGITS ? width : FEWEST_DIGITS, number,
+                         record_extension(plan->format));
+}
+
+static bool open_next(series *self, failure *why)
+{
+    const corpus_plan *plan = self->plan;
+    uint64_t share = plan->amount;
+    if (plan->files > 0)
+        share = plan->amount / plan->files + (self->opened < plan->amount % plan->files);
+    self->end += share;
+    self->opened++;
+
+    self->scratch.length = 0;
+    if (plan->files > 0 && !append_name(plan, self->opened, &self->scratch))
+        return fail_memory(why);
+    self->out = output_open(plan->files > 0 ? self->scratch.bytes : plan->path, plan->threads, why);
+    if (!self->out)
+        return false;
+
+    self->scratch.length = 0;
+    if (!record_append_heading(plan->format, share, plan->with_answers, &self->scratch))
+        return fail_memory(why);
+    return output_write(self->out, buffer_span(&self->scratch), why);
+}
+
+static bool close_current(series *self, output_ending ending, failure *why)
+{
+    output *out = self->out;
+    self->out = NULL;
+    return output_close(out, ending, why);
+}
+
+bool series_open(series *self, const corpus_plan *plan, failure *why)
+{
+    *self = (series){.plan = plan};
+    return (plan->files == 0 || make_directory(plan->path, &self->scratch, why)) &&
+           open_next(self, why);
+}
+
+bool series_advance(series *self, failure *why)
+{
+    return close_current(self, OUTPUT_COMPLETE, why) && open_next(self, why);
+}
+
+bool series_close(series *self, bool is_whole, failure *why)
+{
+    while (is_whole && self->opened < self->plan->files)
+        is_whole = series_advance(self, why);
+    bool is_closed = close_current(self, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
+    buffer_free(&self->scratch);
+    return is_whole && is_closed;
+}
