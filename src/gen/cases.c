@@ -107,7 +107,7 @@ static uint32_t draw_size(const gen_recipe *recipe, goal aim, rng *dice)
     size_range sizes = sizes_for(recipe, aim);
     if (!has_few_sizes(recipe, aim))
         return sizes.first + sizes.step * (uint32_t)rng_below(dice, sizes.count);
-    uint32_t close_sizes[MOST_CLOSE_SIZES];
+    uint32_t close_sizes[MOST_CLOSE_SIZES] = {0};
     return close_sizes[rng_below(dice, list_close_sizes(sizes, aim, close_sizes))];
 }
 
