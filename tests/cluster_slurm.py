@@ -1,0 +1,131 @@
+"""scripts/treecolor-slurm on a real Slurm, which `make test-cluster` starts and stops."""
+import gzip
+import os
+import subprocess
+import time
+
+from support import PATIENCE, PROGRAM, TOP, ProgramTest, parse_csv
+
+# Stands between the script and the program. It notes each shard that runs, and while the file
+# `hold` exists it gives the last shard one more input, a pipe that never ends.
+WITNESS = f"""#!/bin/sh
+[ -z "$SLURM_ARRAY_TASK_ID" ] || [ "$1" != solve ] && exec '{PROGRAM}' "$@"
+echo "$SLURM_ARRAY_TASK_ID" >>ran
+[ "$SLURM_ARRAY_TASK_ID" = 4 ] && [ -p hold ] && exec '{PROGRAM}' "$@" hold
+exec '{PROGRAM}' "$@"
+"""
+
+
+def output_of(*words):
+    return subprocess.run(words, capture_output=True, text=True, timeout=PATIENCE,
+                          check=True).stdout
+
+
+class Slurm(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.treecolor("gen", "--count", 4000, "--files", 8, "-o", "the corpus")
+        self.files = sorted((self.folder / "the corpus").iterdir())
+        (self.folder / self.write("witness", WITNESS)).chmod(0o755)
+
+    def submit(self, *words, code=0, output="all rows.csv", shards=4):
+        done = subprocess.run(
+            [TOP / "scripts/treecolor-slurm", "--shards", str(shards), "the corpus", "-o", output,
+             *words], cwd=self.folder, env={**os.environ, "TREECOLOR": "./witness"},
+            capture_output=True, text=True, timeout=PATIENCE, check=False)
+        self.assertEqual(done.returncode, code, done.stderr)
+        return done.stderr
+
+    def single_run(self, *words, code=0):
+        return self.treecolor("solve", "the corpus", *words, code=code).stdout
+
+    def shards_that_ran(self):
+        shards = sorted(map(int, self.read("ran").split()))
+        self.write("ran", "")
+        return shards
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, output_of("squeue"))
+            time.sleep(0.2)
+
+    def test_slurm_listens_on_loopback_only(self):
+        listeners = [line.split()[3] for line in output_of("ss", "-Hltn").splitlines()]
+        self.assertEqual({address.split(":")[0] for address in listeners}, {"127.0.0.1"})
+
+    def test_a_killed_shard_alone_is_redone(self):
+        work = self.folder / "all rows.csv.shards"
+        self.write("all rows.csv", "older")
+        os.mkfifo(self.folder / "hold")
+        self.submit()
+        self.wait_until((work / "4.csv.partial").exists)
+        self.assertIn("still in the queue", self.submit(code=2))
+
+        array = (work / "jobs").read_text().split()[0]
+        output_of("scancel", "--signal", "KILL", "--full", f"{array}_4")
+        self.wait_until(lambda: not output_of("squeue", "--noheader"))
+        self.assertIn("missing shards: 4;", (work / "join.log").read_text())
+        self.assertEqual(self.read("all rows.csv"), b"older")
+        self.assertEqual(self.shards_that_ran(), [1, 2, 3, 4])
+
+        (self.folder / "hold").unlink()
+        self.submit("--wait")
+        self.assertEqual(self.shards_that_ran(), [4])
+        self.assertEqual(self.read("all rows.csv"), self.single_run())
+
+        for lost in "1.csv", "3.done", "4.csv":
+            (work / lost).unlink()
+        self.assertIn("shards 1,3-4 of 4", self.submit("--wait"))
+        self.assertEqual(self.shards_that_ran(), [1, 3, 4])
+        self.assertEqual(self.read("all rows.csv"), self.single_run())
+
+    def test_a_damaged_input_is_reported_and_holds_nothing_back(self):
+        self.files[2].write_bytes(gzip.compress(self.files[2].read_bytes())[:-3000])
+        report = self.submit("--wait", code=3)
+        self.assertIn("has unreadable input", report)
+        self.assertIn(self.files[2].name, report)
+        self.assertEqual(self.read("all rows.csv"), self.single_run(code=3))
+        self.assertEqual(parse_csv(self.read("all rows.csv"))[-1]["status"], "ok")
+
+    def test_options_reach_the_shards_and_gzip_joins(self):
+        self.write("the corpus/z.jsonl", '{"root":[1,2],"x":1}\n')
+        options = ["--columns", "file,status,height", "--strict", "--null=-1"]
+        self.submit("--wait", "-j2", "--sbatch", "--time=10", *options, output="o.csv.gz", code=1)
+        self.assertEqual(gzip.decompress(self.read("o.csv.gz")), self.single_run(*options, code=1))
+
+    def test_shards_of_different_runs_never_mix(self):
+        self.submit("--wait")
+        self.shards_that_ran()
+        self.assertIn("--layout", self.submit("--layout", "heap", code=2))
+        self.assertIn("shards 3", self.submit(shards=3, code=2))
+        self.write("the corpus/new.jsonl", "")
+        self.assertIn("new.jsonl", self.submit(code=2))
+        (self.folder / "the corpus/new.jsonl").unlink()
+        self.submit("--wait", "-j", "2")
+
+        self.files[0].write_bytes(self.files[0].read_bytes().replace(b"1", b"2"))
+        self.assertIn(self.files[0].name, self.submit(code=2))
+        self.assertEqual(self.shards_that_ran(), [])
+
+    def test_an_input_that_changes_in_the_queue_is_noticed(self):
+        self.submit("--sbatch=--hold")
+        self.files[0].write_text("")
+        work = self.folder / "all rows.csv.shards"
+        output_of("scontrol", "release", ",".join((work / "jobs").read_text().split()))
+        self.wait_until(lambda: not output_of("squeue", "--noheader"))
+        self.assertIn("missing shards: 1-4;", (work / "join.log").read_text())
+        self.assertFalse((self.folder / "all rows.csv").exists())
+
+    def test_wrong_usage_submits_nothing(self):
+        self.write("a.jsonl", "")
+        for words, cause in [(["--layout", "hep"], "heap"), (["--stirct"], "--strict"),
+                             (["--shard", "1/2"], "--shards"), (["--shards", "0"], "from 1"),
+                             (["-j", "0"], "--threads"), (["-"], "stream"), (["--null"], "value"),
+                             (["-o", "the corpus/o.csv"], "outside"),
+                             (["a.jsonl", "-o", "a.jsonl"], "overwrite")]:
+            with self.subTest(words=words):
+                self.assertIn(cause, self.submit(*words, code=2))
+        self.assertEqual(list(self.folder.glob("**/*.shards")), [])
+        self.assertIn("partition", self.submit("--sbatch=--partition=none", code=2))
+        self.assertEqual(output_of("squeue", "--noheader"), "")
