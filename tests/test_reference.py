@@ -114,7 +114,8 @@ class Reference(ProgramTest):
                  "solve --layout=pre": "solve --layout=preorder",
                  "judge package --spec=l": "judge package --spec=legacy",
                  "solve --format a": "solve --format auto", "gen --format a": "gen --format a",
-                 "solve --null my": "solve --null my", "solve --inflater z": "solve --inflater zlib",
+                 "solve --null my": "solve --null my",
+                 "solve --inflater z": "solve --inflater zlib",
                  "solve --columns id,cen": "solve --columns id,centroid",
                  "judge package prob": "judge package problems"}
         for path, options in self.options_by_command().items():
