@@ -16,6 +16,8 @@
 #undef fail
 #undef fail_msg
 
+#define TEST_CASE(name) static void name(void **state __attribute__((unused)))
+
 /* Unlike with cmocka's assertions, compilers and analysers know that a failed one does not return.
  * Outside a running test, as in a fuzz target, a failure ends the process. */
 #define CHECK(condition, ...) \

@@ -9,6 +9,8 @@
 int scratch_enter(void **state);
 int scratch_leave(void **state);
 
+#define SCRATCH_TEST(name) cmocka_unit_test_setup_teardown(name, scratch_enter, scratch_leave)
+
 /* Makes any folders that `path` needs. */
 void scratch_write(const char *path, span bytes);
 
