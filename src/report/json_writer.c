@@ -95,6 +95,12 @@ void json_write_count(json_writer *self, const char *key, uint64_t value)
     buffer_printf(self->to, "%" PRIu64, value);
 }
 
+void json_write_integer(json_writer *self, const char *key, int64_t value)
+{
+    start_value(self, key);
+    buffer_printf(self->to, "%" PRId64, value);
+}
+
 void json_write_real(json_writer *self, const char *key, double value)
 {
     if (!isfinite(value)) {

@@ -28,6 +28,7 @@ void json_close_array(json_writer *self);
 void json_write_null(json_writer *self, const char *key);
 void json_write_bool(json_writer *self, const char *key, bool value);
 void json_write_count(json_writer *self, const char *key, uint64_t value);
+void json_write_integer(json_writer *self, const char *key, int64_t value);
 
 /* Six significant digits; null for what is infinite or no number. */
 void json_write_real(json_writer *self, const char *key, double value);

@@ -1,0 +1,205 @@
+#include "audit/audit.h"
+
+/* How many cases ahead a fingerprint's slot is loaded: enough to cover a miss to memory. */
+enum { PREFETCH_DISTANCE = 16 };
+
+/* The note that inspection leaves on a result. */
+typedef struct findings {
+    fingerprint print;
+    trial tried;
+} findings;
+
+/* Text in a parcel, which may move. */
+typedef struct parcel_text {
+    size_t offset;
+    size_t length;
+} parcel_text;
+
+typedef struct parcel_case {
+    fingerprint print;
+    mistake_set caught;
+    uint64_t case_no;
+    uint64_t line;
+    parcel_text file;
+    parcel_text id;
+} parcel_case;
+
+/* The start of a parcel. The texts follow the room for its cases. */
+typedef struct parcel_head {
+    input_format first_format;
+    mistake_set possible;
+    size_t problem_count;
+    parcel_text problems[PROBLEMS_SHOWN];
+    census counted;
+    parcel_case cases[];
+} parcel_head;
+
+static bool inspect_case(void *context, instance *solved, result *row, inspection memory)
+{
+    const audit *self = context;
+    findings *found = arena_take(memory.kept, 1, sizeof *found);
+    row->note = found;
+    return found && fingerprint_take(solved, row->game.x, memory.scratch, &found->print) &&
+           mistakes_try(solved, &row->game, self->rules.layout, memory.scratch, &found->tried);
+}
+
+/* Appending moves the parcel, so ask again after each append. */
+static parcel_head *head_of(const buffer *parcel)
+{
+    return (parcel_head *)(void *)parcel->bytes;
+}
+
+static parcel_text pack_text(buffer *parcel, span text)
+{
+    parcel_text packed = {parcel->length, text.length};
+    if (text.length > 0)
+        buffer_append(parcel, text.at, text.length);
+    return packed;
+}
+
+static void pack_problem(buffer *parcel, const section *place, const result *row)
+{
+    if (head_of(parcel)->problem_count == PROBLEMS_SHOWN)
+        return;
+    size_t offset = parcel->length;
+    problem_append(place, row, parcel);
+    parcel_head *head = head_of(parcel);
+    head->problems[head->problem_count++] = (parcel_text){offset, parcel->length - offset};
+}
+
+static void pack_case(buffer *parcel, const section *place, size_t index, parcel_text file)
+{
+    const result *row = &place->results[index];
+    const findings *found = row->note;
+    parcel_text id = pack_text(parcel, row->id);
+    parcel_head *head = head_of(parcel);
+    head->cases[head->counted.cases] = (parcel_case){.print = found->print,
+                                                     .caught = found->tried.caught,
+                                                     .case_no = place->first_case + index,
+                                                     .line = place->first_line + row->line,
+                                                     .file = file,
+                                                     .id = id};
+    census_add_case(&head->counted, &row->game, &found->tried);
+}
+
+static void pack_section(buffer *parcel, const section *place, layout reading)
+{
+    parcel_text file = pack_text(parcel, place->file);
+    uint32_t largest_n = 0;
+    for (size_t i = 0; i < place->count; i++) {
+        const result *row = &place->results[i];
+        head_of(parcel)->counted.by_status[row->status]++;
+        if (row->status != TREECOLOR_STATUS_OK)
+            pack_problem(parcel, place, row);
+        if (is_solved(row->status)) {
+            pack_case(parcel, place, i, file);
+            largest_n = row->game.n > largest_n ? row->game.n : largest_n;
+        }
+    }
+    parcel_head *head = head_of(parcel);
+    if (head->first_format == FORMAT_AUTO)
+        head->first_format = place->format;
+    if (largest_n > 0)
+        head->possible |= mistakes_possible(place->format, reading, largest_n);
+}
+
+static bool pack_batch(void *context, const section *sections, size_t count, unsigned worker,
+                       buffer *parcel, failure *why)
+{
+    const audit *self = context;
+    (void)worker;
+    size_t rows = 0;
+    for (size_t i = 0; i < count; i++)
+        rows += sections[i].count;
+    parcel_head *head = buffer_push(parcel, sizeof *head + rows * sizeof head->cases[0]);
+    if (!head)
+        return fail_memory(why);
+    memset(head, 0, parcel->length); /* all of it may be written to disk */
+    for (size_t i = 0; i < count; i++)
+        pack_section(parcel, &sections[i], self->rules.layout);
+    return !parcel->failed || fail_memory(why);
+}
+
+static span keep_text(audit *self, span parcel, parcel_text text)
+{
+    if (text.length == 0)
+        return (span){0};
+    return arena_copy(&self->texts, (span){parcel.at + text.offset, text.length});
+}
+
+static case_place keep_place(audit *self, span parcel, const parcel_case *packed)
+{
+    return (case_place){.file = keep_text(self, parcel, packed->file),
+                        .id = keep_text(self, parcel, packed->id),
+                        .case_no = packed->case_no,
+                        .line = packed->line};
+}
+
+static void note_first_catches(audit *self, span parcel, const parcel_case *packed)
+{
+    case_place place = keep_place(self, parcel, packed);
+    for (mistake which = 0; which < MISTAKE_COUNT; which++)
+        if (mistake_set_has(packed->caught & ~self->caught, which))
+            self->first_catch[which] = place;
+    self->caught |= packed->caught;
+}
+
+static bool take_cases(audit *self, span parcel, const parcel_case *cases, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_DISTANCE < count)
+            seen_set_prefetch(&self->seen, cases[i + PREFETCH_DISTANCE].print);
+        bool is_duplicate;
+        if (!seen_set_add(&self->seen, cases[i].print, &is_duplicate))
+            return false;
+        if (is_duplicate && self->duplicates++ == 0)
+            self->first_duplicate = keep_place(self, parcel, &cases[i]);
+        if (cases[i].caught & ~self->caught)
+            note_first_catches(self, parcel, &cases[i]);
+    }
+    return true;
+}
+
+static bool take_parcel(void *context, span parcel, failure *why)
+{
+    audit *self = context;
+    const parcel_head *head = (const void *)parcel.at;
+    if (self->first_format == FORMAT_AUTO)
+        self->first_format = head->first_format;
+    self->possible |= head->possible;
+    census_merge(&self->counted, &head->counted);
+    for (size_t i = 0; i < head->problem_count && self->problem_count < PROBLEMS_SHOWN; i++)
+        self->problems[self->problem_count++] = keep_text(self, parcel, head->problems[i]);
+    bool is_taken = take_cases(self, parcel, head->cases, (size_t)head->counted.cases);
+    return (is_taken && !self->texts.failed) || fail_memory(why);
+}
+
+consumer audit_start(audit *self, const parse_rules *rules)
+{
+    *self = (audit){.rules = *rules, .first_format = rules->format};
+    return (consumer){
+        .context = self, .inspect = inspect_case, .render = pack_batch, .deliver = take_parcel};
+}
+
+input_format audit_format(const audit *self)
+{
+    return self->first_format == FORMAT_AUTO ? FORMAT_JSON : self->first_format;
+}
+
+mistake_set audit_applicable(const audit *self)
+{
+    if (self->counted.cases == 0)
+        return mistakes_possible(audit_format(self), self->rules.layout, 0);
+    return self->possible;
+}
+
+mistake_set audit_survivors(const audit *self)
+{
+    return audit_applicable(self) & ~self->caught;
+}
+
+void audit_free(audit *self)
+{
+    seen_set_free(&self->seen);
+    arena_free(&self->texts);
+}

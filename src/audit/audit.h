@@ -1,0 +1,46 @@
+/* The audit of a corpus, gathered as a consumer of the pipeline.
+ *
+ * Workers try the mistakes and count. All that is left to do in order is to notice which case is
+ * the first to catch a mistake, and to look each fingerprint up. */
+#ifndef AUDIT_AUDIT_H
+#define AUDIT_AUDIT_H
+
+#include "audit/census.h"
+#include "audit/seen_set.h"
+#include "batch/pipeline.h"
+
+typedef struct case_place {
+    span file;
+    span id;          /* no text if the case has none */
+    uint64_t case_no; /* 0 if there is no such case */
+    uint64_t line;
+} case_place;
+
+typedef struct audit {
+    parse_rules rules;
+    input_format first_format; /* AUTO until some input has text */
+    census counted;
+    mistake_set possible; /* in the formats and sizes seen */
+    mistake_set caught;
+    case_place first_catch[MISTAKE_COUNT];
+    uint64_t duplicates;
+    case_place first_duplicate;
+    span problems[PROBLEMS_SHOWN]; /* the first of them, as "file:line: cause" */
+    size_t problem_count;
+    seen_set seen;
+    arena texts;
+} audit;
+
+/* Returns the consumer that fills in the audit. Call audit_free afterwards. */
+consumer audit_start(audit *self, const parse_rules *rules);
+
+/* The format in which further cases belong: that of the first input with any text. */
+input_format audit_format(const audit *self);
+
+/* The mistakes that tests like these could catch, and those of them that no case does. */
+mistake_set audit_applicable(const audit *self);
+mistake_set audit_survivors(const audit *self);
+
+void audit_free(audit *self);
+
+#endif

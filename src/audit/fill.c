@@ -1,0 +1,111 @@
+#include "audit/fill.h"
+
+#include <inttypes.h>
+
+#include "gen/records.h"
+
+enum { MISSING = 0, WITNESS_SLOTS = 7, PATH_NODES = RECURSION_LIMIT + 1 };
+
+/* A case that exposes some mistakes in every format and layout that can. To that end the root is
+ * 1, a left child has the smaller label, and the array reads the same as a heap; and it has missing
+ * children only for mistakes that `filled` cannot show. */
+typedef struct witness {
+    mistake_set catches;
+    int64_t x;
+    int64_t entries[WITNESS_SLOTS]; /* none for the path that is too tall to recurse on */
+} witness;
+
+#define CATCHES(name) (1U << MISTAKE_##name)
+
+static const witness witnesses[] = {
+    {CATCHES(ALWAYS_FALSE) | CATCHES(IGNORES_PARENT) | CATCHES(NEEDS_ONE_MORE), 2, {1, 2, 3}},
+    {CATCHES(ALWAYS_TRUE) | CATCHES(HALF_IS_ENOUGH) | CATCHES(COUNTS_X_IN_PARENT),
+     2,
+     {1, 2, 3, 4, 5}},
+    {CATCHES(IGNORES_LEFT), 1, {1, 2, 3, 4, 5}},
+    {CATCHES(X_AS_POSITION), 3, {1, 3, 4, 2, 5}},
+    {CATCHES(IGNORES_RIGHT), 1, {1, 2, 3, MISSING, MISSING, 4, 5}},
+    {CATCHES(NULLS_AS_NODES), 2, {1, 2, 3, MISSING, MISSING, 4, 5}},
+    {CATCHES(RECURSIVE), PATH_NODES, {MISSING}},
+};
+
+/* The tree that `entries` make in level order. */
+static bool read_entries(const int64_t *entries, size_t count, arena *memory, tree *read)
+{
+    label_array array;
+    if (!label_array_start(&array, count, memory))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        label_array_add(&array, entries[i] != MISSING, entries[i]);
+    return level_bits_index(&array.present) &&
+           tree_from_level_bits(read, &array.present, array.labels, memory);
+}
+
+static bool make_tree(const witness *chosen, arena *memory, tree *made)
+{
+    if (chosen->entries[0] != MISSING)
+        return read_entries(chosen->entries, WITNESS_SLOTS, memory, made);
+    int64_t *path = arena_take_zeroed(memory, 2 * PATH_NODES, sizeof *path);
+    if (!path)
+        return false;
+    for (int64_t node = 0; node < PATH_NODES; node++)
+        path[2 * node] = node + 1;
+    return read_entries(path, 2 * PATH_NODES, memory, made);
+}
+
+/* Records are written in level order. But every preorder array is also the level-order array of
+ * some tree, so this puts that tree in the place of `made`. */
+static bool swap_for_preorder(tree *made, arena *memory)
+{
+    size_t count = 2 * (size_t)made->n + 1;
+    int64_t *entries = arena_take_zeroed(memory, count, sizeof *entries);
+    size_t *slot = arena_take_zeroed(memory, made->n, sizeof *slot);
+    if (!entries || !slot)
+        return false;
+    entries[0] = made->label[0];
+    for (uint32_t node = 1; node < made->n; node++) {
+        uint32_t parent = made->parent[node];
+        size_t left_nodes = made->size[parent] - 1 - made->size[node];
+        slot[node] = slot[parent] + 1 + (made->side[node] == SIDE_RIGHT ? 2 * left_nodes + 1 : 0);
+        entries[slot[node]] = made->label[node];
+    }
+    return read_entries(entries, count, memory, made);
+}
+
+static bool append_witness(const witness *chosen, input_format format, const parse_rules *rules,
+                           arena *memory, buffer *to, failure *why)
+{
+    bool is_array = format != FORMAT_EDGES;
+    tree made;
+    if (!make_tree(chosen, memory, &made) ||
+        (is_array && rules->layout == LAYOUT_PREORDER && !swap_for_preorder(&made, memory)))
+        return fail_memory(why);
+
+    const null_spelling *null = &rules->null;
+    if (is_array && null->is_integer && null->integer >= 1 && null->integer <= made.n)
+        return fail(why, FAILURE_USAGE,
+                    "--fill needs the labels 1 to %" PRIu32 ", but --null %" PRId64
+                    " makes one of them a missing child",
+                    made.n, null->integer);
+
+    uint32_t x_node = 0;
+    find_label(made.label, made.n, chosen->x, &x_node);
+    return record_append(format, &made, x_node, ANSWER_NONE, memory, to) || fail_memory(why);
+}
+
+bool fill_append(mistake_set wanted, input_format format, const parse_rules *rules, buffer *to,
+                 failure *why)
+{
+    wanted = fill_reach(wanted, format, rules->layout);
+    uint64_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(witnesses); i++)
+        count += (witnesses[i].catches & wanted) != 0;
+
+    arena memory = {0};
+    bool is_written = record_append_heading(format, count, false, to) || fail_memory(why);
+    for (size_t i = 0; i < COUNT_OF(witnesses) && is_written; i++)
+        if (witnesses[i].catches & wanted)
+            is_written = append_witness(&witnesses[i], format, rules, &memory, to, why);
+    arena_free(&memory);
+    return is_written;
+}

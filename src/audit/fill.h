@@ -1,0 +1,20 @@
+/* The small cases that a corpus lacks. */
+#ifndef AUDIT_FILL_H
+#define AUDIT_FILL_H
+
+#include "audit/mistakes.h"
+#include "base/buffer.h"
+#include "base/failure.h"
+
+/* Those of `wanted` that cases in this format and layout can catch. */
+static inline mistake_set fill_reach(mistake_set wanted, input_format format, layout reading)
+{
+    return wanted & mistakes_possible(format, reading, MAX_NODES);
+}
+
+/* Appends a whole file of cases that catch all within reach of `wanted`, when it is read by the
+ * same rules. Each has an odd n and the labels 1 to n. */
+bool fill_append(mistake_set wanted, input_format format, const parse_rules *rules, buffer *to,
+                 failure *why);
+
+#endif

@@ -1,0 +1,124 @@
+#include "audit/mistakes.h"
+
+const mistake_text mistake_texts[MISTAKE_COUNT] = {
+    {"always-true", "always answers true"},
+    {"always-false", "always answers false"},
+    {"ignores-left", "never looks at the left region"},
+    {"ignores-right", "never looks at the right region"},
+    {"ignores-parent", "never looks at the parent region"},
+    {"half-is-enough", "tests largest >= n/2, rounded down"},
+    {"needs-one-more", "tests largest > n/2 + 1"},
+    {"counts-x-in-parent", "takes the parent region as n - left - right"},
+    {"x-as-position", "takes the x-th node, not the one labelled x"},
+    {"nulls-as-nodes", "reads missing children as nodes"},
+    {"recursive", "overflows its stack above 1,000 levels"},
+};
+
+mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n)
+{
+    bool is_array = format != FORMAT_EDGES;
+    /* Each level of these doubles the array, so none is ever tall enough. */
+    bool is_heap_indexed = is_array && (reading == LAYOUT_HEAP || reading == LAYOUT_FILLED);
+
+    mistake_set possible = mistake_bit(MISTAKE_COUNT) - 1;
+    if (!is_array || reading != LAYOUT_LEVEL)
+        possible &= ~mistake_bit(MISTAKE_NULLS_AS_NODES);
+    if (is_array && reading == LAYOUT_FILLED) /* in a complete tree, right never exceeds left */
+        possible &= ~mistake_bit(MISTAKE_IGNORES_RIGHT);
+    if (is_heap_indexed || largest_n <= RECURSION_LIMIT)
+        possible &= ~mistake_bit(MISTAKE_RECURSIVE);
+    return possible;
+}
+
+static mistake_set caught_if(bool is_caught, mistake which)
+{
+    return (mistake_set)is_caught << which;
+}
+
+/* At most one region is more than half, so ignoring a region matters only if that one wins. */
+static mistake_set caught_by_regions(const outcome *game)
+{
+    bool wins = blue_wins(game);
+    uint32_t half = game->n / 2;
+    return caught_if(!wins, MISTAKE_ALWAYS_TRUE) | caught_if(wins, MISTAKE_ALWAYS_FALSE) |
+           caught_if(wins && game->best_region == TREECOLOR_REGION_LEFT, MISTAKE_IGNORES_LEFT) |
+           caught_if(wins && game->best_region == TREECOLOR_REGION_RIGHT, MISTAKE_IGNORES_RIGHT) |
+           caught_if(wins && game->best_region == TREECOLOR_REGION_PARENT, MISTAKE_IGNORES_PARENT) |
+           caught_if(game->blue_score == half, MISTAKE_HALF_IS_ENOUGH) |
+           caught_if(game->blue_score == half + 1, MISTAKE_NEEDS_ONE_MORE) |
+           caught_if(game->parent_size == half, MISTAKE_COUNTS_X_IN_PARENT);
+}
+
+/* The verdict from two subtree sizes, which a mistake may have made larger than the tree. */
+static bool wins_with_children(uint64_t left, uint64_t right, uint64_t n)
+{
+    uint64_t below = 1 + left + right;
+    return is_winning_score(left, n) || is_winning_score(right, n) ||
+           (below < n && is_winning_score(n - below, n));
+}
+
+/* Counts the entries at and below `slot`, if the children of entry i are 2i+1 and 2i+2. */
+static uint64_t filled_subtree_size(uint64_t slot, uint64_t slots)
+{
+    uint64_t size = 0;
+    for (uint64_t first = slot, width = 1; first < slots; first = 2 * first + 1, width *= 2)
+        size += width < slots - first ? width : slots - first;
+    return size;
+}
+
+static bool wins_when_filled(const instance *solved)
+{
+    uint64_t left = 2 * solved->x_slot + 1;
+    return wins_with_children(filled_subtree_size(left, solved->written_slots),
+                              filled_subtree_size(left + 1, solved->written_slots),
+                              solved->array.shape.nodes);
+}
+
+static bool wins_at_node(const level_bits *shape, uint64_t node)
+{
+    return wins_with_children(subtree_size(shape, 2 * node + 1), subtree_size(shape, 2 * node + 2),
+                              shape->nodes);
+}
+
+/* Without an x-th node, the solution that looks for it has no answer. */
+static bool is_position(const outcome *game)
+{
+    return game->x >= 1 && game->x <= game->n;
+}
+
+static trial try_array(const instance *solved, const outcome *game, layout reading)
+{
+    const level_bits *shape = &solved->array.shape;
+    bool wins = blue_wins(game);
+    bool position_fails = !is_position(game) || wins_at_node(shape, (uint64_t)game->x - 1) != wins;
+    bool filling_fails = reading == LAYOUT_LEVEL && wins_when_filled(solved) != wins;
+    return (trial){.caught = caught_if(position_fails, MISTAKE_X_AS_POSITION) |
+                             caught_if(filling_fails, MISTAKE_NULLS_AS_NODES),
+                   .height = level_bits_height(shape)};
+}
+
+/* An edge list has no level order until it is spelled out. Its x is always a position. */
+static bool try_edges(instance *solved, const outcome *game, arena *memory, trial *tried)
+{
+    tree whole;
+    uint32_t x_node;
+    if (!instance_expand(solved, memory, &whole, &x_node))
+        return false;
+    outcome mistaken;
+    edge_tree_play(&solved->edges, (uint32_t)whole.label[game->x - 1], &mistaken);
+    tried->caught = caught_if(blue_wins(&mistaken) != blue_wins(game), MISTAKE_X_AS_POSITION);
+    tried->height = tree_depth(&whole, whole.n - 1) + 1;
+    return true;
+}
+
+bool mistakes_try(instance *solved, const outcome *game, layout reading, arena *memory,
+                  trial *tried)
+{
+    if (solved->kind != INSTANCE_EDGES)
+        *tried = try_array(solved, game, reading);
+    else if (!try_edges(solved, game, memory, tried))
+        return false;
+    tried->caught |=
+        caught_by_regions(game) | caught_if(tried->height > RECURSION_LIMIT, MISTAKE_RECURSIVE);
+    return true;
+}

@@ -1,0 +1,32 @@
+/* The fingerprints seen so far, in at most 22 bytes each. A zeroed set is empty.
+ *
+ * Ten bits of a fingerprint choose one of many small tables, which keeps 64 more. A table of
+ * 8-byte slots doubles when three quarters full, so it is never less than three eighths full; and
+ * while it doubles, only a thousandth of the set exists twice. With 74 bits compared, the chance
+ * that any two of a billion different cases pass for the same is below 1 in 30,000. */
+#ifndef AUDIT_SEEN_SET_H
+#define AUDIT_SEEN_SET_H
+
+#include "audit/fingerprint.h"
+
+enum { SEEN_TABLES = 1024 };
+
+typedef struct seen_table {
+    uint64_t *slots; /* 0 where free */
+    size_t capacity; /* 0 or a power of two */
+    size_t count;
+} seen_table;
+
+typedef struct seen_set {
+    seen_table tables[SEEN_TABLES];
+} seen_set;
+
+/* Starts to load what adding `print` will touch, which in a large set is never in cache. */
+void seen_set_prefetch(const seen_set *self, fingerprint print);
+
+/* Returns false without memory, and then the set is as it was. */
+bool seen_set_add(seen_set *self, fingerprint print, bool *was_there);
+
+void seen_set_free(seen_set *self);
+
+#endif

@@ -1,0 +1,34 @@
+/* The parts of a report page: its frame and style, numbers, and bar charts.
+ *
+ * A page needs no other file and runs no script, and its policy tells the browser to allow neither.
+ * Charts are tables, so they reflow on a narrow screen and can be read aloud. */
+#ifndef REPORT_HTML_H
+#define REPORT_HTML_H
+
+#include "base/buffer.h"
+#include "report/histogram.h"
+
+void html_open_page(buffer *to, const char *title, span subject);
+void html_close_page(buffer *to);
+
+/* UTF-8 from an input. It stays text, and its direction cannot spill into what follows. */
+void html_append_foreign(buffer *to, span text);
+
+/* With its thousands marked. */
+void html_append_number(buffer *to, int64_t value);
+
+typedef enum bar_tone { TONE_PLAIN, TONE_BLUE, TONE_RED } bar_tone;
+
+typedef struct chart_bar {
+    const char *label;
+    uint64_t count;
+    bar_tone tone;
+} chart_bar;
+
+/* Bars are drawn to the scale of the longest, with each one's share of them all. */
+void html_append_bars(buffer *to, const chart_bar *bars, size_t count);
+
+/* A bar for each bin; if `has_sides`, red below zero and blue above. */
+void html_append_histogram(buffer *to, const histogram *values, bool has_sides);
+
+#endif
