@@ -12,8 +12,8 @@ typedef struct census {
     uint64_t by_status[STATUS_COUNT]; /* of every row; all else is of the solved ones */
     uint64_t cases;
     uint64_t blue_wins;
-    uint64_t close_cases;              /* one node would change the verdict */
-    uint64_t won_in[REGION_COUNT];     /* blue's wins, by region */
+    uint64_t close_cases;          /* one node would change the verdict */
+    uint64_t won_in[REGION_COUNT]; /* blue's wins, by region */
     uint64_t catching[MISTAKE_COUNT];
     histogram sizes;
     histogram heights;

@@ -27,7 +27,8 @@ static void open_section(buffer *to, const char *id, const char *heading, const 
 static void append_banner(buffer *to, const audit *self)
 {
     mistake_set survivors = audit_survivors(self);
-    buffer_printf(to, "<div id=\"conclusion\" class=\"banner%s\"><strong>", survivors ? " bad" : "");
+    buffer_printf(to, "<div id=\"conclusion\" class=\"banner%s\"><strong>",
+                  survivors ? " bad" : "");
     audit_append_conclusion(self, to);
     buffer_append_text(to, "</strong>");
     if (survivors)
@@ -158,7 +159,8 @@ static void append_problem_list(buffer *to, const audit *self)
     }
     buffer_append_text(to, "</ol>\n");
     if (census_problems(&self->counted) > self->problem_count)
-        buffer_printf(to, "<p>These are the first %zu; <code>treecolor solve</code> lists all.</p>\n",
+        buffer_printf(to,
+                      "<p>These are the first %zu; <code>treecolor solve</code> lists all.</p>\n",
                       self->problem_count);
 }
 

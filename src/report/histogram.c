@@ -35,7 +35,8 @@ size_t histogram_list(const histogram *self, histogram_bin bins[HISTOGRAM_BINS])
 {
     size_t count = 0;
     if (self->count > 0)
-        for (unsigned bin = histogram_bin_of(self->least); bin <= histogram_bin_of(self->most); bin++)
+        for (unsigned bin = histogram_bin_of(self->least); bin <= histogram_bin_of(self->most);
+             bin++)
             bins[count++] = describe_bin(self, bin);
     return count;
 }
