@@ -1,0 +1,12 @@
+/* What the terminal behind a descriptor can show. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "report/pen.h"
+
+/* COLUMNS and LINES outrank the terminal's own size; without any of them it is 80 by 24. Colour is
+ * for a terminal only, and not under NO_COLOR. Lines are drawn in Unicode if the locale is UTF-8.
+ */
+screen terminal_screen(int descriptor);
+
+#endif
