@@ -4,13 +4,14 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "cli/size_option.h"
 #include "gen/corpus.h"
 #include "io/safe_file.h"
 #include "sched/sched.h"
 
 enum { DEFAULT_COUNT = 100 };
 
-static bool read_size(span text, uint32_t *nodes)
+static bool read_node_count(span text, uint32_t *nodes)
 {
     uint64_t value;
     if (text.length == 0 || read_digits(text.at, span_end(text), &value) != span_end(text))
@@ -27,8 +28,8 @@ static bool read_nodes(const arguments *given, gen_recipe *recipe, failure *why)
         return true;
     const char *dots = strstr(text, "..");
     recipe->allows_even |= !dots;
-    if (read_size(dots ? span_between(text, dots) : span_of(text), &recipe->min_nodes) &&
-        read_size(span_of(dots ? dots + 2 : text), &recipe->max_nodes) &&
+    if (read_node_count(dots ? span_between(text, dots) : span_of(text), &recipe->min_nodes) &&
+        read_node_count(span_of(dots ? dots + 2 : text), &recipe->max_nodes) &&
         recipe->min_nodes <= recipe->max_nodes)
         return true;
     return fail(why, FAILURE_USAGE,
@@ -58,15 +59,12 @@ static bool read_recipe(const arguments *given, gen_recipe *recipe, failure *why
 
 static bool read_amount(const arguments *given, corpus_plan *plan, failure *why)
 {
-    const char *size = argument(given, "size");
-    plan->is_sized = size;
+    plan->is_sized = argument(given, "size");
     plan->amount = DEFAULT_COUNT;
-    if (!size)
-        return argument_count(given, "count", 0, UINT64_MAX, &plan->amount, why);
-    if (argument(given, "count"))
+    if (plan->is_sized && argument(given, "count"))
         return fail(why, FAILURE_USAGE, "give --count or --size, not both");
-    return number_parse_size(size, &plan->amount) ||
-           fail(why, FAILURE_USAGE, "--size must be a size such as 64M or 2G, not '%s'", size);
+    return argument_count(given, "count", 0, UINT64_MAX, &plan->amount, why) &&
+           read_size_option(given, &plan->amount, why);
 }
 
 static bool read_format(const arguments *given, corpus_plan *plan, failure *why)

@@ -40,6 +40,7 @@ static const command treecolor_command = {
             &solve_command,
             &gen_command,
             &audit_command,
+            &bench_command,
             NULL,
         },
 };

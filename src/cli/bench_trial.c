@@ -1,0 +1,70 @@
+#include "cli/bench_trial.h"
+
+#include <zlib.h>
+
+#ifdef HAVE_ISAL
+#include <isa-l/crc.h>
+#endif
+
+#include "report/csv_rows.h"
+
+typedef struct trial {
+    csv_style style;
+    buffer checksums; /* of each parcel; joined once the clock has stopped */
+} trial;
+
+static uint32_t crc_of(span text)
+{
+#ifdef HAVE_ISAL /* several times faster, so it weighs less in the figures */
+    return crc32_gzip_refl(0, (const unsigned char *)text.at, text.length);
+#else
+    return (uint32_t)crc32_z(0, (const Bytef *)text.at, text.length);
+#endif
+}
+
+static bool render_checksum(void *context, const section *sections, size_t count, unsigned worker,
+                            buffer *parcel, failure *why)
+{
+    (void)worker;
+    const trial *self = context;
+    if (!csv_append_rows(&self->style, sections, count, parcel))
+        return fail_memory(why);
+    checksum sum;
+    memset(&sum, 0, sizeof sum); /* its padding may be written to disk */
+    sum.length = parcel->length;
+    sum.crc = crc_of(buffer_span(parcel));
+    parcel->length = 0;
+    return buffer_append(parcel, &sum, sizeof sum) || fail_memory(why);
+}
+
+static bool keep_checksum(void *context, span parcel, failure *why)
+{
+    trial *self = context;
+    return buffer_append(&self->checksums, parcel.at, parcel.length) || fail_memory(why);
+}
+
+/* The result does not depend on where the parcels were cut. */
+static checksum join_checksums(const buffer *parts)
+{
+    checksum whole = {0};
+    for (size_t at = 0; at < parts->length; at += sizeof whole) {
+        const checksum *part = (const checksum *)(parts->bytes + at);
+        whole.crc = (uint32_t)crc32_combine(whole.crc, part->crc, (z_off_t)part->length);
+        whole.length += part->length;
+    }
+    return whole;
+}
+
+bool run_trial(reading *run, unsigned threads, bool is_watched, checksum *rows, failure *why)
+{
+    trial self = {.style = {.columns = run->settings.columns}};
+    consumer sink = {.context = &self, .render = render_checksum, .deliver = keep_checksum};
+    run->settings.threads = threads;
+    buffer_free(&run->report.left_out.named);
+    bool finished =
+        is_watched ? reading_run(run, &sink, why)
+                   : pipeline_run(&run->settings, &run->inputs, &sink, NULL, &run->report, why);
+    *rows = join_checksums(&self.checksums);
+    buffer_free(&self.checksums);
+    return finished;
+}
