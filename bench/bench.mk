@@ -1,0 +1,25 @@
+# `make bench` runs treecolor beside its peers, and holds the ratios against their targets.
+#
+#   SECTIONS="gzip threads"   only these; `python3 bench/run.py --help` lists them
+#   ROUNDS=15                 timed rounds, of which the fastest counts
+#   CORPORA=FOLDER            where the corpora are kept between runs
+
+PYTHON  ?= python3
+CORPORA ?= $(BUILD)/corpora
+
+# The peers get every advantage: simdjson's On Demand picks its instructions when it is compiled.
+PEER_FLAGS ?= -O3 -march=native -DNDEBUG
+
+.PHONY: bench
+bench: $(BUILD)/treecolor $(BUILD)/bench/obvious $(BUILD)/bench/on_demand
+	$(PYTHON) bench/run.py --build $(BUILD) --corpora $(CORPORA) $(ROUNDS:%=--rounds %) \
+	    $(BENCH_FLAGS) $(SECTIONS)
+
+$(BUILD)/bench/obvious: bench/peers/obvious.c
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -fopenmp $(WARNINGS) $(PEER_FLAGS) $< -lz -o $@
+
+$(BUILD)/bench/on_demand: bench/peers/on_demand.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -Wall -Wextra $(PEER_FLAGS) $< -lsimdjson -o $@ || \
+	    { echo "make bench needs more packages; scripts/setup bench installs them" >&2; exit 1; }

@@ -1,0 +1,212 @@
+"""Every figure that the project aims for, and how it is measured.
+
+A section's docstring is the title of its table. Output goes to /dev/null unless a figure says not.
+"""
+from __future__ import annotations
+
+import gzip
+import json
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable, Iterator
+
+from commands import BenchError, Command, check_same_output, race
+from corpora import RECIPES, Corpora, bgzipped, count_lines, gzipped
+from figures import MIB, Figure, memory, ratio
+
+PYTHON_PEER = Path(__file__).resolve().parent / "peers" / "recursive.py"
+OBVIOUS_ROUNDS = 3
+
+Figures = Iterator[Figure]
+
+
+@dataclass
+class Bench:
+    build: Path
+    corpora: Corpora
+    rounds: int
+    scratch: str  # a folder for outputs, on the same disk as the corpora
+
+    def treecolor(self, *words: str, threads: int = 2) -> Command:
+        return Command([str(self.build / "treecolor"), *words, "-j", str(threads)])
+
+    def solve(self, corpus: str, *words: str, threads: int = 2) -> Command:
+        return self.treecolor("solve", "-q", "--no-header", corpus, *words, threads=threads)
+
+    def solve_to_file(self, corpus: str, name: str) -> Command:
+        path = f"{self.scratch}/{name}"
+        return Command(self.solve(corpus, "-o", path).words, writes=path)
+
+    def obvious(self, corpus: str, threads: int) -> Command:
+        return Command([str(self.build / "bench" / "obvious"), corpus],
+                       {"OMP_NUM_THREADS": str(threads)}, most_rounds=OBVIOUS_ROUNDS)
+
+    def race(self, *contenders: Command) -> list[float]:
+        return race(self.rounds, *contenders)
+
+
+def against_igzip(bench: Bench) -> Figures:
+    """To CSV on 2 threads: time as a multiple of `igzip -t`, which only decompresses"""
+    for kind, target in {"small": 1.15, "large": 1.15, "deep": 1.2}.items():
+        forms = bench.corpora.in_each_container(kind)
+        solve, obvious = bench.solve(forms["gzip"]), bench.obvious(forms["gzip"], 2)
+        check_same_output(solve, obvious)
+        igzip, discarded, saved, bgzf, naive = bench.race(
+            Command(["igzip", "-t", forms["gzip"]]), solve,
+            bench.solve_to_file(forms["gzip"], "out.csv"), bench.solve(forms["BGZF"]), obvious)
+        yield ratio(f"{kind}, gzip", discarded, igzip, at_most=target)
+        yield ratio(f"{kind}, gzip, to a real file", saved, igzip)
+        yield ratio(f"{kind}, BGZF", bgzf, igzip, at_most=0.8 if kind == "large" else None)
+        yield ratio(f"{kind}, gzip, by the obvious C program", naive, igzip)
+
+
+def against_peers(bench: Bench) -> Figures:
+    """Plain text on 1 thread: how many times as fast as other solvers"""
+    for kind, target in {"small": 4, "large": 6, "deep": 2.5}.items():
+        plain = bench.corpora.plain(kind)
+        solvers = [bench.solve(plain, threads=1),
+                   Command([str(bench.build / "bench" / "on_demand"), plain]),
+                   bench.obvious(plain, 1)]
+        check_same_output(*solvers)
+        ours, simdjson, obvious = bench.race(*solvers)
+        yield ratio(f"{kind}, simdjson On Demand", simdjson, ours, at_least=target)
+        yield ratio(f"{kind}, the obvious C program", obvious, ours)
+
+
+def against_python(bench: Bench) -> Figures:
+    """Plain text on 1 thread: how many times as fast as recursive Python, which runs once"""
+    for kind in RECIPES:
+        plain = bench.corpora.plain(kind)
+        solve = bench.solve(plain, threads=1)
+        answers = Path(bench.scratch, "python.csv")
+        with answers.open("wb") as file:  # its timed run is also its checked one
+            python = Command([sys.executable, str(PYTHON_PEER), plain]).run(file)
+        check_same_output(solve, Command(["cat", str(answers)]))
+        yield ratio(kind, python, bench.race(solve)[0])
+
+
+def formats(bench: Bench) -> Figures:
+    """The small trees in other formats, on 2 threads: time as a multiple of compact JSON Lines"""
+    corpora = {"": bench.corpora.plain("small"), **bench.corpora.small_in_each_format()}
+    check_same_output(*(bench.solve(corpus, "--columns", "n,parent_size,blue_score,blue_wins")
+                        for corpus in corpora.values()))
+    compact, *others = bench.race(*map(bench.solve, corpora.values()))
+    for name, seconds in zip(list(corpora)[1:], others):
+        yield ratio(name, seconds, compact, at_most=5 if name == "edges" else 2)
+
+
+def speed_up(bench: Bench) -> Figures:
+    """2 threads: how many times as fast as 1"""
+    plain = bench.corpora.plain
+    for name, corpus, target in [("small, plain", plain("small"), 1.7),
+                                 ("small, BGZF", bgzipped(plain("small")), 1.7),
+                                 ("large, BGZF", bgzipped(plain("large")), 1.7),
+                                 ("large, 8 gzip files", bench.corpora.large_in_eight(), 1.7),
+                                 ("deep, plain", plain("deep"), 1.5),
+                                 ("deep, BGZF", bgzipped(plain("deep")), 1.5)]:
+        runs = bench.solve(corpus, threads=1), bench.solve(corpus)
+        check_same_output(*runs)
+        yield ratio(name, *bench.race(*runs), at_least=target)
+
+
+def crowding(bench: Bench) -> Figures:
+    """8 threads on 2 cores: time as a multiple of 2 threads"""
+    cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:2]))
+    for kind in RECIPES:
+        for container, corpus in bench.corpora.in_each_container(kind).items():
+            runs = [bench.solve(corpus, threads=count).under("taskset", "-c", cores)
+                    for count in (8, 2)]
+            check_same_output(*runs)
+            yield ratio(f"{kind}, {container}", *bench.race(*runs), at_most=1.3)
+
+
+def serial_share(bench: Bench) -> Figures:
+    """The share of the work that is serial, as `treecolor bench` finds it on 2 threads"""
+    for kind, target in {"small": 2, "large": 5}.items():
+        plain = bench.corpora.plain(kind)
+        for container, corpus in {"plain": plain, "BGZF": bgzipped(plain)}.items():
+            run = bench.treecolor("bench", "--json", "--repeats", str(bench.rounds), corpus)
+            found = json.loads(run.output())
+            yield Figure(f"{kind}, {container}", 100 * found["serial_share"], "%", at_most=target,
+                         source=f"ceiling {found['ceiling']:.0f}")
+
+
+def peak_memory(bench: Bench) -> Figures:
+    """Peak resident memory, on 2 threads unless stated"""
+    huge = bench.corpora.huge()
+    for container, corpus in {"plain": huge, "gzip": gzipped(huge, "igzip", 1)}.items():
+        yield memory(f"2 GiB of small trees, {container}", bench.solve(corpus).peak_bytes(),
+                     64 * MIB)
+    yield memory("a 1 GiB JSON array on one line",
+                 bench.solve(bench.corpora.one_line()).peak_bytes(), 64 * MIB)
+
+    small = bench.corpora.in_each_container("small").values()
+    for threads in (1, 2, 8, 32):
+        peak = max(bench.solve(corpus, threads=threads).peak_bytes() for corpus in small)
+        yield memory(f"small, -j {threads}: the most of plain, gzip and BGZF", peak,
+                     (32 + 8 * threads) * MIB)
+
+    path = bench.corpora.path(20)
+    for container, corpus in {"plain": path, "gzip": gzipped(path, "igzip", 1)}.items():
+        cramped = bench.solve(corpus).under("prlimit", f"--stack={256 << 10}")
+        cramped.environment = {"OMP_STACKSIZE": "256K"}
+        yield memory(f"a path of 20 million nodes, 256 KiB stack, {container}",
+                     cramped.peak_bytes(), 64 * MIB + 1.5 * os.path.getsize(path))
+
+
+def growth(bench: Bench) -> Figures:
+    """Ten times the input, on 2 threads: how many times as long, scaled to exactly ten"""
+    corpora = bench.corpora
+    for name, more, less in [("small trees, 2 GiB", corpora.huge(), corpora.plain("small")),
+                             ("one path, 20 million nodes", corpora.path(20), corpora.path(2))]:
+        figure = ratio(name, *bench.race(bench.solve(more), bench.solve(less)), at_most=10)
+        figure.value *= 10 * os.path.getsize(less) / os.path.getsize(more)
+        yield figure
+
+
+def compression(bench: Bench) -> Figures:
+    """`solve -o out.csv.gz` on small, on 2 threads: time as a multiple of plain output"""
+    sink = Path(bench.scratch, "null.csv.gz")
+    sink.unlink(missing_ok=True)
+    sink.symlink_to(os.devnull)
+    small = bench.corpora.plain("small")
+    for container, corpus in {"gzip": gzipped(small), "plain": small}.items():
+        packed, text, packed_file, text_file = bench.race(
+            bench.solve(corpus, "-o", str(sink)), bench.solve(corpus),
+            bench.solve_to_file(corpus, "out.csv.gz"), bench.solve_to_file(corpus, "out.csv"))
+        if (gzip.decompress(Path(bench.scratch, "out.csv.gz").read_bytes())
+                != Path(bench.scratch, "out.csv").read_bytes()):
+            raise BenchError(f"out.csv.gz is not out.csv, for {corpus}")
+        yield ratio(f"from {container}", packed, text, at_most=1.5)
+        yield ratio(f"from {container}, both to real files", packed_file, text_file)
+
+
+def generation(bench: Bench) -> Figures:
+    """`gen -o corpus.jsonl.gz` on 2 threads: time as a multiple of solving what it wrote"""
+    path = f"{bench.scratch}/corpus.jsonl.gz"
+    for kind in RECIPES:
+        gen = Command([*bench.corpora.recipe(kind), "-j", "2", "-o", path], writes=path)
+        yield ratio(kind, *bench.race(gen, bench.solve(path)), at_most=10)
+
+
+def audit(bench: Bench) -> Figures:
+    """`audit` on small trees, on 2 threads, against `solve`"""
+    def auditing(corpus: str) -> Command:
+        return Command(bench.treecolor("audit", corpus).words, exit_codes=(0, 1))
+
+    small = bench.corpora.plain("small")
+    for container, corpus in {"plain": small, "gzip": gzipped(small)}.items():
+        yield ratio(f"time, {container}", *bench.race(auditing(corpus), bench.solve(corpus)),
+                    at_most=3)
+    huge = bench.corpora.huge()
+    extra = auditing(huge).peak_bytes() - bench.solve(huge).peak_bytes()
+    yield Figure("more memory for each case, on 2 GiB", extra / count_lines(huge), " B", at_most=32)
+
+
+SECTIONS: dict[str, Callable[[Bench], Figures]] = {
+    "gzip": against_igzip, "peers": against_peers, "python": against_python, "formats": formats,
+    "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
+    "growth": growth, "compress": compression, "gen": generation, "audit": audit,
+}
