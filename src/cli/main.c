@@ -39,6 +39,7 @@ static const command treecolor_command = {
         (const command *const[]){
             &solve_command,
             &gen_command,
+            &judge_command,
             &audit_command,
             &bench_command,
             NULL,

@@ -1,0 +1,45 @@
+/* treecolor judge */
+#include "cli/judge.h"
+
+#include "cli/commands.h"
+
+bool argument_required_choice(const arguments *given, const char *name,
+                              const char *const choices[2], int *value, failure *why)
+{
+    if (!argument(given, name))
+        return fail(why, FAILURE_USAGE, "--%s is needed: %s or %s", name, choices[0], choices[1]);
+    return argument_choice(given, name, choices, 2, value, why);
+}
+
+bool argument_style(const arguments *given, answer_style *style, failure *why)
+{
+    static const char *const names[] = {
+        [STYLE_BOOL] = "bool", [STYLE_YESNO] = "yesno", [STYLE_MOVE] = "move"};
+    int chosen = STYLE_BOOL;
+    bool is_known = argument_choice(given, "style", names, COUNT_OF(names), &chosen, why);
+    *style = (answer_style)chosen;
+    return is_known;
+}
+
+bool argument_protocol(const arguments *given, protocol *judge, failure *why)
+{
+    static const char *const names[] = {
+        [PROTOCOL_KATTIS] = "kattis", [PROTOCOL_TESTLIB] = "testlib"};
+    int chosen = 0;
+    bool is_known = argument_required_choice(given, "protocol", names, &chosen, why);
+    *judge = (protocol)chosen;
+    return is_known;
+}
+
+const command judge_command = {
+    .name = "judge",
+    .summary = "Make answers, validate tests, check outputs, and write problem packages.",
+    .subcommands =
+        (const command *const[]){
+            &judge_answer_command,
+            &judge_validate_command,
+            &judge_check_command,
+            &judge_package_command,
+            NULL,
+        },
+};

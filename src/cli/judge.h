@@ -1,0 +1,26 @@
+/* The commands below `judge`, and the options that they share. */
+#ifndef CLI_JUDGE_H
+#define CLI_JUDGE_H
+
+#include "cli/command.h"
+#include "judge/kit/protocol.h"
+#include "judge/kit/style.h"
+
+extern const command judge_answer_command;
+extern const command judge_validate_command;
+extern const command judge_check_command;
+extern const command judge_package_command;
+
+#define STYLE_HELP                                                                                \
+    "bool (true or false; the default), yesno (YES or NO),\nor move (YES and a winning node, or " \
+    "NO)"
+#define PROTOCOL_HELP "kattis (also DOMjudge) or testlib (also Polygon and oj)"
+
+/* For an option that has no default. */
+bool argument_required_choice(const arguments *given, const char *name,
+                              const char *const choices[2], int *value, failure *why);
+
+bool argument_style(const arguments *given, answer_style *style, failure *why);
+bool argument_protocol(const arguments *given, protocol *judge, failure *why);
+
+#endif

@@ -1,0 +1,65 @@
+/* treecolor judge check */
+#include "cli/judge.h"
+#include "cli/reading.h"
+#include "io/safe_file.h"
+#include "judge/kit/check_call.h"
+#include "judge/posing.h"
+
+static bool read_settings(const arguments *given, settings *options, failure *why)
+{
+    arguments without_inputs = *given;
+    without_inputs.operand_count = 0;
+    reading run;
+    bool is_read = reading_start(&run, &without_inputs, why);
+    *options = run.settings;
+    reading_free(&run);
+    if (!argument(given, "threads")) /* a judge's other cores are timing solutions */
+        options->threads = 1;
+    return is_read;
+}
+
+static bool check_streams(const check_call *call, failure *why)
+{
+    return call->judge != PROTOCOL_KATTIS || call->operand_count == 0 ||
+           !is_standard_stream(call->operands[0]) ||
+           fail(why, FAILURE_USAGE, "INPUT must be a file, since the output is on standard input");
+}
+
+static int run_check(const arguments *given, failure *why)
+{
+    settings options;
+    check_call call = {.operands = given->operands,
+                       .operand_count = given->operand_count,
+                       .pose_cases = pose_input,
+                       .context = &options};
+    if (!argument_protocol(given, &call.judge, why))
+        return EXIT_RUN_FAILED;
+    /* To testlib, our usual code for wrong usage would blame the contestant. */
+    if (!argument_style(given, &call.style, why) || !read_settings(given, &options, why) ||
+        !check_streams(&call, why))
+        return checker_exit_code(call.judge, RULING_FAILURE);
+    return check_call_run(&call, stderr);
+}
+
+const command judge_check_command = {
+    .name = "check",
+    .operands = "INPUT FILE FILE",
+    .summary = "Judge a contestant's output, accepting every winning move.",
+    .details =
+        "kattis:  INPUT ANSWER FEEDBACK_DIR, with the output on standard input. The message\n"
+        "         goes to FEEDBACK_DIR/judgemessage.txt.\n"
+        "         Exit code: 42 accepted, 43 wrong, 2 a judge failure.\n"
+        "testlib: INPUT OUTPUT ANSWER. The message goes to standard error.\n"
+        "         Exit code: 0 accepted, 1 wrong, 2 unreadable output, 3 a judge failure.\n"
+        "\n"
+        "INPUT may have any format that `judge answer` reads. A wrong ANSWER is a judge\n"
+        "failure. One thread is used unless --threads is given.",
+    .options =
+        (const option_spec[]){
+            {"protocol", 0, "NAME", PROTOCOL_HELP},
+            {"style", 0, "STYLE", STYLE_HELP},
+            {0},
+        },
+    .reads_instances = true,
+    .run = run_check,
+};

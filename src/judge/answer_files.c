@@ -1,0 +1,134 @@
+#include "judge/answer_files.h"
+
+#include <unistd.h>
+
+#include "io/descriptor.h"
+
+#define TEST_ENDING ".in"
+enum { TEST_ENDING_LENGTH = sizeof TEST_ENDING - 1 };
+
+static bool is_test_name(const char *path)
+{
+    size_t length = strlen(path);
+    return length > TEST_ENDING_LENGTH &&
+           span_is(span_of(path + length - TEST_ENDING_LENGTH), TEST_ENDING);
+}
+
+static bool keep_tests(listing *inputs, failure *why)
+{
+    for (size_t i = inputs->count; i-- > 0;) {
+        listed_file *file = &inputs->files[i];
+        if (file->problem || is_test_name(file->path))
+            file->was_found = false; /* so that one without a case is reported, not left out */
+        else if (!file->was_found)
+            return fail(why, FAILURE_USAGE,
+                        "--write takes directories and files named NAME.in, not %s",
+                        is_standard_stream(file->path) ? "standard input" : file->path);
+        else
+            listing_remove(inputs, i);
+    }
+    inputs->left_out.count = 0; /* answer files are no news */
+    inputs->left_out.named.length = 0;
+    return inputs->count > 0 || fail(why, FAILURE_USAGE, "--write found no file named NAME.in");
+}
+
+bool answer_files_start(answer_files *self, listing *inputs, const char *extension, failure *why)
+{
+    extension += *extension == '.';
+    *self = (answer_files){.tests = inputs, .extension = extension};
+    if (*extension == '\0' || strchr(extension, '/') || span_is(span_of(extension), "in") ||
+        is_test_name(extension))
+        return fail(why, FAILURE_USAGE,
+                    "--ext must be an ending such as out, and not that of the tests");
+    return keep_tests(inputs, why);
+}
+
+/* Sets `path` for the test at hand. */
+static bool name_answer(answer_files *self, failure *why)
+{
+    const char *test = self->tests->files[self->current].path;
+    self->path.length = 0;
+    return buffer_printf(&self->path, "%.*s.%s", (int)(strlen(test) - TEST_ENDING_LENGTH), test,
+                         self->extension) ||
+           fail_memory(why);
+}
+
+static bool open_answer(answer_files *self, failure *why)
+{
+    if (self->is_open)
+        return true;
+    if (!name_answer(self, why))
+        return false;
+    const char *test = self->tests->files[self->current].path;
+    struct stat input;
+    struct stat older;
+    if (stat(self->path.bytes, &older) == 0 && stat(test, &input) == 0 &&
+        is_same_file(&older, &input))
+        return fail(why, FAILURE_SYSTEM, "%s would overwrite the input %s, to which it is a link",
+                    self->path.bytes, test);
+    self->is_open = safe_file_open(&self->file, self->path.bytes, why);
+    return self->is_open;
+}
+
+static void discard_answer(answer_files *self)
+{
+    if (!self->is_open)
+        return;
+    if (self->file.partial_name.length > 0)
+        (void)unlink(self->file.partial_name.bytes);
+    (void)safe_file_close(&self->file, false, &(failure){0});
+    self->is_open = false;
+}
+
+static bool refuse_test(answer_files *self, failure *why)
+{
+    discard_answer(self);
+    self->is_refused = true;
+    const listed_file *test = &self->tests->files[self->current];
+    if (test->problem) /* a directory, which has no answer file to miss */
+        return true;
+    if (!name_answer(self, why))
+        return false;
+    refused_test refused = {test->path, access(self->path.bytes, F_OK) == 0};
+    return buffer_append(&self->refused, &refused, sizeof refused) || fail_memory(why);
+}
+
+/* Completes the answer file of each test before `listed`. */
+static bool advance_to(answer_files *self, size_t listed, failure *why)
+{
+    for (; self->current < listed; self->current++, self->is_refused = false) {
+        if (self->is_refused)
+            continue;
+        if (!open_answer(self, why))
+            return false;
+        self->is_open = false;
+        if (!safe_file_close(&self->file, true, why))
+            return false;
+    }
+    return true;
+}
+
+bool answer_files_take(void *context, const answer_run *run, failure *why)
+{
+    answer_files *self = context;
+    if (!advance_to(self, run->listed, why))
+        return false;
+    if (self->is_refused)
+        return true;
+    if (run->status != TREECOLOR_STATUS_OK)
+        return refuse_test(self, why);
+    return run->lines.length == 0 ||
+           (open_answer(self, why) && safe_file_write(&self->file, run->lines, why));
+}
+
+bool answer_files_finish(answer_files *self, failure *why)
+{
+    return advance_to(self, self->tests->count, why);
+}
+
+void answer_files_free(answer_files *self)
+{
+    discard_answer(self);
+    buffer_free(&self->path);
+    buffer_free(&self->refused);
+}

@@ -1,0 +1,62 @@
+#include "judge/answering.h"
+
+#include "judge/answer_line.h"
+
+/* In a parcel, each of these is followed by its lines and its problem. */
+typedef struct run_header {
+    size_t listed;
+    size_t lines_length;
+    size_t problem_length;
+    size_t status;
+} run_header;
+
+static void render_section(answer_style style, const section *place, buffer *parcel)
+{
+    size_t header_at = parcel->length;
+    if (!buffer_push(parcel, sizeof(run_header)))
+        return;
+    size_t lines_at = parcel->length;
+    size_t done = 0;
+    for (; done < place->count && place->results[done].status == TREECOLOR_STATUS_OK; done++)
+        answer_line_append(style, &place->results[done].game, parcel);
+
+    run_header header = {.listed = place->listed, .lines_length = parcel->length - lines_at};
+    if (done < place->count) {
+        problem_append(place, &place->results[done], parcel);
+        header.problem_length = parcel->length - lines_at - header.lines_length;
+        header.status = place->results[done].status;
+    }
+    memcpy(parcel->bytes + header_at, &header, sizeof header);
+}
+
+static bool render_answers(void *context, const section *sections, size_t count, unsigned worker,
+                           buffer *parcel, failure *why)
+{
+    const answering *self = context;
+    (void)worker;
+    for (size_t i = 0; i < count; i++)
+        render_section(self->style, &sections[i], parcel);
+    return !parcel->failed || fail_memory(why);
+}
+
+static bool deliver_answers(void *context, span parcel, failure *why)
+{
+    const answering *self = context;
+    for (const char *at = parcel.at; at < span_end(parcel);) {
+        run_header header;
+        memcpy(&header, at, sizeof header);
+        answer_run run = {.listed = header.listed,
+                          .lines = {at + sizeof header, header.lines_length},
+                          .status = (treecolor_status)header.status};
+        run.problem = (span){span_end(run.lines), header.problem_length};
+        if (!self->take(self->context, &run, why))
+            return false;
+        at = span_end(run.problem);
+    }
+    return true;
+}
+
+consumer answering_consumer(answering *self)
+{
+    return (consumer){.context = self, .render = render_answers, .deliver = deliver_answers};
+}

@@ -1,0 +1,21 @@
+# Embeds what `judge package` writes, so that the installed program needs no checkout.
+#
+# A package's validator and checker are made of the very sources that our own commands are made of.
+# Each is joined into one file, since DOMjudge compiles only one of a folder's sources, and Polygon
+# takes a single upload.
+
+SHIPPED := $(sort $(wildcard $(addprefix src/judge/shipped/, \
+               programs/*.c accepted/*.c accepted/*.py wrong_answer/*.c sample/*.in \
+               invalid_input/*.in templates/*)))
+SHIPPED_PARTS := include/treecolor.h src/judge/shipped/contest.h \
+                 $(wildcard src/base/*.[ch] src/game/*.[ch] src/judge/kit/*.[ch])
+
+$(BUILD)/src/judge/shipped_files.o: $(BUILD)/shipped_files.inc
+
+$(BUILD)/shipped_files.inc: $(SHIPPED) $(SHIPPED_PARTS) src/judge/embed.sh src/judge/amalgamate.awk
+	@mkdir -p $(@D)
+	@sh src/judge/embed.sh $(SHIPPED) > $@
+
+# For the linter. In a package, the head of each program defines these.
+$(BUILD)/src/judge/shipped/programs/%.o: ALL_CPPFLAGS += \
+    -DPROTOCOL=PROTOCOL_KATTIS -DMAX_N=1 -DMAX_CASES=1 -DMAX_TOTAL_N=1

@@ -1,0 +1,24 @@
+/* A folder that starts empty and is filled with files, or else is left as it was found. */
+#ifndef JUDGE_NEW_FOLDER_H
+#define JUDGE_NEW_FOLDER_H
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+typedef struct new_folder {
+    const char *root;
+    buffer path;    /* the one at hand */
+    buffer created; /* every path that was made, in order, each ending in a NUL */
+} new_folder;
+
+/* Refuses a folder that is not empty. Call new_folder_close whatever this returns. */
+bool new_folder_open(new_folder *self, const char *root, failure *why);
+
+/* Writes a file at a path below the root, and makes the folders that it needs. */
+bool new_folder_write(new_folder *self, span text, failure *why, const char *path_format, ...)
+    PRINTF_LIKE(4, 5);
+
+/* Unless `is_kept`, removes all that was made. */
+void new_folder_close(new_folder *self, bool is_kept);
+
+#endif

@@ -1,0 +1,3 @@
+name: Red and Blue
+uuid: @UUID@
+validation: custom

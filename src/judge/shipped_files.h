@@ -1,0 +1,17 @@
+/* The files that packages are made of, embedded by judge.mk. */
+#ifndef JUDGE_SHIPPED_FILES_H
+#define JUDGE_SHIPPED_FILES_H
+
+typedef struct shipped_file {
+    const char *group; /* its folder in shipped/ */
+    const char *name;
+    const char *text;
+} shipped_file;
+
+/* The first file of `group` after `previous`, which is NULL at the start; or NULL. */
+const shipped_file *shipped_next(const char *group, const shipped_file *previous);
+
+/* The text of a file that is known to be there. */
+const char *shipped_text(const char *group, const char *name);
+
+#endif

@@ -1,0 +1,56 @@
+#include "judge/test_text.h"
+
+#include "judge/answer_line.h"
+#include "judge/kit/edge_test.h"
+
+static FILE *open_text(span test, failure *why)
+{
+    FILE *stream = fmemopen((char *)test.at, test.length, "r");
+    if (!stream)
+        fail_errno(why, "cannot read a test in memory");
+    return stream;
+}
+
+bool test_text_validate(span test, const test_limits *limits, failure *why)
+{
+    FILE *stream = open_text(test, why);
+    if (!stream)
+        return false;
+    bool is_valid = validate_edges(stream, limits, why);
+    (void)fclose(stream);
+    return is_valid;
+}
+
+static bool visit_text(span test, const edge_visitor *visitor, failure *why)
+{
+    FILE *stream = open_text(test, why);
+    if (!stream)
+        return false;
+    bool is_read = edge_test_read(stream, visitor, why);
+    (void)fclose(stream);
+    return is_read;
+}
+
+static bool append_answer(void *context, const edge_case *read, failure *why)
+{
+    outcome game;
+    edge_tree_play(&read->rooted, read->x, &game);
+    return answer_line_append(STYLE_MOVE, &game, context) || fail_memory(why);
+}
+
+bool test_text_answer(span test, buffer *to, failure *why)
+{
+    return visit_text(test, &(edge_visitor){.context = to, .on_case = append_answer}, why);
+}
+
+static bool keep_outcome(void *context, const edge_case *read, failure *why)
+{
+    (void)why;
+    edge_tree_play(&read->rooted, read->x, context);
+    return true;
+}
+
+bool test_text_play(span test, outcome *game, failure *why)
+{
+    return visit_text(test, &(edge_visitor){.context = game, .on_case = keep_outcome}, why);
+}
