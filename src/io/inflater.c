@@ -20,14 +20,14 @@ static void isal_start(void *state)
     stream->crc_flag = ISAL_GZIP_NO_HDR; /* sums the output, and leaves the trailer alone */
 }
 
-static inflate_status isal_run(void *state, inflate_window *window)
+static inflate_status isal_call(int (*inflate_with)(struct inflate_state *),
+                                struct inflate_state *stream, inflate_window *window)
 {
-    struct inflate_state *stream = state;
     stream->next_in = (uint8_t *)window->in;
     stream->avail_in = (uint32_t)(window->in_end - window->in);
     stream->next_out = (uint8_t *)window->out;
     stream->avail_out = (uint32_t)(window->out_end - window->out);
-    int status = isal_inflate(stream);
+    int status = inflate_with(stream);
     window->in = (const char *)stream->next_in;
     window->out = (char *)stream->next_out;
     window->crc = stream->crc;
@@ -37,6 +37,17 @@ static inflate_status isal_run(void *state, inflate_window *window)
         return INFLATE_MORE;
     window->in -= stream->read_in_length / 8; /* whole bytes still in its bit buffer */
     return INFLATE_END;
+}
+
+static inflate_status isal_run(void *state, inflate_window *window)
+{
+    return isal_call(isal_inflate, state, window);
+}
+
+static inflate_status isal_run_whole(void *state, inflate_window *window)
+{
+    isal_start(state);
+    return isal_call(isal_inflate_stateless, state, window);
 }
 #endif
 
@@ -87,13 +98,19 @@ static inflate_status zlib_run(void *state, inflate_window *window)
     }
 }
 
+static inflate_status zlib_run_whole(void *state, inflate_window *window)
+{
+    zlib_start(state);
+    return zlib_run(state, window);
+}
+
 const inflater *inflater_at(size_t index)
 {
     static const inflater inflaters[] = {
 #ifdef HAVE_ISAL
-        {"isal", isal_create, free, isal_start, isal_run},
+        {"isal", isal_create, free, isal_start, isal_run, isal_run_whole},
 #endif
-        {"zlib", zlib_create, zlib_destroy, zlib_start, zlib_run},
+        {"zlib", zlib_create, zlib_destroy, zlib_start, zlib_run, zlib_run_whole},
     };
     return index < COUNT_OF(inflaters) ? &inflaters[index] : NULL;
 }

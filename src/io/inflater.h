@@ -33,6 +33,8 @@ typedef struct inflater {
     void (*start)(void *state);
     /* Advances `in` and `out`, neither of which may span 4 GiB. */
     inflate_status (*run)(void *state, inflate_window *window);
+    /* The same for a whole stream at once, which is quicker. It needs no `start`. */
+    inflate_status (*run_whole)(void *state, inflate_window *window);
 } inflater;
 
 /* The inflaters of this build, fastest first; NULL after the last. */

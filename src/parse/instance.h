@@ -23,6 +23,15 @@ typedef struct instance {
     int64_t x;
 } instance;
 
+/* Completes an instance whose `array` a kernel has just scanned. */
+static inline void instance_adopt_scan(instance *self, const kernel *with)
+{
+    self->kind = INSTANCE_SCANNED;
+    self->labels = NULL;
+    self->written_slots = self->array.shape.slots;
+    self->kernel = with;
+}
+
 static inline uint64_t instance_nodes(const instance *self)
 {
     return self->kind == INSTANCE_EDGES ? self->edges.n : self->array.shape.nodes;

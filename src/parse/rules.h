@@ -26,6 +26,7 @@ typedef struct parse_rules {
     layout layout;
     null_spelling null;
     bool is_strict;
+    bool ignores_answers;
     uint64_t max_record;
     const kernel *kernel;
 } parse_rules;

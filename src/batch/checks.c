@@ -1,0 +1,65 @@
+#include "batch/checks.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+
+/* Faults are added from the mildest to the gravest, and read the other way round. */
+static void add_fault(result *row, treecolor_status status, span cause, arena *kept)
+{
+    row->status = status;
+    row->cause =
+        row->cause.at && cause.at ? arena_printf(kept, "%s; %s", cause.at, row->cause.at) : cause;
+}
+
+static void check_labels(instance *solved, uint32_t n, arena *scratch, arena *kept, result *row)
+{
+    const int64_t *labels = instance_labels(solved, scratch);
+    uint64_t *seen = arena_take_zeroed(scratch, n / 64 + 1, sizeof *seen);
+    for (uint32_t i = 0; labels && seen && i < n; i++) {
+        int64_t label = labels[i];
+        bool is_in_range = label >= 1 && label <= n;
+        if (!is_in_range || (seen[label / 64] >> (label % 64) & 1)) {
+            add_fault(row, TREECOLOR_STATUS_CONSTRAINT,
+                      arena_printf(kept,
+                                   "the label %" PRId64 " is %s, but --strict wants 1 to %" PRIu32
+                                   ", each once",
+                                   label, is_in_range ? "repeated" : "out of range", n),
+                      kept);
+            return;
+        }
+        seen[label / 64] |= UINT64_C(1) << (label % 64);
+    }
+}
+
+static span describe_wrong_answer(const posed_game *posed, const outcome *game, arena *kept)
+{
+    if (posed->expected == ANSWER_UNREADABLE)
+        return arena_printf(kept, "'%s' is not an answer; write true or false",
+                            excerpt_of(posed->answer_text).text);
+    return arena_printf(kept,
+                        "the record says %s, but with best play blue gets %" PRIu32 " of %" PRIu32
+                        " nodes, which is %s",
+                        posed->expected == ANSWER_TRUE ? "true" : "false", game->blue_score,
+                        game->n, blue_wins(game) ? "a win" : "no win");
+}
+
+void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept, result *row)
+{
+    const outcome *game = &row->game;
+    if (is_strict && posed->tree.kind != INSTANCE_EDGES)
+        check_labels(&posed->tree, game->n, scratch, kept, row);
+    if (is_strict && game->n % 2 == 0)
+        add_fault(row, TREECOLOR_STATUS_CONSTRAINT,
+                  arena_printf(kept, "n is %" PRIu32 ", but --strict wants it odd", game->n), kept);
+    if (has_wrong_n(posed, game))
+        add_fault(row, TREECOLOR_STATUS_N_MISMATCH,
+                  arena_printf(kept,
+                               "n is given as %" PRId64 ", but the tree has %" PRIu32
+                               "; it is solved as written",
+                               posed->n, game->n),
+                  kept);
+    if (has_wrong_answer(posed, game))
+        add_fault(row, TREECOLOR_STATUS_WRONG_ANSWER, describe_wrong_answer(posed, game, kept),
+                  kept);
+}

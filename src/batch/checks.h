@@ -1,0 +1,26 @@
+/* Checks what a solved record claims: its answer, its n, and with --strict the problem's limits. */
+#ifndef BATCH_CHECKS_H
+#define BATCH_CHECKS_H
+
+#include "batch/result.h"
+#include "parse/pose.h"
+
+static inline bool has_wrong_answer(const posed_game *posed, const outcome *game)
+{
+    return posed->expected != ANSWER_NONE && posed->expected != answer_of(blue_wins(game));
+}
+
+static inline bool has_wrong_n(const posed_game *posed, const outcome *game)
+{
+    return posed->has_n && posed->n != game->n;
+}
+
+static inline bool has_false_claim(const posed_game *posed, const outcome *game)
+{
+    return has_wrong_answer(posed, game) || has_wrong_n(posed, game);
+}
+
+/* Gives the row the status of its gravest fault, if any, and a cause that names them all. */
+void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept, result *row);
+
+#endif

@@ -1,0 +1,87 @@
+#include "batch/delivery.h"
+
+#include <stdalign.h>
+
+enum { PARCEL, PROBLEMS, OMISSIONS, CONTENT_COUNT };
+
+/* In a spool, the contents follow this, in that order. */
+typedef struct envelope {
+    alignas(max_align_t) tally counted;
+    uint64_t left_out;
+    uint64_t lengths[CONTENT_COUNT];
+} envelope;
+
+static envelope wrap(const job *done, span contents[CONTENT_COUNT])
+{
+    contents[PARCEL] = buffer_span(&done->parcel);
+    contents[PROBLEMS] = buffer_span(&done->problems);
+    contents[OMISSIONS] = buffer_span(&done->left_out.named);
+    return (envelope){.counted = done->tally,
+                      .left_out = done->left_out.count,
+                      .lengths = {contents[PARCEL].length, contents[PROBLEMS].length,
+                                  contents[OMISSIONS].length}};
+}
+
+static void add_tally(tally *total, const tally *more)
+{
+    total->rows += more->rows;
+    for (size_t i = 0; i < STATUS_COUNT; i++)
+        total->by_status[i] += more->by_status[i];
+    total->blue_wins += more->blue_wins;
+    total->files += more->files;
+    total->prose_lines += more->prose_lines;
+    total->text_bytes += more->text_bytes;
+    total->stored_bytes += more->stored_bytes;
+}
+
+static void tell_watcher(delivery *self, span problems)
+{
+    const observer *watcher = self->watcher;
+    for (const char *text = problems.at;
+         watcher->problem && text < span_end(problems) && self->problems_shown < PROBLEMS_SHOWN;
+         text += strlen(text) + 1) {
+        watcher->problem(watcher->context, text);
+        self->problems_shown++;
+    }
+    if (watcher->progress)
+        watcher->progress(watcher->context, &self->report->tally);
+}
+
+static bool hand_over(delivery *self, const envelope *cover, const span contents[CONTENT_COUNT],
+                      failure *why)
+{
+    add_tally(&self->report->tally, &cover->counted);
+    if (!omissions_merge(&self->report->left_out, cover->left_out, contents[OMISSIONS]))
+        return fail_memory(why);
+    bool goes_on = contents[PARCEL].length == 0 ||
+                   self->sink->deliver(self->sink->context, contents[PARCEL], why);
+    if (self->watcher && (goes_on || why->kind == FAILURE_STOPPED))
+        tell_watcher(self, contents[PROBLEMS]);
+    return goes_on;
+}
+
+static bool hand_over_spooled(void *context, span spooled, failure *why)
+{
+    const envelope *cover = (const envelope *)spooled.at;
+    span contents[CONTENT_COUNT];
+    const char *at = (const char *)(cover + 1);
+    for (size_t i = 0; i < CONTENT_COUNT; at += cover->lengths[i++])
+        contents[i] = (span){at, (size_t)cover->lengths[i]};
+    return hand_over(context, cover, contents, why);
+}
+
+bool deliver_job(delivery *self, spool *waiting, const job *done, failure *why)
+{
+    span contents[CONTENT_COUNT];
+    envelope cover = wrap(done, contents);
+    return spool_drain(waiting, hand_over_spooled, self, why) &&
+           hand_over(self, &cover, contents, why);
+}
+
+bool set_job_aside(spool *waiting, const job *done)
+{
+    span parts[1 + CONTENT_COUNT];
+    envelope cover = wrap(done, parts + 1);
+    parts[0] = (span){(const char *)&cover, sizeof cover};
+    return spool_add(waiting, parts, COUNT_OF(parts));
+}

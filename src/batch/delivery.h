@@ -1,0 +1,22 @@
+/* The end of the pipeline: hands each job's parcel, problems and counts over in input order.
+ * Those of a lane that is ahead of its turn wait in that lane's spool. */
+#ifndef BATCH_DELIVERY_H
+#define BATCH_DELIVERY_H
+
+#include "batch/job.h"
+#include "io/spool.h"
+
+typedef struct delivery {
+    const consumer *sink;
+    const observer *watcher; /* or NULL */
+    run_report *report;
+    unsigned problems_shown;
+} delivery;
+
+/* For the head lane: first what waits in its spool, then the job. */
+bool deliver_job(delivery *self, spool *waiting, const job *done, failure *why);
+
+/* For a later lane. Returns false if there is no room, so that the job must wait for its turn. */
+bool set_job_aside(spool *waiting, const job *done);
+
+#endif

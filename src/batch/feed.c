@@ -1,0 +1,304 @@
+#include "batch/feed.h"
+
+#include "base/clock.h"
+#include "base/utf8.h"
+#include "batch/sniff.h"
+#include "io/gzip_stream.h"
+
+enum {
+    MOST_PARTS = 256,
+    /* Batches in a slab. Turning waits for every fetch, so with those it must be rare. */
+    BATCHES_READ = 4,
+    BATCHES_FETCHED_PER_THREAD = 8
+};
+
+void feed_init(feed *self, const settings *options, const listing *inputs, slab_pool *pool,
+               const atomic_bool *is_cancelled)
+{
+    self->options = options;
+    self->inputs = inputs;
+    self->source.inflater = options->inflater;
+    self->source.read_size = options->batch_size;
+    self->source.is_cancelled = is_cancelled;
+    self->reel.pool = pool;
+}
+
+void feed_start(feed *self, size_t first, size_t end)
+{
+    self->listed = first;
+    self->end_listed = end;
+    self->reel.turn_after = BATCHES_READ * self->options->batch_size;
+}
+
+static size_t room_for_a_batch(const feed *self)
+{
+    return self->options->batch_size + PIECE_SURPLUS;
+}
+
+/* Gives the job's newest records to its part for the current text, which is added if need be. */
+static job_part *extend_part(feed *self, job *batch)
+{
+    size_t count = job_part_count(batch);
+    job_part *part = count > 0 ? job_part_at(batch, count - 1) : NULL;
+    if (!part || part->section.ends_file) {
+        span name = utf8_repair(buffer_span(&self->source.name), &batch->memory);
+        if (!(part = buffer_push(&batch->parts, sizeof *part)))
+            return NULL;
+        bool has_format = self->text.is_detected && !self->text.is_blank;
+        *part = (job_part){.section = {
+                               .file = arena_copy(&batch->memory, name),
+                               .listed = self->listed,
+                               .format = has_format ? self->cutter.detected.format : FORMAT_AUTO,
+                               .first_line = has_format ? cutter_first_line(&self->cutter) : 0,
+                               .starts_file = !self->text.has_part,
+                           }};
+        self->text.has_part = true;
+    }
+    part->records_end = record_count(&batch->records);
+    return part;
+}
+
+/* Ends the text with a row that says why it is unreadable, or with NULL for none. */
+static void end_part(feed *self, job *batch, const char *trouble)
+{
+    if (trouble)
+        record_add_fault(
+            &batch->records, 0, TREECOLOR_STATUS_UNREADABLE,
+            arena_copy(&batch->memory, utf8_repair(span_of(trouble), &batch->memory)).at);
+    job_part *part = extend_part(self, batch);
+    if (part)
+        part->section.ends_file = true;
+    self->owed.files++;
+    self->listed_has_rows = true;
+    self->text = (feed_text){0};
+}
+
+/* Shows the cutter the bytes that have just been added to the reel. */
+static void cut_text(feed *self, job *batch, span added, const char *after_line_feed,
+                     window_ending ending)
+{
+    feed_text *state = &self->text;
+    self->reel.filled += added.length;
+    self->owed.text_bytes += added.length;
+    span text = reel_needed(&self->reel);
+    if (!state->is_detected) {
+        if (text.length <= DETECTION_SIZE && ending == WINDOW_GOES_ON)
+            return;
+        cutter_start(&self->cutter, &self->options->rules, text);
+        state->is_detected = state->is_blank = true;
+        state->is_results =
+            self->cutter.detected.format == FORMAT_TEXT && starts_like_results(text);
+        added = text;
+        after_line_feed = after_last_line_feed(text);
+    }
+    state->is_blank = state->is_blank && span_trim(added).length == 0;
+    if (state->is_results) {
+        reel_let_go(&self->reel, text.length);
+        return;
+    }
+
+    size_t records = record_count(&batch->records);
+    size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &batch->records);
+    reel_let_go(&self->reel, released);
+    if (record_count(&batch->records) > records) {
+        state->has_records = true;
+        batch->base.weight += released;
+        if (!batch->slab)
+            batch->slab = slab_hold(self->reel.slab);
+        (void)extend_part(self, batch);
+    }
+}
+
+static void end_without_records(feed *self, job *batch)
+{
+    const detection *detected = &self->cutter.detected;
+    bool was_found = self->inputs->files[self->listed].was_found || self->source.archive_count > 0;
+    bool is_prose =
+        detected->format == FORMAT_TEXT && !detected->refusal && !self->source.is_misnamed;
+    if (was_found && (self->text.is_results || is_prose)) {
+        (void)omissions_add(&batch->left_out, buffer_span(&self->source.name),
+                            self->text.is_results ? "results of solve" : "prose alone");
+        self->text = (feed_text){0};
+    } else if (self->text.is_results) {
+        end_part(self, batch, "this is CSV that solve wrote, which holds no trees");
+    } else if (detected->refusal) {
+        end_part(self, batch, detected->refusal);
+    } else if (self->text.is_blank || cutter_may_be_empty(&self->cutter)) {
+        end_part(self, batch, NULL);
+    } else {
+        end_part(self, batch,
+                 "no record was found; one needs a tree and x, as in {\"root\":[1,2,3],\"x\":1} or "
+                 "root = [1,2,3], x = 1");
+    }
+}
+
+static bool end_text(feed *self, job *batch, const failure *trouble, failure *why)
+{
+    if (trouble->kind == FAILURE_MEMORY)
+        return fail_memory(why);
+    bool is_damaged = trouble->kind != FAILURE_NONE;
+    cut_text(self, batch, (span){span_end(reel_needed(&self->reel)), 0}, NULL,
+             is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS);
+    reel_let_go(&self->reel, reel_needed(&self->reel).length);
+    if (is_damaged || self->text.has_records)
+        end_part(self, batch, is_damaged ? trouble->message : NULL);
+    else
+        end_without_records(self, batch);
+    return true;
+}
+
+/* Counts the stored bytes up to here, for the progress bar. */
+static void count_stored(feed *self, tally *counted)
+{
+    if (self->source.file && self->source.file->offset > self->stored_counted) {
+        counted->stored_bytes += self->source.file->offset - self->stored_counted;
+        self->stored_counted = self->source.file->offset;
+    }
+}
+
+static bool read_text(feed *self, job *batch, size_t *length, failure *why)
+{
+    stream *text = self->source.top;
+    char *to = reel_free_space(&self->reel);
+    double start = clock_seconds();
+    size_t got = stream_read(text, to, self->options->batch_size);
+    if (is_ordinary_gzip(text))
+        self->gzip_seconds += clock_seconds() - start;
+    count_stored(self, &batch->tally);
+    if (got == 0)
+        return end_text(self, batch, &text->trouble, why);
+    self->reel.issued += got;
+    *length += got;
+    cut_text(self, batch, (span){to, got}, after_last_line_feed((span){to, got}), WINDOW_GOES_ON);
+    return true;
+}
+
+static bool open_text(feed *self, job *batch, failure *why)
+{
+    const listed_file *file = &self->inputs->files[self->listed];
+    if (!self->is_listed_open) {
+        self->is_listed_open = true;
+        self->listed_has_rows = false;
+        self->stored_counted = 0;
+        source_open(&self->source, file->path);
+    }
+    if (file->problem)
+        source_close(&self->source);
+
+    source_event event = source_next(&self->source, &batch->left_out);
+    if (event == SOURCE_TROUBLE && self->source.trouble.kind == FAILURE_MEMORY)
+        return fail_memory(why);
+    if (event == SOURCE_TEXT) {
+        self->text.is_open = true;
+    } else if (event == SOURCE_TROUBLE) {
+        end_part(self, batch, self->source.trouble.message);
+    } else {
+        if (file->problem || (!self->listed_has_rows && !file->was_found))
+            end_part(self, batch,
+                     file->problem ? file->problem
+                                   : "the archive holds no input; end its members' names in "
+                                     ".jsonl, .json, .txt, .csv or .in");
+        self->is_listed_open = false;
+        self->listed++;
+    }
+    return true;
+}
+
+static bool claim(feed *self, job *batch)
+{
+    if (!self->text.is_detected || atomic_load(&self->has_failed_fetch) ||
+        !reel_has_room(&self->reel, room_for_a_batch(self)) ||
+        !stream_claim(self->source.top, self->options->batch_size, &batch->piece))
+        return false;
+    batch->fetched = (span){reel_free_space(&self->reel), batch->piece.length};
+    self->reel.issued += batch->piece.length;
+    count_stored(self, &batch->tally);
+    return true;
+}
+
+/* Settles the counts with a job that has something to deliver, or else carries its own over. */
+static sched_outcome conclude(feed *self, job *batch, sched_outcome outcome, failure *why)
+{
+    if (record_list_failed(&batch->records) || batch->parts.failed ||
+        batch->left_out.named.failed) {
+        fail_memory(why);
+        return SCHED_FAIL;
+    }
+    self->owed.stored_bytes += batch->tally.stored_bytes;
+    self->owed.prose_lines += batch->records.prose_lines;
+    if (outcome != SCHED_LAST && job_part_count(batch) == 0 && batch->left_out.count == 0)
+        return outcome == SCHED_WAIT ? SCHED_WAIT : SCHED_EMPTY;
+    batch->tally = self->owed;
+    self->owed = (tally){0};
+    return outcome == SCHED_WAIT ? SCHED_READY : outcome;
+}
+
+static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
+{
+    atomic_store(&self->has_failed_fetch, false);
+    self->reel.issued = self->reel.filled;
+    return end_text(self, batch, &self->fetch_trouble, why);
+}
+
+/* Whoever writes to a pipe may be waiting for us to finish an earlier input. */
+static bool must_wait_for_head(const feed *self, const sched_turn *turn)
+{
+    const listed_file *file = &self->inputs->files[self->listed];
+    return !turn->is_head && !self->is_listed_open &&
+           (!file->is_regular || strcmp(file->path, "-") == 0);
+}
+
+sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
+{
+    job_reset(batch);
+    if (turn->fetch_pending)
+        return claim(self, batch) ? SCHED_NEXT : SCHED_WAIT;
+
+    size_t room = room_for_a_batch(self);
+    bool is_going = true;
+    for (size_t length = 0; is_going && job_part_count(batch) < MOST_PARTS &&
+                            length < self->options->batch_size - self->options->batch_size / 4;) {
+        if (self->listed == self->end_listed) {
+            reel_release(&self->reel);
+            return conclude(self, batch, SCHED_LAST, turn->why);
+        }
+        if (must_wait_for_head(self, turn))
+            return conclude(self, batch, SCHED_WAIT, turn->why);
+        bool is_untouched = length == 0 && job_part_count(batch) == 0 && batch->left_out.count == 0;
+        if (!self->text.is_open) {
+            is_going = open_text(self, batch, turn->why);
+        } else if (atomic_load(&self->has_failed_fetch)) {
+            is_going = end_at_failed_fetch(self, batch, turn->why);
+        } else if (!reel_has_room(&self->reel, room)) {
+            if (batch->slab) /* a job holds one slab only */
+                break;
+            is_going = reel_turn(&self->reel, room) || fail_memory(turn->why);
+        } else if (is_untouched && claim(self, batch)) {
+            self->reel.turn_after =
+                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
+            return SCHED_NEXT;
+        } else {
+            is_going = read_text(self, batch, &length, turn->why);
+        }
+    }
+    return is_going ? conclude(self, batch, SCHED_READY, turn->why) : SCHED_FAIL;
+}
+
+sched_outcome feed_cut(feed *self, job *batch, failure *why)
+{
+    if (!atomic_load(&self->has_failed_fetch)) { /* or else this piece lies beyond the damage */
+        cut_text(self, batch, batch->fetched, batch->after_line_feed, WINDOW_GOES_ON);
+        if (batch->fetch_trouble.kind != FAILURE_NONE) {
+            self->fetch_trouble = batch->fetch_trouble;
+            atomic_store(&self->has_failed_fetch, true);
+        }
+    }
+    return conclude(self, batch, SCHED_NEXT, why);
+}
+
+void feed_free(feed *self)
+{
+    reel_release(&self->reel);
+    source_free(&self->source);
+    cutter_free(&self->cutter);
+}

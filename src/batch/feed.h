@@ -1,0 +1,56 @@
+/* The front of a lane: opens its files one after another, and cuts their text into jobs.
+ *
+ * Text that can be claimed (plain files, BGZF) is only planned here, fetched by any worker, and
+ * then cut. All other text is read and cut while it is planned, which also lets one job gather
+ * many small files. */
+#ifndef BATCH_FEED_H
+#define BATCH_FEED_H
+
+#include "batch/job.h"
+#include "batch/reel.h"
+#include "io/source.h"
+#include "parse/cutter.h"
+
+/* The text being read. */
+typedef struct feed_text {
+    bool is_open;
+    bool is_detected;
+    bool is_blank;
+    bool is_results;
+    bool has_records;
+    bool has_part; /* in some job */
+} feed_text;
+
+/* Zeroed, then feed_init once, then feed_start for each lane. */
+typedef struct feed {
+    const settings *options; /* with `threads` set */
+    const listing *inputs;
+
+    size_t listed; /* the file being read */
+    size_t end_listed;
+    bool is_listed_open;
+    bool listed_has_rows; /* or a blank text: anything but omissions */
+    source source;
+    feed_text text;
+    reel reel;
+    cutter cutter;
+
+    atomic_bool has_failed_fetch;
+    failure fetch_trouble;
+    uint64_t stored_counted; /* of the listed file */
+    tally owed;              /* to the next job that is not empty */
+    double gzip_seconds;
+} feed;
+
+void feed_init(feed *self, const settings *options, const listing *inputs, slab_pool *pool,
+               const atomic_bool *is_cancelled);
+
+/* The lane has the listed files from `first` up to `end`. */
+void feed_start(feed *self, size_t first, size_t end);
+
+sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn);
+sched_outcome feed_cut(feed *self, job *batch, failure *why);
+
+void feed_free(feed *self);
+
+#endif

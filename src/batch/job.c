@@ -1,0 +1,31 @@
+#include "batch/job.h"
+
+void job_reset(job *self)
+{
+    self->fetch_trouble.kind = FAILURE_NONE;
+    arena_reset(&self->memory);
+    self->records = (record_list){.records = self->records.records, .memory = &self->memory};
+    self->results = (result_list){.results = self->results.results, .kept = &self->memory};
+    self->tally = (tally){0};
+    self->left_out.count = 0;
+
+    buffer *buffers[] = {&self->records.records, &self->parts,  &self->left_out.named,
+                         &self->results.results, &self->parcel, &self->sections,
+                         &self->problems};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffers[i]->length = 0;
+}
+
+void job_free(job *self, slab_pool *pool)
+{
+    slab_release(pool, self->slab);
+    arena_free(&self->memory);
+    buffer_free(&self->piece.copy);
+    buffer_free(&self->records.records);
+    buffer_free(&self->parts);
+    buffer_free(&self->left_out.named);
+    buffer_free(&self->results.results);
+    buffer_free(&self->sections);
+    buffer_free(&self->parcel);
+    buffer_free(&self->problems);
+}

@@ -1,0 +1,54 @@
+/* One batch on its way through the pipeline. Jobs are recycled with their memory. */
+#ifndef BATCH_JOB_H
+#define BATCH_JOB_H
+
+#include "batch/pipeline.h"
+#include "batch/slab.h"
+#include "batch/solver.h"
+#include "io/stream.h"
+
+/* What a job has of one file: its `section` once the records are solved and numbered. */
+typedef struct job_part {
+    section section;
+    size_t records_end; /* in the job's list; they start where the part before ends */
+    uint64_t lines;     /* that it moves the file's count on by */
+} job_part;
+
+typedef struct job {
+    sched_job base;
+
+    /* plan and fetch */
+    piece piece;
+    span fetched;
+    const char *after_line_feed;
+    failure fetch_trouble;
+
+    /* cut */
+    slab *slab; /* held until the job is rendered */
+    arena memory;
+    record_list records;
+    buffer parts;
+    omissions left_out;
+    tally tally;
+
+    /* work, number and render */
+    result_list results;
+    buffer sections;
+    buffer parcel;
+    buffer problems; /* each ends in a NUL */
+} job;
+
+static inline size_t job_part_count(const job *self)
+{
+    return self->parts.length / sizeof(job_part);
+}
+
+static inline job_part *job_part_at(const job *self, size_t index)
+{
+    return (job_part *)self->parts.bytes + index;
+}
+
+void job_reset(job *self);
+void job_free(job *self, slab_pool *pool);
+
+#endif

@@ -1,0 +1,264 @@
+/* Threads, ownership and the memory bound
+ *
+ * The listed files are divided into lanes: a large file alone, or a run of small ones. A lane's
+ * feed lays its text end to end in a slab and cuts it, at the ends of records, into jobs.
+ *
+ *     plan      serial in a lane   claim a piece; or, if the text cannot be split, read and cut it
+ *     fetch     parallel           read or inflate the piece into its place in the slab
+ *     cut       serial in a lane   find where records end
+ *     work      parallel           parse and solve
+ *     number    serial in a lane   count cases and lines, so that rows know their place
+ *     render    parallel           the consumer makes a parcel of bytes
+ *     deliver   serial             the consumer takes the parcels in input order
+ *
+ * The scheduler gives a job to one thread at a time, and so nothing in a job needs a lock. The same
+ * goes for a worker's arena and inflater. Records and results point into the slab, which a job
+ * holds until it is rendered. Damage and the end of a file are records too, so they keep their
+ * place among the rows.
+ *
+ * Memory does not grow with the input. The scheduler allows each thread a few jobs and a few
+ * megabytes of text; a slab is a few batches and the longest record; and parcels that are ahead of
+ * their turn go to a spool on disk. */
+#include "batch/pipeline.h"
+
+#include <stdlib.h>
+
+#include "batch/delivery.h"
+#include "batch/feed.h"
+#include "io/fetcher.h"
+
+enum { MOST_FILES_IN_A_LANE = 256 };
+
+typedef struct lane_state {
+    size_t lane_after; /* one more than the lane that it serves, so that 0 is none */
+    feed feed;
+    uint64_t cases; /* of the current file, so far */
+    uint64_t lines;
+    spool waiting;
+} lane_state;
+
+typedef struct worker_state {
+    fetcher fetcher;
+    solver solver;
+} worker_state;
+
+typedef struct pipeline {
+    settings options;
+    const listing *inputs;
+    size_t *lane_starts; /* in the listing; one more than there are lanes */
+    lane_state *lanes;
+    worker_state *workers;
+    slab_pool slabs;
+    atomic_bool is_cancelled;
+    delivery delivery;
+} pipeline;
+
+static sched_outcome next_unless(bool has_failed, failure *why)
+{
+    if (has_failed)
+        fail_memory(why); /* unless the step has named another cause */
+    return has_failed ? SCHED_FAIL : SCHED_NEXT;
+}
+
+static sched_outcome plan_step(void *context, sched_job *batch, const sched_turn *turn)
+{
+    pipeline *self = context;
+    lane_state *lane = &self->lanes[turn->slot];
+    if (lane->lane_after == 0)
+        feed_init(&lane->feed, &self->options, self->inputs, &self->slabs, &self->is_cancelled);
+    if (lane->lane_after != turn->lane + 1)
+        feed_start(&lane->feed, self->lane_starts[turn->lane], self->lane_starts[turn->lane + 1]);
+    lane->lane_after = turn->lane + 1;
+    return feed_plan(&lane->feed, (job *)batch, turn);
+}
+
+static sched_outcome fetch_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    pipeline *self = context;
+    job *batch = (job *)base;
+    batch->fetched.length = fetch_piece(&self->workers[turn->worker].fetcher, &batch->piece,
+                                        (char *)batch->fetched.at, &batch->fetch_trouble);
+    batch->after_line_feed = after_last_line_feed(batch->fetched);
+    return SCHED_NEXT;
+}
+
+static sched_outcome cut_step(void *context, sched_job *batch, const sched_turn *turn)
+{
+    pipeline *self = context;
+    return feed_cut(&self->lanes[turn->slot].feed, (job *)batch, turn->why);
+}
+
+static sched_outcome work_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    pipeline *self = context;
+    job *batch = (job *)base;
+    solver *with = &self->workers[turn->worker].solver;
+    size_t next_record = 0;
+    for (size_t i = 0; i < job_part_count(batch); i++) {
+        job_part *part = job_part_at(batch, i);
+        size_t results_before = result_count(&batch->results);
+        batch->results.lines = 0;
+        for (; next_record < part->records_end; next_record++)
+            if (!solver_solve(with, record_at(&batch->records, next_record), &batch->results))
+                return next_unless(true, turn->why);
+        part->section.count = result_count(&batch->results) - results_before;
+        part->lines = batch->results.lines;
+    }
+    batch->tally.prose_lines += batch->results.prose_lines;
+    return SCHED_NEXT;
+}
+
+static sched_outcome number_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    pipeline *self = context;
+    job *batch = (job *)base;
+    lane_state *lane = &self->lanes[turn->slot];
+    size_t results_before = 0;
+    for (size_t i = 0; i < job_part_count(batch); i++) {
+        const job_part *part = job_part_at(batch, i);
+        section numbered = part->section;
+        if (numbered.starts_file)
+            lane->cases = lane->lines = 0;
+        numbered.first_case = lane->cases + 1;
+        numbered.first_line += lane->lines + 1;
+        numbered.results = numbered.count > 0 ? result_at(&batch->results, results_before) : NULL;
+        buffer_append(&batch->sections, &numbered, sizeof numbered);
+        lane->cases += numbered.count;
+        lane->lines += part->lines;
+        results_before += numbered.count;
+    }
+    return next_unless(batch->sections.failed, turn->why);
+}
+
+static void count_results(job *batch, const section *place)
+{
+    tally *counted = &batch->tally;
+    uint64_t ok = 0;
+    uint64_t wins = 0;
+    for (size_t i = 0; i < place->count; i++) {
+        const result *row = &place->results[i];
+        wins += is_solved(row->status) && blue_wins(&row->game);
+        if (row->status == TREECOLOR_STATUS_OK) {
+            ok++;
+            continue;
+        }
+        counted->by_status[row->status]++;
+        if (counted->rows + i - counted->by_status[TREECOLOR_STATUS_OK] - ok < PROBLEMS_SHOWN) {
+            problem_append(place, row, &batch->problems);
+            buffer_append(&batch->problems, "", 1);
+        }
+    }
+    counted->rows += place->count;
+    counted->by_status[TREECOLOR_STATUS_OK] += ok;
+    counted->blue_wins += wins;
+}
+
+static sched_outcome render_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    pipeline *self = context;
+    job *batch = (job *)base;
+    const consumer *sink = self->delivery.sink;
+    const section *sections = (const section *)batch->sections.bytes;
+    size_t count = job_part_count(batch);
+    for (size_t i = 0; i < count; i++)
+        count_results(batch, &sections[i]);
+    bool is_rendered = count == 0 || sink->render(sink->context, sections, count, turn->worker,
+                                                  &batch->parcel, turn->why);
+    slab_release(&self->slabs, batch->slab);
+    batch->slab = NULL;
+    return next_unless(!is_rendered || batch->parcel.failed || batch->problems.failed, turn->why);
+}
+
+static sched_outcome deliver_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    pipeline *self = context;
+    spool *waiting = &self->lanes[turn->slot].waiting;
+    if (!turn->is_head)
+        return set_job_aside(waiting, (job *)base) ? SCHED_NEXT : SCHED_WAIT;
+    return next_unless(!deliver_job(&self->delivery, waiting, (job *)base, turn->why), turn->why);
+}
+
+static void free_job(void *context, sched_job *batch)
+{
+    job_free((job *)batch, &((pipeline *)context)->slabs);
+}
+
+static void cancel(void *context)
+{
+    atomic_store(&((pipeline *)context)->is_cancelled, true);
+}
+
+/* Small files share a lane until they fill a batch. Returns the number of lanes. */
+static size_t divide_into_lanes(pipeline *self)
+{
+    size_t lanes = 0;
+    uint64_t size = 0;
+    for (size_t i = 0; i < self->inputs->count; i++) {
+        size += self->inputs->files[i].size;
+        if (i == 0 || size > self->options.batch_size ||
+            i - self->lane_starts[lanes - 1] == MOST_FILES_IN_A_LANE) {
+            self->lane_starts[lanes++] = i;
+            size = self->inputs->files[i].size;
+        }
+    }
+    self->lane_starts[lanes] = self->inputs->count;
+    return lanes;
+}
+
+static bool run_lanes(pipeline *self, run_report *report, failure *why)
+{
+    unsigned threads = self->options.threads;
+    for (unsigned i = 0; i < threads; i++) {
+        worker_state *worker = &self->workers[i];
+        worker->fetcher.inflater = self->options.inflater;
+        worker->solver.rules = &self->options.rules;
+        worker->solver.wants_measures = columns_need_measures(&self->options.columns);
+        worker->solver.sink = self->delivery.sink;
+    }
+    sched_task task = {
+        .context = self,
+        .lanes = divide_into_lanes(self),
+        .threads = threads,
+        .job_size = sizeof(job),
+        .free_job = free_job,
+        .on_failure = cancel,
+        .steps = {plan_step, fetch_step, cut_step, work_step, number_step, render_step,
+                  deliver_step},
+    };
+    bool finished = sched_run(&task, &report->times, why);
+
+    for (size_t i = 0; i < sched_slots(threads); i++) {
+        report->gzip_seconds += self->lanes[i].feed.gzip_seconds;
+        feed_free(&self->lanes[i].feed);
+        spool_free(&self->lanes[i].waiting);
+    }
+    for (unsigned i = 0; i < threads; i++) {
+        fetcher_free(&self->workers[i].fetcher);
+        solver_free(&self->workers[i].solver);
+    }
+    return finished;
+}
+
+bool pipeline_run(const settings *options, const listing *inputs, const consumer *sink,
+                  const observer *watcher, run_report *report, failure *why)
+{
+    *report = (run_report){0};
+    pipeline self = {.options = *options,
+                     .inputs = inputs,
+                     .slabs.lock = PTHREAD_MUTEX_INITIALIZER,
+                     .delivery = {.sink = sink, .watcher = watcher, .report = report}};
+    self.options.threads = settings_threads(options);
+    self.lane_starts = calloc(inputs->count + 1, sizeof *self.lane_starts);
+    self.lanes = calloc(sched_slots(self.options.threads), sizeof *self.lanes);
+    self.workers = calloc(self.options.threads, sizeof *self.workers);
+
+    bool is_ready = self.lane_starts && self.lanes && self.workers &&
+                    omissions_merge(&report->left_out, inputs->left_out.count,
+                                    buffer_span(&inputs->left_out.named));
+    bool finished = is_ready ? run_lanes(&self, report, why) : fail_memory(why);
+    slab_pool_free(&self.slabs);
+    free(self.workers);
+    free(self.lanes);
+    free(self.lane_starts);
+    return finished;
+}

@@ -1,0 +1,43 @@
+#include "batch/reel.h"
+
+bool reel_turn(reel *self, size_t room)
+{
+    size_t length = self->filled - self->kept;
+    if (self->longest < length)
+        self->longest = length;
+    size_t capacity = self->turn_after + 2 * (self->longest + room);
+
+    slab *next;
+    if (self->slab && !slab_is_shared(self->slab)) {
+        if (self->kept > 0)
+            memmove(self->slab->bytes, self->slab->bytes + self->kept, length);
+        next = slab_enlarge(self->slab, capacity);
+    } else {
+        next = slab_take(self->pool, capacity);
+        if (next && self->slab) {
+            memcpy(next->bytes, self->slab->bytes + self->kept, length);
+            slab_release(self->pool, self->slab);
+        }
+    }
+    if (!next)
+        return false;
+    self->slab = next;
+    self->kept = 0;
+    self->filled = self->issued = length;
+    atomic_store(&self->wants_turn, false);
+    return true;
+}
+
+void reel_let_go(reel *self, size_t length)
+{
+    self->kept += length;
+    if (length > 0 && self->kept >= self->turn_after)
+        atomic_store(&self->wants_turn, true);
+}
+
+void reel_release(reel *self)
+{
+    slab_release(self->pool, self->slab);
+    self->slab = NULL;
+    self->kept = self->filled = self->issued = self->longest = 0;
+}

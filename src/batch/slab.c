@@ -1,0 +1,51 @@
+#include "batch/slab.h"
+
+#include <stdlib.h>
+
+slab *slab_enlarge(slab *self, size_t capacity)
+{
+    if (self && self->capacity >= capacity)
+        return self;
+    /* A large block is moved by remapping its pages, so no second copy of a huge record exists. */
+    slab *larger = realloc(self, sizeof *larger + capacity);
+    if (larger) {
+        larger->capacity = capacity;
+        atomic_init(&larger->holders, 1);
+    }
+    return larger;
+}
+
+slab *slab_take(slab_pool *pool, size_t capacity)
+{
+    pthread_mutex_lock(&pool->lock);
+    slab *spare = pool->spare;
+    if (spare)
+        pool->spare = spare->next_spare;
+    pthread_mutex_unlock(&pool->lock);
+
+    slab *taken = slab_enlarge(spare, capacity);
+    if (taken)
+        atomic_store(&taken->holders, 1);
+    else
+        free(spare);
+    return taken;
+}
+
+void slab_release(slab_pool *pool, slab *self)
+{
+    if (!self || atomic_fetch_sub(&self->holders, 1) > 1)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    self->next_spare = pool->spare;
+    pool->spare = self;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void slab_pool_free(slab_pool *pool)
+{
+    for (slab *each = pool->spare, *next; each; each = next) {
+        next = each->next_spare;
+        free(each);
+    }
+    pthread_mutex_destroy(&pool->lock);
+}

@@ -1,0 +1,171 @@
+#include "batch/solver.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "batch/checks.h"
+#include "parse/json_plain.h"
+#include "parse/lines.h"
+
+static const tree_measures *measure(instance *solved, arena *scratch, arena *kept)
+{
+    tree expanded;
+    uint32_t x_node;
+    tree_measures *measures = arena_take(kept, 1, sizeof *measures);
+    return measures && instance_expand(solved, scratch, &expanded, &x_node) &&
+                   tree_measure(&expanded, x_node, scratch, measures)
+               ? measures
+               : NULL;
+}
+
+static void refuse_x(result *row, unsigned matches, int64_t x, arena *kept)
+{
+    row->status = matches == 0 ? TREECOLOR_STATUS_X_ABSENT : TREECOLOR_STATUS_X_DUPLICATE;
+    row->cause = arena_printf(kept, "%s labelled x = %" PRId64 "; x must be the label of one node",
+                              matches == 0 ? "no node is" : "several nodes are", x);
+}
+
+void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
+                 result *row)
+{
+    if (self->rules->ignores_answers)
+        game->expected = ANSWER_NONE;
+    row->id = game->id.length > 0 ? utf8_repair(game->id, kept) : (span){0};
+    row->cause = status == TREECOLOR_STATUS_OK ? (span){0} : cause;
+    row->measures = NULL;
+    row->note = NULL;
+    row->status = status;
+    row->expected = game->expected;
+    if (status != TREECOLOR_STATUS_OK)
+        return;
+
+    unsigned matches = instance_play(&game->tree, game->x, &row->game);
+    if (UNLIKELY(matches != 1)) {
+        refuse_x(row, matches, game->x, kept);
+        return;
+    }
+    if (UNLIKELY(self->rules->is_strict || has_false_claim(game, &row->game)))
+        check_claims(game, self->rules->is_strict, &self->scratch, kept, row);
+    if (self->wants_measures)
+        row->measures = measure(&game->tree, &self->scratch, kept);
+    if (self->sink && self->sink->inspect && !self->scratch.failed && !kept->failed &&
+        !self->sink->inspect(self->sink->context, &game->tree, row,
+                             (inspection){&self->scratch, kept}))
+        kept->failed = true;
+}
+
+static void add_result(solver *self, posed_game *game, treecolor_status status, span cause,
+                       uint64_t line, result_list *out)
+{
+    result *row = buffer_push(&out->results, sizeof *row);
+    if (row) {
+        row->line = line;
+        solver_play(self, game, status, cause, out->kept, row);
+    }
+}
+
+static void solve_single(solver *self, const record *found, result_list *out)
+{
+    poser with = {.rules = self->rules, .scratch = &self->scratch, .kept = out->kept};
+    posed_game game;
+    arena_reset(&self->scratch);
+    treecolor_status status = pose_record(&with, found, &game);
+    add_result(self, &game, status, with.cause, out->lines + found->line, out);
+}
+
+static span either(span first, span second)
+{
+    return first.at ? first : second;
+}
+
+/* A cell or a string in the text format. Its owner's id and answer outrank its own, and its
+ * owner's n and x fill its gaps. */
+static void solve_text(solver *self, const record *owner, result_list *out)
+{
+    record_list inside = {.records = self->text_records, .memory = out->kept};
+    inside.records.length = 0;
+    window view = window_of(owner->body);
+    text_cutter_start(&self->text);
+    (void)text_cut(&self->text, self->rules, &view, &inside);
+    if (record_count(&inside) == 0)
+        record_add_fault(&inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
+                         "the input holds no tree; write it as root = [...], n = ..., x = ...");
+    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
+        record *each = record_at(&inside, i);
+        each->n = either(each->n, owner->n);
+        each->x = either(each->x, owner->x);
+        each->id = owner->id;
+        each->answer = either(owner->answer, each->answer);
+        each->line = owner->line;
+        solve_single(self, each, out);
+    }
+    self->text_records = inside.records;
+}
+
+static void solve_fields(solver *self, const record *found, result_list *out)
+{
+    if (found->kind == RECORD_TEXT)
+        solve_text(self, found, out);
+    else
+        solve_single(self, found, out);
+}
+
+static void walk_json_line(solver *self, span line, bool may_be_cut, result_list *out)
+{
+    if (span_trim(line).length == 0)
+        return;
+    if (is_comment_line(line)) {
+        out->prose_lines++;
+        return;
+    }
+    record_list inside = {.records = self->json_records, .memory = out->kept};
+    inside.records.length = 0;
+    window view = window_of(line);
+    view.ending = may_be_cut ? WINDOW_BREAKS_OFF : WINDOW_ENDS;
+    json_walker_start(&self->json, self->rules, true, 0, 0);
+    (void)json_walk(&self->json, &view, &inside);
+    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
+        solve_fields(self, record_at(&inside, i), out);
+    self->json_records = inside.records;
+}
+
+static void solve_json_lines(solver *self, const record *found, result_list *out)
+{
+    const char *end = span_end(found->body);
+    bool tries_plain = kernel_applies(self->rules);
+    for (const char *at = found->body.at; at < end; out->lines++) {
+        posed_game game;
+        arena_reset(&self->scratch);
+        const char *next =
+            tries_plain ? json_pose_plain_line(at, end, self->rules, &self->scratch, &game) : NULL;
+        if (next) {
+            add_result(self, &game, TREECOLOR_STATUS_OK, (span){0}, out->lines, out);
+        } else {
+            span rest = span_between(at, end);
+            span line = take_line(self->rules->kernel, &rest);
+            walk_json_line(self, line,
+                           found->kind == RECORD_LAST_JSON_LINE && span_end(line) == end, out);
+            next = rest.at;
+        }
+        at = next;
+    }
+}
+
+bool solver_solve(solver *self, const record *found, result_list *out)
+{
+    if (found->kind == RECORD_JSON_LINES || found->kind == RECORD_LAST_JSON_LINE)
+        solve_json_lines(self, found, out);
+    else
+        solve_fields(self, found, out);
+    return !(self->scratch.failed || self->json_records.failed || self->text_records.failed ||
+             out->results.failed || out->kept->failed);
+}
+
+void solver_free(solver *self)
+{
+    arena_free(&self->scratch);
+    json_walker_free(&self->json);
+    text_cutter_free(&self->text);
+    buffer_free(&self->json_records);
+    buffer_free(&self->text_records);
+}

@@ -1,0 +1,53 @@
+/* Turns records into results. Each worker has a solver, whose memory serves record after record. */
+#ifndef BATCH_SOLVER_H
+#define BATCH_SOLVER_H
+
+#include "batch/pipeline.h"
+#include "parse/json_walker.h"
+#include "parse/pose.h"
+#include "parse/text.h"
+
+/* Set the first three; the rest starts zeroed. */
+typedef struct solver {
+    const parse_rules *rules;
+    bool wants_measures;
+    const consumer *sink; /* optional; only its `inspect` is used */
+
+    arena scratch; /* reset for each record */
+    json_walker json;
+    text_cutter text;
+    buffer json_records;
+    buffer text_records;
+} solver;
+
+/* Where results go. Their texts lie in the records' own, or in `kept`. */
+typedef struct result_list {
+    buffer results;
+    arena *kept;
+    uint64_t lines; /* of JSON Lines, passed so far; results count theirs from the same start */
+    uint64_t prose_lines;
+} result_list;
+
+static inline size_t result_count(const result_list *list)
+{
+    return list->results.length / sizeof(result);
+}
+
+static inline result *result_at(const result_list *list, size_t index)
+{
+    return (result *)list->results.bytes + index;
+}
+
+/* Adds a result for each game in a record: exactly one for an array or an edge list. Returns false
+ * without memory. */
+bool solver_solve(solver *self, const record *found, result_list *out);
+
+/* Fills in `row`, all but its line, for a game whose posing gave `status` and perhaps `cause`.
+ * Whatever that put in `scratch` must still be there. If `scratch` or `kept` has failed
+ * afterwards, the row means nothing. */
+void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
+                 result *row);
+
+void solver_free(solver *self);
+
+#endif

@@ -1,0 +1,233 @@
+#include "io/archive_stream.h"
+
+#ifdef HAVE_LIBARCHIVE
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "io/archive_tail.h"
+
+enum { INPUT_SIZE = 64 << 10 };
+
+typedef struct archive_stream {
+    stream base;
+    container kind;
+    struct archive *reader;
+    locale_t utf8; /* libarchive converts names to the locale's encoding, or loses them */
+    bool is_open;
+    bool is_lost;
+    uint64_t members;
+    span block; /* of the member, as libarchive gave it and not yet passed on */
+    la_int64_t block_end;
+    archive_tail tail;
+    char input[INPUT_SIZE];
+} archive_stream;
+
+static size_t read_input(archive_stream *self)
+{
+    size_t length = stream_read(self->base.below, self->input, sizeof self->input);
+    archive_tail_add(&self->tail, (span){self->input, length});
+    return length;
+}
+
+static la_ssize_t give_input(struct archive *reader, void *context, const void **bytes)
+{
+    archive_stream *self = context;
+    (void)reader;
+    *bytes = self->input;
+    return (la_ssize_t)read_input(self);
+}
+
+static bool damaged(archive_stream *self, const char *detail)
+{
+    const char *rest =
+        self->is_lost && has_members(self->kind) ? ", and no more of it is read" : "";
+    return fail(&self->base.trouble, FAILURE_DAMAGE,
+                "the %s file is damaged or truncated (%s)%s; a failed checksum may have touched "
+                "the rows before this",
+                container_name(self->kind), detail, rest);
+}
+
+static bool report(archive_stream *self, la_ssize_t status)
+{
+    self->is_lost |= status == ARCHIVE_FATAL;
+    if (archive_errno(self->reader) == ENOMEM)
+        return fail_memory(&self->base.trouble);
+    if (self->is_lost && self->base.below->has_ended && stream_inherit_trouble(&self->base))
+        return false;
+    const char *detail = archive_error_string(self->reader);
+    char line[200];
+    (void)snprintf(line, sizeof line, "%s", detail ? detail : "libarchive names no cause");
+    line[strcspn(line, "\n")] = '\0';
+    return damaged(self, line);
+}
+
+static int choose_support(struct archive *reader, container kind)
+{
+    if (kind == CONTAINER_ZIP)
+        return archive_read_support_format_zip_streamable(reader);
+    if (kind == CONTAINER_TAR)
+        return archive_read_support_format_tar(reader);
+    if (archive_read_support_format_raw(reader) != ARCHIVE_OK ||
+        archive_read_support_format_empty(reader) != ARCHIVE_OK)
+        return ARCHIVE_FATAL;
+    return kind == CONTAINER_ZSTD ? archive_read_support_filter_zstd(reader)
+           : kind == CONTAINER_XZ ? archive_read_support_filter_xz(reader)
+                                  : archive_read_support_filter_bzip2(reader);
+}
+
+static bool open_reader(archive_stream *self)
+{
+    self->is_open = true;
+    return (choose_support(self->reader, self->kind) >= ARCHIVE_WARN &&
+            archive_read_open(self->reader, self, NULL, give_input, NULL) == ARCHIVE_OK) ||
+           report(self, ARCHIVE_FATAL);
+}
+
+/* Reads to the end of what lies below, which also makes the layers there check their own. */
+static void check_end(archive_stream *self)
+{
+    uint64_t data_end =
+        (uint64_t)(self->kind == CONTAINER_TAR ? archive_read_header_position(self->reader)
+                                               : archive_filter_bytes(self->reader, -1));
+    while (read_input(self) > 0)
+        ;
+    const char *fault = archive_tail_fault(&self->tail, self->kind, data_end, self->members);
+    if (!stream_inherit_trouble(&self->base) && fault)
+        damaged(self, fault);
+}
+
+/* Returns NULL at the end, or in trouble. */
+static struct archive_entry *next_entry(archive_stream *self)
+{
+    if (!self->is_open && !open_reader(self))
+        return NULL;
+    struct archive_entry *entry = NULL;
+    int status = archive_read_next_header(self->reader, &entry);
+    self->members += status != ARCHIVE_EOF;
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        return entry;
+    if (status == ARCHIVE_EOF)
+        check_end(self);
+    else
+        report(self, ARCHIVE_FATAL);
+    return NULL;
+}
+
+static size_t read_member(stream *base, char *to, size_t room)
+{
+    archive_stream *self = (archive_stream *)base;
+    if (!self->is_open && !next_entry(self))
+        return 0;
+    while (self->block.length == 0) {
+        const void *bytes;
+        la_int64_t offset;
+        int status = archive_read_data_block(self->reader, &bytes, &self->block.length, &offset);
+        if (status == ARCHIVE_OK && offset == self->block_end) {
+            self->block.at = bytes;
+            self->block_end += (la_int64_t)self->block.length;
+            continue;
+        }
+        self->block.length = 0;
+        if (status == ARCHIVE_OK)
+            damaged(self, "a member has holes");
+        else if (status != ARCHIVE_EOF)
+            report(self, status);
+        else if (!has_members(self->kind))
+            check_end(self);
+        return 0;
+    }
+    size_t length = self->block.length < room ? self->block.length : room;
+    memcpy(to, self->block.at, length);
+    self->block = span_between(self->block.at + length, span_end(self->block));
+    return length;
+}
+
+static member_kind find_member(archive_stream *self, buffer *name)
+{
+    for (struct archive_entry *entry; (entry = next_entry(self));) {
+        const char *path = archive_entry_pathname(entry);
+        if (archive_entry_filetype(entry) == AE_IFDIR)
+            continue;
+        buffer_append_text(name, path ? path : "(a name that cannot be decoded)");
+        bool has_text = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
+        return has_text ? MEMBER_FILE : MEMBER_LINK;
+    }
+    return MEMBER_NONE;
+}
+
+member_kind archive_next_member(stream *archive, buffer *name)
+{
+    archive_stream *self = (archive_stream *)archive;
+    archive->ahead.length = archive->ahead_used = 0;
+    archive->has_ended = false;
+    archive->trouble.kind = FAILURE_NONE;
+    self->block.length = 0;
+    self->block_end = 0;
+
+    locale_t before = uselocale(self->utf8); /* changes nothing if there is no such locale */
+    member_kind kind = find_member(self, name);
+    (void)uselocale(before);
+    return kind;
+}
+
+bool archive_is_lost(const stream *archive)
+{
+    return ((const archive_stream *)archive)->is_lost;
+}
+
+static void free_archive(stream *base)
+{
+    archive_stream *self = (archive_stream *)base;
+    (void)archive_read_free(self->reader);
+    if (self->utf8)
+        freelocale(self->utf8);
+}
+
+stream *archive_stream_new(stream *below, container kind)
+{
+    static const stream_class archive_class = {.read = read_member, .free = free_archive};
+    archive_stream *self = stream_new(&archive_class, sizeof *self, below);
+    if (!self)
+        return NULL;
+    self->kind = kind;
+    self->reader = archive_read_new();
+    if (has_members(kind))
+        self->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (self->reader)
+        return &self->base;
+    (void)stream_free(&self->base);
+    return NULL;
+}
+
+#else
+
+stream *archive_stream_new(stream *below, container kind)
+{
+    static const stream_class refusing_class = {0};
+    stream *self = stream_new(&refusing_class, sizeof *self, below);
+    if (self)
+        self->has_ended =
+            !fail(&self->trouble, FAILURE_SYSTEM,
+                  "this build cannot read %s files; install libarchive-dev and build again",
+                  container_name(kind));
+    return self;
+}
+
+member_kind archive_next_member(stream *archive, buffer *name)
+{
+    (void)archive;
+    (void)name;
+    return MEMBER_NONE;
+}
+
+bool archive_is_lost(const stream *archive)
+{
+    (void)archive;
+    return false;
+}
+
+#endif

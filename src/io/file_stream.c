@@ -1,0 +1,94 @@
+#include "io/file_stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "io/descriptor.h"
+#include "io/safe_file.h"
+
+enum { MILLISECONDS_BETWEEN_LOOKS = 100 };
+
+static ssize_t read_pipe(const file_stream *self, char *to, size_t room)
+{
+    while (!self->is_cancelled || !atomic_load(self->is_cancelled)) {
+        struct pollfd watched = {.fd = self->descriptor, .events = POLLIN};
+        int ready = poll(&watched, 1, MILLISECONDS_BETWEEN_LOOKS);
+        ssize_t length = ready > 0 ? read(self->descriptor, to, room) : -1;
+        if (length >= 0 || (ready != 0 && errno != EINTR && errno != EAGAIN))
+            return length;
+    }
+    errno = ECANCELED;
+    return -1;
+}
+
+static size_t read_file(stream *base, char *to, size_t room)
+{
+    file_stream *self = (file_stream *)base;
+    ssize_t length = self->is_regular ? read_all_at(self->descriptor, to, room, self->offset)
+                                      : read_pipe(self, to, room);
+    if (length < 0) {
+        fail_errno(&base->trouble, "cannot read");
+        return 0;
+    }
+    if (length == 0 && self->is_regular && self->offset < self->size)
+        fail(&base->trouble, FAILURE_DAMAGE, FILE_CHANGED);
+    self->offset += (size_t)length;
+    return (size_t)length;
+}
+
+static bool claim_range(stream *base, size_t wanted, piece *claimed)
+{
+    file_stream *self = (file_stream *)base;
+    if (!self->is_regular || self->offset >= self->size)
+        return false;
+    uint64_t left = self->size - self->offset;
+    claimed->descriptor = self->descriptor;
+    claimed->offset = self->offset;
+    claimed->stored = claimed->length = left < wanted ? (size_t)left : wanted;
+    claimed->is_bgzf = false;
+    self->offset += claimed->stored;
+    return true;
+}
+
+static void close_file(stream *base)
+{
+    const file_stream *self = (file_stream *)base;
+    if (self->is_borrowed && self->is_regular) /* leave it read, as `read` would */
+        (void)lseek(self->descriptor, (off_t)self->offset, SEEK_SET);
+    else if (!self->is_borrowed && self->descriptor >= 0)
+        (void)close(self->descriptor);
+}
+
+static const stream_class file_class = {read_file, claim_range, close_file};
+
+file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
+{
+    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
+    if (!self)
+        return NULL;
+    self->is_cancelled = is_cancelled;
+    self->is_borrowed = is_standard_stream(path);
+    /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
+    self->descriptor =
+        self->is_borrowed ? STDIN_FILENO : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
+        self->base.has_ended = !fail_errno(&self->base.trouble, "cannot open");
+        return self;
+    }
+    off_t start = self->is_borrowed ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
+    self->is_regular = S_ISREG(status.st_mode) && start >= 0;
+    if (self->is_regular) {
+        self->offset = (uint64_t)start;
+        self->size = (uint64_t)status.st_size;
+    }
+    return self;
+}
+
+file_stream *as_regular_file(stream *layer)
+{
+    bool is_file = layer->class == &file_class && layer->ahead_used == layer->ahead.length;
+    return is_file && ((file_stream *)layer)->is_regular ? (file_stream *)layer : NULL;
+}

@@ -1,0 +1,29 @@
+/* The bytes of a file, a device or a pipe. */
+#ifndef IO_FILE_STREAM_H
+#define IO_FILE_STREAM_H
+
+#include <stdatomic.h>
+
+#include "io/stream.h"
+
+#define FILE_CHANGED "the file changed while it was being read"
+
+typedef struct file_stream {
+    stream base;
+    int descriptor;
+    bool is_borrowed;
+    bool is_regular; /* and so read by offset, which a layer above may move */
+    uint64_t offset;
+    uint64_t size;
+    const atomic_bool *is_cancelled;
+} file_stream;
+
+/* "-" is standard input. A file that cannot be opened gives a stream that ends in trouble at once;
+ * NULL means no memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set.
+ */
+file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled);
+
+/* The regular file that `layer` is, if nothing of it is left peeked at; else NULL. */
+file_stream *as_regular_file(stream *layer);
+
+#endif

@@ -1,0 +1,50 @@
+/* The texts in one input: itself, once unwrapped and decoded, or the members of an archive.
+ * Nothing is unpacked to disk. Wrappers may nest, as a stack of streams. */
+#ifndef IO_SOURCE_H
+#define IO_SOURCE_H
+
+#include "io/file_stream.h"
+#include "io/inflater.h"
+#include "io/selection.h"
+
+enum { MOST_LAYERS = 8 };
+
+typedef struct open_archive {
+    stream *layer;
+    size_t name_length;
+} open_archive;
+
+/* Set the first three; the rest starts zeroed. It can then open one input after another. */
+typedef struct source {
+    const inflater *inflater;
+    size_t read_size;
+    const atomic_bool *is_cancelled;
+
+    file_stream *file;
+    stream *top; /* after SOURCE_TEXT, the text */
+    size_t layers;
+    open_archive archives[MOST_LAYERS];
+    size_t archive_count;
+    bool is_fresh;
+    buffer name;      /* "stdin", "a.txt" or "a.zip:b.txt" */
+    bool is_misnamed; /* as compressed, which it is not */
+    failure trouble;
+} source;
+
+typedef enum source_event {
+    SOURCE_TEXT,
+    SOURCE_TROUBLE, /* about `name`; unless memory ran out, there may be more to come */
+    SOURCE_END
+} source_event;
+
+void source_open(source *self, const char *path);
+
+/* Leaves the last text, if any, and finds the next. Members that are no input go to `left_out`. */
+source_event source_next(source *self, omissions *left_out);
+
+/* Closes the input early; SOURCE_END does so by itself. */
+void source_close(source *self);
+
+void source_free(source *self);
+
+#endif

@@ -1,0 +1,69 @@
+#include "io/stream.h"
+
+#include <stdlib.h>
+
+enum { PEEK_ROOM = 4096 };
+
+void *stream_new(const stream_class *class, size_t size, stream *below)
+{
+    stream *self = calloc(1, size);
+    if (self) {
+        self->class = class;
+        self->below = below;
+    }
+    return self;
+}
+
+stream *stream_free(stream *self)
+{
+    stream *below = self->below;
+    if (self->class->free)
+        self->class->free(self);
+    buffer_free(&self->ahead);
+    free(self);
+    return below;
+}
+
+static size_t read_more(stream *self, char *to, size_t room)
+{
+    size_t length = self->has_ended ? 0 : self->class->read(self, to, room);
+    self->has_ended = length == 0 || self->trouble.kind != FAILURE_NONE;
+    return length;
+}
+
+size_t stream_read(stream *self, char *to, size_t room)
+{
+    size_t length = self->ahead.length - self->ahead_used;
+    if (length == 0)
+        return read_more(self, to, room);
+    length = length < room ? length : room;
+    memcpy(to, self->ahead.bytes + self->ahead_used, length);
+    self->ahead_used += length;
+    return length;
+}
+
+span stream_peek(stream *self, size_t wanted)
+{
+    while (self->ahead.length < wanted && !self->has_ended) {
+        char *to = buffer_reserve(&self->ahead, PEEK_ROOM);
+        if (to)
+            self->ahead.length += read_more(self, to, PEEK_ROOM);
+        else
+            self->has_ended = !fail_memory(&self->trouble);
+    }
+    return buffer_span(&self->ahead);
+}
+
+bool stream_claim(stream *self, size_t wanted, piece *claimed)
+{
+    return self->class->claim && !self->has_ended && self->ahead_used == self->ahead.length &&
+           self->class->claim(self, wanted, claimed);
+}
+
+bool stream_inherit_trouble(stream *self)
+{
+    const failure *below = &self->below->trouble;
+    if (below->kind != FAILURE_NONE && self->trouble.kind == FAILURE_NONE)
+        self->trouble = *below;
+    return below->kind != FAILURE_NONE;
+}

@@ -1,0 +1,59 @@
+/* Bytes in order, from a file or from a layer that decodes the stream below it. */
+#ifndef IO_STREAM_H
+#define IO_STREAM_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+/* A part of a stream that any thread can fetch, while the stream itself moves on. */
+typedef struct piece {
+    int descriptor; /* of the file that has the stored bytes, or -1 if they are in `copy` */
+    uint64_t offset;
+    size_t stored;
+    size_t length; /* of its text; at most PIECE_SURPLUS more than was wanted */
+    bool is_bgzf;
+    buffer copy;
+} piece;
+
+enum { PIECE_SURPLUS = 64 << 10 };
+
+typedef struct stream stream;
+
+typedef struct stream_class {
+    /* Returns how many bytes it gave. None, or setting `trouble`, ends the stream. */
+    size_t (*read)(stream *self, char *to, size_t room);
+    /* Optional. Returning false only means that what comes next must be read. */
+    bool (*claim)(stream *self, size_t wanted, piece *claimed);
+    void (*free)(stream *self);
+} stream_class;
+
+/* The first member of each kind of stream. */
+struct stream {
+    const stream_class *class;
+    stream *below;
+    buffer ahead; /* peeked at, from `ahead_used` on */
+    size_t ahead_used;
+    bool has_ended;
+    failure trouble; /* why it ended early; what it gave before that is still good */
+};
+
+/* Allocates a zeroed stream of `size` bytes, or returns NULL. */
+void *stream_new(const stream_class *class, size_t size, stream *below);
+
+/* Frees this layer alone, and returns the one below. */
+stream *stream_free(stream *self);
+
+/* Returns at least one byte, or none at the end. */
+size_t stream_read(stream *self, char *to, size_t room);
+
+/* The first bytes of a stream that has not been read: at least `wanted`, if it has so many. */
+span stream_peek(stream *self, size_t wanted);
+
+bool stream_claim(stream *self, size_t wanted, piece *claimed);
+
+/* For a layer whose input has ended: if that was trouble, takes it on and returns true. */
+bool stream_inherit_trouble(stream *self);
+
+#endif

@@ -1,0 +1,118 @@
+#include "parse/array.h"
+
+#include "base/number.h"
+
+bool is_no_value(span text)
+{
+    return text.length == 0 || span_is(text, "null") || span_is(text, "none") ||
+           span_is(text, "nil") || span_is(text, "nan");
+}
+
+bool is_null_word(span word)
+{
+    return word.length > 0 && (is_no_value(word) || span_is(word, "n") || span_is(word, "#"));
+}
+
+bool is_entry(span word)
+{
+    int64_t value;
+    return is_null_word(word) || number_parse(word, &value) != NUMBER_NONE;
+}
+
+static const char *entry_end(const char *at, const char *end)
+{
+    while (at < end && *at != ',' && (is_digit(*at) || blank_length(at, end) == 0))
+        at++;
+    return at;
+}
+
+static char closer_of(char opener)
+{
+    return (char)(opener == '[' ? ']' : opener == '{' ? '}' : opener == '(' ? ')' : '\0');
+}
+
+bool starts_like_array(span text)
+{
+    text = span_trim(text);
+    return text.length > 0 && (closer_of(*text.at) ||
+                               is_entry(span_between(text.at, entry_end(text.at, span_end(text)))));
+}
+
+static bool blame(array_fault *fault, span culprit, const char *phrase)
+{
+    *fault = (array_fault){culprit, phrase};
+    return false;
+}
+
+static bool strip_brackets(span *text, array_fault *fault)
+{
+    *text = span_trim(*text);
+    if (text->length == 0)
+        return true;
+    char closer = closer_of(text->at[0]);
+    char last = span_end(*text)[-1];
+    if (!closer)
+        return (last != ']' && last != '}') || blame(fault, *text, "has no opening bracket");
+    if (last != closer)
+        return blame(fault, *text, "does not end in its closing bracket");
+    *text = (span){text->at + 1, text->length - 2};
+    if (text->length > 0 && span_end(*text)[-1] == '\\') /* Markdown's \] */
+        text->length--;
+    return true;
+}
+
+static span unquoted(span entry)
+{
+    bool is_quoted = entry.length >= 2 && (entry.at[0] == '"' || entry.at[0] == '\'') &&
+                     span_end(entry)[-1] == entry.at[0];
+    return is_quoted ? (span){entry.at + 1, entry.length - 2} : entry;
+}
+
+static bool add_entry(span entry, const null_spelling *null, label_array *array, array_fault *fault)
+{
+    span word = unquoted(entry);
+    int64_t label = 0;
+    number_kind kind = number_parse(word, &label);
+    if (kind == NUMBER_INTEGER)
+        label_array_add(array, !null->is_integer || label != null->integer, label);
+    else if (is_null_word(word) || (null->is_given && span_is(word, null->text)))
+        label_array_add(array, false, 0);
+    else if (kind == NUMBER_OTHER)
+        return blame(fault, entry, "is not a signed 64-bit integer");
+    else if (word.length == 0)
+        return blame(fault, entry, "is an empty entry; write null for a missing child");
+    else
+        return blame(fault, entry,
+                     "is neither an integer nor null; if it means a missing child, name it with "
+                     "--null");
+    return true;
+}
+
+bool array_parse(span text, const null_spelling *null, arena *memory, label_array *array,
+                 array_fault *fault)
+{
+    if (!strip_brackets(&text, fault))
+        return false;
+    bool entries_may_be_empty = null->is_given && null->text[0] == '\0';
+    if (!label_array_start(array, (entries_may_be_empty ? text.length : text.length / 2) + 1,
+                           memory))
+        return false;
+    if (text.length == 0)
+        return true;
+
+    /* Where commas split an array, a space alone is a lost comma or a label broken in two. */
+    bool has_commas = memchr(text.at, ',', text.length) != NULL;
+    const char *end = span_end(text);
+    for (const char *at = skip_blanks(text.at, end); at < end || has_commas;) {
+        span entry = span_between(at, entry_end(at, end));
+        if (!add_entry(entry, null, array, fault))
+            return false;
+        at = skip_blanks(span_end(entry), end);
+        if (at == end)
+            break;
+        if (has_commas && *at++ != ',')
+            return blame(fault, span_between(entry.at, entry_end(at, end)), "lacks a comma");
+        at = skip_blanks(at, end);
+    }
+    return true;
+}

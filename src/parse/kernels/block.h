@@ -1,0 +1,38 @@
+/* 64 bytes of text, and the few operations on them that an instruction set must supply.
+ *
+ *     block_load(at)           any alignment
+ *     block_equal(text, c)     marks the bytes equal to c
+ *     block_digits(text)       marks the bytes from '0' to '9'
+ *     block_and, block_or, block_and_not(a, b)     combine marks
+ *     block_mask(marks)        one bit for each byte, the first in the lowest
+ *
+ * A kernel's source file names its instruction set before it includes anything. */
+#ifndef PARSE_KERNELS_BLOCK_H
+#define PARSE_KERNELS_BLOCK_H
+
+#include <stddef.h>
+#include <string.h>
+
+#if defined(KERNEL_AVX2)
+#include "parse/kernels/block_avx2.h"
+#elif defined(KERNEL_NEON)
+#include "parse/kernels/block_neon.h"
+#else
+#include "parse/kernels/block_portable.h"
+#endif
+
+enum {
+    BLOCK_SIZE = 64,
+    BLOCK_REACH = 96 /* a loop may also load a block at any offset below 32 */
+};
+
+/* `at`, if BLOCK_REACH bytes can be read there; else a copy of what can, padded with zeros. */
+static inline const char *block_source(const char *at, const char *limit, char spare[BLOCK_REACH])
+{
+    if (__builtin_expect(limit - at >= BLOCK_REACH, 1))
+        return at;
+    memset(spare, 0, BLOCK_REACH);
+    return memcpy(spare, at, (size_t)(limit - at));
+}
+
+#endif

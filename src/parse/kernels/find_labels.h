@@ -1,0 +1,86 @@
+/* Finds labels in a scanned array. Its labels have one spelling each, so equal text means equal
+ * value: x is found by its digits, and only blue's move is converted. */
+#ifndef PARSE_KERNELS_FIND_LABELS_H
+#define PARSE_KERNELS_FIND_LABELS_H
+
+#include "base/number.h"
+#include "parse/kernel.h"
+#include "parse/kernels/block.h"
+
+/* Marks where text of the label's length starts, if its first, middle and last digit match. */
+static ALWAYS_INLINE uint64_t likely_matches(const char *at, span label)
+{
+    size_t middle = label.length / 2;
+    size_t last = label.length - 1;
+    block ends = block_and(block_equal(block_load(at), label.at[0]),
+                           block_equal(block_load(at + last), label.at[last]));
+    return block_mask(
+        block_and_not(block_and(ends, block_equal(block_load(at + middle), label.at[middle])),
+                      block_digits(block_load(at + label.length))));
+}
+
+static inline unsigned count_label(const scanned_array *array, int64_t wanted, uint64_t *slot)
+{
+    char digits[NUMBER_ROOM];
+    span label = span_between(digits, write_unsigned(digits, (uint64_t)wanted));
+    if (label.length > SAFE_DIGITS) /* as every negative one now is */
+        return 0;
+
+    char spare[BLOCK_REACH];
+    unsigned count = 0;
+    uint64_t slots_before = 0;
+    size_t blocks = (size_t)(array->end - array->text + BLOCK_SIZE - 1) / BLOCK_SIZE;
+    for (size_t i = 0; i < blocks; i++) {
+        const char *at = block_source(array->text + i * BLOCK_SIZE, array->limit, spare);
+        uint64_t starts = array->starts[i];
+        for (uint64_t hits = likely_matches(at, label) & starts; hits; hits &= hits - 1) {
+            unsigned offset = lowest_bit(hits);
+            if (label.length > 3 && memcmp(at + offset, label.at, label.length) != 0)
+                continue;
+            if (++count == 2)
+                return count;
+            *slot = slots_before + bit_count(starts & bits_below(offset));
+        }
+        slots_before += bit_count(starts);
+    }
+    return count;
+}
+
+static inline int64_t label_at(const scanned_array *array, const char *start)
+{
+    uint64_t label;
+    (void)read_digits(start, array->limit, &label);
+    return (int64_t)label;
+}
+
+static inline int64_t label_in_slot(const scanned_array *array, uint64_t slot)
+{
+    size_t i = 0;
+    for (; slot >= bit_count(array->starts[i]); i++)
+        slot -= bit_count(array->starts[i]);
+    return label_at(array, array->text + i * BLOCK_SIZE + select_bit(array->starts[i], slot));
+}
+
+static unsigned play_array(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game)
+{
+    unsigned count = count_label(array, x, x_slot);
+    if (count == 1) {
+        game->x = x;
+        game->best_move = label_in_slot(array, level_bits_play(&array->shape, *x_slot, game));
+    }
+    return count;
+}
+
+static void read_labels(const scanned_array *array, int64_t *labels)
+{
+    char spare[BLOCK_REACH];
+    for (size_t i = 0; i * BLOCK_SIZE < (size_t)(array->end - array->text); i++) {
+        const char *at = array->text + i * BLOCK_SIZE;
+        block text = block_load(block_source(at, array->limit, spare));
+        for (uint64_t starts = array->starts[i] & block_mask(block_digits(text)); starts;
+             starts &= starts - 1)
+            *labels++ = label_at(array, at + lowest_bit(starts));
+    }
+}
+
+#endif

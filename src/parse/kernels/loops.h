@@ -1,0 +1,14 @@
+/* Everything that a kernel's source file needs to define its kernel. */
+#ifndef PARSE_KERNELS_LOOPS_H
+#define PARSE_KERNELS_LOOPS_H
+
+#include "parse/kernels/find_bounds.h"
+#include "parse/kernels/find_labels.h"
+#include "parse/kernels/scan_array.h"
+
+#define KERNEL_NAMED(name)                                                                       \
+    {                                                                                            \
+        name, scan_array, play_array, read_labels, find_on_line, find_nesting, skip_number_lines \
+    }
+
+#endif

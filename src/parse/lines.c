@@ -1,0 +1,91 @@
+#include "parse/lines.h"
+
+#include "base/number.h"
+#include "parse/array.h"
+
+uint64_t count_line_ends(const kernel *with, span text)
+{
+    uint64_t count = 0;
+    const char *end = span_end(text);
+    for (const char *at = text.at; (at = find_line_end(with, at, end)) < end; count++)
+        at = skip_line_end(at, end);
+    return count;
+}
+
+bool is_comment_line(span line)
+{
+    line = span_trim(line);
+    return span_starts_with(line, "#") || span_starts_with(line, "//") ||
+           span_starts_with(line, "```") || span_starts_with(line, "~~~");
+}
+
+size_t count_numbers(span line)
+{
+    size_t count = 0;
+    const char *end = span_end(line);
+    for (const char *at = line.at; (at = skip_blanks(at, end)) < end; count++) {
+        const char *word = at;
+        while (at < end && blank_length(at, end) == 0)
+            at++;
+        int64_t value;
+        if (number_parse(span_between(word, at), &value) == NUMBER_NONE)
+            return 0;
+    }
+    return count;
+}
+
+static bool is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
+/* Whether a piece of the line between brackets, or between one and the line's edge, has an array
+ * entry and a comma at the side of a bracket. */
+static bool has_entries_at_bracket(span piece, bool follows_opener, bool precedes_closer)
+{
+    const char *first = memchr(piece.at, ',', piece.length);
+    const char *last = memrchr(piece.at, ',', piece.length);
+    return first &&
+           ((follows_opener && is_entry(span_trim(span_between(piece.at, first)))) ||
+            (precedes_closer && is_entry(span_trim(span_between(last + 1, span_end(piece))))));
+}
+
+static bool has_array(span line)
+{
+    const char *end = span_end(line);
+    const char *piece = line.at;
+    for (const char *at = line.at;; at++) {
+        if (at < end && !is_one_of(*at, "[]{}"))
+            continue;
+        if (has_entries_at_bracket(span_between(piece, at),
+                                   piece > line.at && is_one_of(piece[-1], "[{"),
+                                   at < end && is_one_of(*at, "]}")))
+            return true;
+        if (at == end)
+            return false;
+        piece = at + 1;
+    }
+}
+
+static bool has_json_or_binary(span line)
+{
+    for (size_t i = 0; i < line.length; i++) {
+        char c = line.at[i];
+        char next = (char)(i + 1 < line.length ? line.at[i + 1] : '\n');
+        if (((unsigned char)c < ' ' && !is_space(c)) || (c == '{' && is_one_of(next, "\"'")) ||
+            (c == '"' && next == ':') || (c == ':' && is_one_of(next, "[{")))
+            return true;
+    }
+    return false;
+}
+
+bool is_title_line(span line)
+{
+    line = span_trim(line);
+    if (line.length == 0 || is_comment_line(line))
+        return true;
+    bool is_bracketed_title = line.at[0] == '[' && line.length > 1 && is_letter(line.at[1]);
+    if (is_one_of(line.at[0], "[]{}") && !is_bracketed_title)
+        return false;
+    return !has_json_or_binary(line) && !has_array(line) && count_numbers(line) == 0;
+}

@@ -1,0 +1,78 @@
+/* What a cutter finds: where a record's fields are. Reading them is left to the workers. */
+#ifndef PARSE_RECORD_H
+#define PARSE_RECORD_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "treecolor.h"
+
+typedef enum record_kind {
+    RECORD_ARRAY,          /* `body` is an array */
+    RECORD_EDGES,          /* `body` is the lines of the edges */
+    RECORD_TEXT,           /* `body` is in the text format; the other fields fill its gaps */
+    RECORD_JSON_LINES,     /* `body` is whole lines, each still to be read */
+    RECORD_LAST_JSON_LINE, /* the same, but damage follows, so a broken line is no fault of its own
+                            */
+    RECORD_FAULT           /* `status` and `cause` say it all */
+} record_kind;
+
+/* A field that is not there has no text. Quoting and escapes are already undone. */
+typedef struct record {
+    record_kind kind;
+    treecolor_status status;
+    span body;
+    const char *limit; /* how far a kernel may read beyond `body`; NULL for no further */
+    span n;
+    span x;
+    span id;
+    span answer;
+    const char *cause; /* for an array, optional: what to say if there is no x */
+    uint64_t line;     /* from 0; in JSON Lines, from the end of the last RECORD_JSON_LINES */
+} record;
+
+/* The text of the records lies in the input, or in `memory`. */
+typedef struct record_list {
+    buffer records;
+    arena *memory;
+    uint64_t prose_lines;
+} record_list;
+
+static inline size_t record_count(const record_list *list)
+{
+    return list->records.length / sizeof(record);
+}
+
+static inline record *record_at(const record_list *list, size_t index)
+{
+    return (record *)list->records.bytes + index;
+}
+
+/* Without memory these add nothing, and record_list_failed says so. */
+static inline void record_add(record_list *list, const record *found)
+{
+    record *added = buffer_push(&list->records, sizeof *added);
+    if (added)
+        *added = *found;
+}
+
+static inline bool record_list_failed(const record_list *list)
+{
+    return list->records.failed || list->memory->failed;
+}
+
+static inline record record_fault(uint64_t line, treecolor_status status, const char *cause)
+{
+    return (record){.kind = RECORD_FAULT, .status = status, .cause = cause, .line = line};
+}
+
+static inline void record_add_fault(record_list *list, uint64_t line, treecolor_status status,
+                                    const char *cause)
+{
+    record fault = record_fault(line, status, cause);
+    record_add(list, &fault);
+}
+
+#define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"
+#define REST_IS_SKIPPED "; the rest of the file is skipped"
+
+#endif

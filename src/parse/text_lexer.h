@@ -1,0 +1,64 @@
+/* Splits a line of the text format into tokens. Markup, comment prefixes and punctuation give none.
+ */
+#ifndef PARSE_TEXT_LEXER_H
+#define PARSE_TEXT_LEXER_H
+
+#include "base/buffer.h"
+#include "parse/kernel.h"
+
+typedef enum token_kind {
+    TOKEN_NAME_TREE, /* root = */
+    TOKEN_NAME_N,
+    TOKEN_NAME_X,
+    TOKEN_ARRAY,
+    TOKEN_OPEN_ARRAY,   /* the line ends before its closing bracket */
+    TOKEN_BROKEN_ARRAY, /* entries with a bracket missing or misplaced */
+    TOKEN_MAYBE_ARRAY,  /* such as [1], which may be a footnote; never in a finished line */
+    TOKEN_NUMBER,
+    TOKEN_NULL,
+    TOKEN_VERDICT,
+    TOKEN_INPUT,
+    TOKEN_OUTPUT,
+    TOKEN_EXPECTED,
+    TOKEN_EQUALS,
+    TOKEN_DIFFERS,
+    TOKEN_ASSERT, /* that the answer is true */
+    TOKEN_ASSERT_NOT,
+    TOKEN_COMMENT, /* after something else on the line */
+    TOKEN_WORD
+} token_kind;
+
+typedef struct token {
+    token_kind kind;
+    bool follows_comma;
+    span text;
+} token;
+
+typedef struct text_line {
+    buffer tokens;
+    size_t words;  /* that make it prose, unless it has an array */
+    size_t arrays; /* of any kind */
+    const char *end;
+} text_line;
+
+static inline size_t token_count(const text_line *line)
+{
+    return line->tokens.length / sizeof(token);
+}
+
+static inline token *token_at(const text_line *line, size_t index)
+{
+    return (token *)line->tokens.bytes + index;
+}
+
+static inline bool is_array_token(token_kind kind)
+{
+    return kind >= TOKEN_ARRAY && kind <= TOKEN_BROKEN_ARRAY;
+}
+
+/* Reads from `at` to the end of the line. `tree_is_named` says that the line before ended in
+ * "root =". Without memory, the tokens' buffer has failed. */
+void text_lex(const kernel *with, const char *at, const char *end, bool tree_is_named,
+              text_line *line);
+
+#endif
