@@ -217,7 +217,7 @@ static bool claim(feed *self, job *batch)
 }
 
 /* Settles the counts with a job that has something to deliver, or else carries its own over. */
-static sched_outcome conclude(feed *self, job *batch, sched_outcome outcome, failure *why)
+static sched_outcome conclude(feed *self, job *batch, sched_outcome next, failure *why)
 {
     if (record_list_failed(&batch->records) || batch->parts.failed ||
         batch->left_out.named.failed) {
@@ -226,11 +226,11 @@ static sched_outcome conclude(feed *self, job *batch, sched_outcome outcome, fai
     }
     self->owed.stored_bytes += batch->tally.stored_bytes;
     self->owed.prose_lines += batch->records.prose_lines;
-    if (outcome != SCHED_LAST && job_part_count(batch) == 0 && batch->left_out.count == 0)
-        return outcome == SCHED_WAIT ? SCHED_WAIT : SCHED_EMPTY;
+    if (next != SCHED_LAST && job_part_count(batch) == 0 && batch->left_out.count == 0)
+        return next == SCHED_WAIT ? SCHED_WAIT : SCHED_EMPTY;
     batch->tally = self->owed;
     self->owed = (tally){0};
-    return outcome == SCHED_WAIT ? SCHED_READY : outcome;
+    return next == SCHED_WAIT ? SCHED_READY : next;
 }
 
 static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
