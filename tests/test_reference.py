@@ -76,7 +76,7 @@ class Reference(ProgramTest):
         self.assertIn("--sbatch", sections["treecolor-slurm"])
         for words, options in self.options_by_command().items():
             named = re.findall(r"--[\w-]+", sections[" ".join(["treecolor", *words])])
-            self.assertLessEqual(set(options), set(named), words)
+            self.assertLessEqual(set(options), {"--help", *named}, words)
 
     def test_the_values_offered_are_those_that_the_program_takes(self):
         rows = [row.split("|") for row in re.findall(r"^ +'(treecolor.*)'$", self.generate("bash"),

@@ -33,21 +33,27 @@ function write_entry(i) {
 }
 
 # An option that an earlier command has, with the same meaning, is only named.
-function write_command(    i, key, repeated) {
+function write_command(    i, key, owner, owners, owner_count, repeated) {
     print ".SS " escaped(path)
     print bold(path) " " escaped(usage)
     print ".PP"
     write_text(summary)
     for (i = 1; i <= count; i++) {
         key = name[i] SUBSEP meaning[i]
-        if (key in described)
-            repeated = repeated (repeated == "" ? "" : ", ") bold(name[i])
-        else
+        if (!(key in owner_of)) {
+            owner_of[key] = path
             write_entry(i)
-        described[key]
+        } else if (name[i] != "--help") {
+            owner = owner_of[key]
+            if (repeated[owner] == "")
+                owners[++owner_count] = owner
+            repeated[owner] = joined(repeated[owner], bold(name[i]) ",")
+        }
     }
-    if (repeated != "")
-        print ".PP\nAs above: " repeated "."
+    for (i = 1; i <= owner_count; i++) {
+        sub(/,$/, ".", repeated[owners[i]])
+        print ".PP\nAs for " bold(owners[i]) ":\n" repeated[owners[i]]
+    }
     if (details != "") {
         print ".PP"
         write_text(details)
