@@ -22,23 +22,24 @@ static void close_sheets(checker *used)
     REQUIRE(fclose(used->output.text.stream) == 0 && fclose(used->answer.text.stream) == 0);
 }
 
-static ruling judge_file(const char *path, answer_style style, span output, const char *answer)
+static ruling judge_file(const char *path, answer_style style, span output, const char *answer_file)
 {
     settings options = settings_default();
     options.threads = 1;
     checker judging;
     failure why = {0};
-    checker_start(&judging, style, open_text(output), open_text(span_of(answer)));
+    checker_start(&judging, style, open_text(output), open_text(span_of(answer_file)));
     CHECK(pose_input(&options, path, &judging, &why), "%s", why.message);
     ruling made = checker_finish(&judging);
     close_sheets(&judging);
     return made;
 }
 
-static ruling_kind judge_case(const posed_case *posed, const char *output, const char *answer)
+static ruling_kind judge_case(const posed_case *posed, const char *output, const char *answer_file)
 {
     checker judging;
-    checker_start(&judging, STYLE_MOVE, open_text(span_of(output)), open_text(span_of(answer)));
+    checker_start(&judging, STYLE_MOVE, open_text(span_of(output)),
+                  open_text(span_of(answer_file)));
     checker_pose(&judging, posed);
     ruling_kind kind = checker_finish(&judging).kind;
     close_sheets(&judging);
@@ -229,19 +230,19 @@ static void a_wrong_answer_file_is_never_the_contestants_fault(void **state)
 static void labels_of_any_size_and_repeated_ones(void **state)
 {
     (void)state;
-    static const char answer[] = "YES 9223372036854775807";
+    static const char answer_file[] = "YES 9223372036854775807";
     scratch_write(
         "test.in",
         span_of("{\"root\":[9223372036854775807,-9223372036854775808,5,8,null,8],\"x\":5}"));
     assert_int_equal(
-        judge_file("test.in", STYLE_MOVE, span_of("YES 9223372036854775808"), answer).kind,
+        judge_file("test.in", STYLE_MOVE, span_of("YES 9223372036854775808"), answer_file).kind,
         RULING_WRONG);
-    assert_int_equal(judge_file("test.in", STYLE_MOVE, span_of(answer), answer).kind,
+    assert_int_equal(judge_file("test.in", STYLE_MOVE, span_of(answer_file), answer_file).kind,
                      RULING_ACCEPTED);
-    assert_non_null(strstr(judge_file("test.in", STYLE_MOVE, span_of("YES 8"), answer).message,
+    assert_non_null(strstr(judge_file("test.in", STYLE_MOVE, span_of("YES 8"), answer_file).message,
                            "several nodes"));
     assert_non_null(strstr(
-        judge_file("test.in", STYLE_MOVE, span_of("YES -9223372036854775808"), answer).message,
+        judge_file("test.in", STYLE_MOVE, span_of("YES -9223372036854775808"), answer_file).message,
         "gets 2 of 5"));
 }
 

@@ -73,6 +73,7 @@ static int run_answer(const arguments *given, failure *why)
     answer_style style;
     exit_code code = EXIT_RUN_FAILED;
     if (reading_start(&run, given, why) && argument_style(given, &style, why)) {
+        run.settings.rules.ignores_answers = true;
         code = writes_files ? write_answers(&run, style, extension, why)
                             : print_answers(&run, style, why);
     }

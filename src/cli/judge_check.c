@@ -13,6 +13,7 @@ static bool read_settings(const arguments *given, settings *options, failure *wh
     bool is_read = reading_start(&run, &without_inputs, why);
     *options = run.settings;
     reading_free(&run);
+    options->rules.ignores_answers = true;
     if (!argument(given, "threads")) /* a judge's other cores are timing solutions */
         options->threads = 1;
     return is_read;
