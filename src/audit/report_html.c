@@ -32,8 +32,8 @@ static void append_banner(buffer *to, const audit *self)
     audit_append_conclusion(self, to);
     buffer_append_text(to, "</strong>");
     if (survivors)
-        buffer_append_text(to, "<p><code>treecolor audit --fill FILE</code> writes small cases that"
-                               " catch them.</p>");
+        buffer_append_text(
+            to, "<p><code>treecolor audit --fill FILE</code> writes the missing cases.</p>");
     buffer_append_text(to, "</div>\n");
 }
 

@@ -41,6 +41,7 @@ static const command treecolor_command = {
             &gen_command,
             &judge_command,
             &audit_command,
+            &explain_command,
             &bench_command,
             NULL,
         },

@@ -82,9 +82,9 @@ void commentary_append_heading(const position *of, span name, size_t columns, bu
     const outcome *game = &of->game;
     buffer line = {0};
     prose_append_printable(&line, name);
-    buffer_printf(&line,
-                  "%sn = %" PRIu32 ", x = %" PRId64 "; regions: ", name.length > 0 ? ": " : "",
-                  game->n, game->x);
+    wrap_and_free(&line, columns, to);
+
+    buffer_printf(&line, "n = %" PRIu32 ", x = %" PRId64 "; regions: ", game->n, game->x);
     node_range children = position_children(of, of->x);
     if (game->has_many_children)
         buffer_printf(&line, "one for each of %" PRIu32 " children", children.end - children.first);

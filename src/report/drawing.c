@@ -43,8 +43,8 @@ static void measure_item(const sketch *drawn, unsigned item, spot *spots)
     spots[item] = (spot){.left = width / 2, .right = (width - 1) / 2};
     if (!previous)
         return;
-    long centre = sketch_is_only_child(drawn, item + 1) ? -lean_of(drawn->items[item + 1].side)
-                                                        : previous->column / 2;
+    const sketch_item *first = self + 1;
+    long centre = first->is_last_child ? -lean_of(first->side) : previous->column / 2;
     for (unsigned child = item + 1; child < drawn->count; child++) {
         if (drawn->items[child].parent != item)
             continue;

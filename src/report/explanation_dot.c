@@ -43,57 +43,51 @@ static void append_words(const position *of, span name, buffer *to)
     buffer_free(&words);
 }
 
-static void append_move(buffer *to, int64_t label, const char *role, const char *colour)
+static const char *role_of(const position *of, uint32_t node)
 {
-    buffer_printf(to, "label=\"%" PRId64 "\\n%s\", fontcolor=white, fillcolor=\"%s\"", label, role,
-                  colour);
+    if (node == of->x)
+        return "red's x";
+    if (node == of->best_move)
+        return "blue's best move";
+    return node == of->reply ? "y" : NULL;
 }
 
-static void append_node(const position *of, const sketch_item *item, unsigned index, buffer *to)
+static void append_fold(const position *of, const sketch_item *item, buffer *to)
 {
-    int64_t label = of->board.label[item->node];
-    buffer_printf(to, "  n%u [", index);
-    if (item->folded > 0)
-        buffer_printf(to,
-                      "label=\"%" PRIu32 "\\nnodes\", style=\"filled,dashed\", fillcolor=\"%s\"",
-                      item->folded, region_colours[position_region(of, item->node)]);
-    else if (item->node == of->x)
-        append_move(to, label, "red's x", "#c0362c");
-    else if (item->node == of->best_move)
-        append_move(to, label, "blue's best move", "#2563c9");
-    else if (item->node == of->reply)
-        append_move(to, label, "y", "#2563c9");
+    buffer_printf(to, "label=\"%" PRIu32 "\\nnodes\", style=\"filled,dashed\", fillcolor=\"%s\"",
+                  item->folded, region_colours[position_region(of, item->node)]);
+}
+
+static void append_node(const position *of, const sketch_item *item, buffer *to)
+{
+    const char *role = role_of(of, item->node);
+    mark caption = mark_caption(of, item);
+    buffer_printf(to, "label=\"%" PRId64, of->board.label[item->node]);
+    if (role)
+        buffer_printf(to, "\\n%s", role);
+    if (caption.text[0])
+        buffer_printf(to, "\\n%s", caption.text);
+    if (role)
+        buffer_printf(to, "\", fontcolor=white, fillcolor=\"%s\"",
+                      item->node == of->x ? "#c0362c" : "#2563c9");
     else
-        buffer_printf(to, "label=\"%" PRId64 "\", fillcolor=\"%s\"", label,
-                      region_colours[position_region(of, item->node)]);
-    buffer_append_text(to, "];\n");
+        buffer_printf(to, "\", fillcolor=\"%s\"", region_colours[position_region(of, item->node)]);
 }
 
-/* An unseen sibling keeps an only child on its side. */
-static void append_vacancy(unsigned parent, buffer *to)
+/* An unseen, heavy edge hangs straight down between left and right, and keeps each on its side. */
+static void append_plumb_line(unsigned parent, buffer *to)
 {
-    buffer_printf(to, "  v%u [label=\"\", style=invis];\n  n%u -> v%u [style=invis];\n", parent,
-                  parent, parent);
+    buffer_printf(to, "  p%u [shape=point, width=0, style=invis];\n", parent);
+    buffer_printf(to, "  n%u -> p%u [weight=100, style=invis];\n", parent, parent);
 }
 
-/* Each edge at x leads into a region, and carries its name and size. */
-static void append_edge(const sketch *drawn, unsigned index, buffer *to)
+static void append_edge(const sketch_item *item, unsigned index, buffer *to)
 {
-    const position *of = drawn->of;
-    const sketch_item *item = &drawn->items[index];
-    bool is_alone = sketch_is_only_child(drawn, index);
-    if (is_alone && item->side == SIDE_RIGHT)
-        append_vacancy(item->parent, to);
-
-    buffer_printf(to, "  n%u -> n%u", item->parent, index);
-    if (item->node == of->x || of->board.parent[item->node] == of->x) {
-        mark caption = mark_caption(of, item->node == of->x ? &drawn->items[item->parent] : item);
-        buffer_printf(to, " [label=\"  %s \", color=\"#c0362c\", penwidth=2]", caption.text);
-    }
-    buffer_append_text(to, ";\n");
-
-    if (is_alone && item->side == SIDE_LEFT)
-        append_vacancy(item->parent, to);
+    if (item->side == SIDE_RIGHT)
+        append_plumb_line(item->parent, to);
+    buffer_printf(to, "  n%u -> n%u;\n", item->parent, index);
+    if (item->side == SIDE_LEFT && item->is_last_child)
+        append_plumb_line(item->parent, to);
 }
 
 static bool is_small_enough(const sketch *trial, const void *context)
@@ -109,17 +103,21 @@ void explanation_append_dot(const position *of, span name, buffer *to)
         sketch_essentials(&drawn, of);
         sketch_unfold(&drawn, is_small_enough, NULL);
     }
-    buffer_append_text(
-        to, "digraph treecolor {\n"
-            "  graph [ordering=out, ranksep=0.25, pad=0.2, fontname=Helvetica, fontsize=12];\n"
-            "  node [shape=box, style=\"filled,rounded\", width=0.45, height=0.4,\n"
-            "        color=\"#59616f\", fontname=Helvetica, fontsize=12];\n"
-            "  edge [dir=none, color=\"#59616f\", fontname=Helvetica, fontsize=12];\n");
+    buffer_append_text(to,
+                       "digraph treecolor {\n"
+                       "  graph [ordering=out, nodesep=0.1, ranksep=0.3, splines=line, pad=0.2,\n"
+                       "         fontname=Helvetica, fontsize=12];\n"
+                       "  node [shape=box, style=\"filled,rounded\", width=0.45, height=0.4,\n"
+                       "        color=\"#59616f\", fontname=Helvetica, fontsize=12];\n"
+                       "  edge [dir=none, color=\"#59616f\"];\n");
     append_words(of, name, to);
     for (unsigned i = 0; i < drawn.count; i++) {
-        append_node(of, &drawn.items[i], i, to);
+        const sketch_item *item = &drawn.items[i];
+        buffer_printf(to, "  n%u [", i);
+        (item->folded > 0 ? append_fold : append_node)(of, item, to);
+        buffer_append_text(to, "];\n");
         if (i > 0)
-            append_edge(&drawn, i, to);
+            append_edge(item, i, to);
     }
     buffer_append_text(to, "}\n");
 }

@@ -43,7 +43,7 @@ static const char style[] =
     ".list th, .list td { padding: .4rem .6rem; vertical-align: baseline }\n"
     ".list tbody tr { border-top: 1px solid var(--rule) }\n"
     ".list .bad { background: var(--alert) } .list strong { color: var(--red) }\n"
-    "ol { margin-top: .75rem; padding-left: 2em; font: .85rem/1.7 ui-monospace, monospace }\n"
+    "ol { margin: .75rem 0; padding-left: 2em; font: .85rem/1.7 ui-monospace, monospace }\n"
     "@media (max-width: 34rem) { .share, .list thead { display: none }\n"
     "  .bars th { white-space: normal; min-width: 5.5rem }\n"
     "  .list tbody tr { display: grid; grid-template-columns: 1fr auto }\n"

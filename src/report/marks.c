@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "batch/fields.h"
+#include "report/prose.h"
 
 static ink region_ink(const position *of, uint32_t node)
 {
@@ -41,8 +42,8 @@ mark mark_caption(const position *of, const sketch_item *item)
     uint32_t size = item->folded > 0 ? 0 : position_region_size(of, item->node);
     if (size > 0) {
         made.colour = region_ink(of, item->node);
-        (void)snprintf(made.text, sizeof made.text, "%s: %" PRIu32,
-                       region_names[position_region(of, item->node)], size);
+        (void)snprintf(made.text, sizeof made.text, "%s: %" PRIu32 " node%s",
+                       region_names[position_region(of, item->node)], size, plural(size));
     }
     return made;
 }

@@ -13,7 +13,7 @@ typedef struct mark {
 /* [3] for x, (1) for the best move, <4> for another reply, +20 for a fold; else the label. */
 mark mark_name(const position *of, const sketch_item *item);
 
-/* "left: 5" for a neighbour of x; else empty. */
+/* "left: 5 nodes" for a neighbour of x; else empty. */
 mark mark_caption(const position *of, const sketch_item *item);
 
 #endif

@@ -44,9 +44,4 @@ static inline bool sketch_has_children(const sketch *self, unsigned item)
     return item + 1 < self->count && self->items[item + 1].parent == item;
 }
 
-static inline bool sketch_is_only_child(const sketch *self, unsigned item)
-{
-    return item == self->items[item].parent + 1 && self->items[item].is_last_child;
-}
-
 #endif

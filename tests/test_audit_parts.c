@@ -1,0 +1,90 @@
+/* The set of fingerprints and the histograms, at sizes and values that no small corpus reaches. */
+#include "audit/seen_set.h"
+#include "report/histogram.h"
+#include "support/check.h"
+#include "support/dice.h"
+
+static bool was_seen(seen_set *set, fingerprint print)
+{
+    bool was_there;
+    REQUIRE(seen_set_add(set, print, &was_there));
+    return was_there;
+}
+
+static fingerprint random_print(dice *luck)
+{
+    uint64_t high = dice_roll(luck);
+    return (fingerprint){high, dice_roll(luck)};
+}
+
+/* What the set holds, and what doubling its largest table would add. */
+static size_t peak_bytes(const seen_set *set)
+{
+    size_t slots = 0;
+    size_t largest = 0;
+    for (size_t i = 0; i < SEEN_TABLES; i++) {
+        slots += set->tables[i].capacity;
+        largest = set->tables[i].capacity > largest ? set->tables[i].capacity : largest;
+    }
+    return (slots + 2 * largest) * sizeof(uint64_t);
+}
+
+static void the_set_forgets_nothing_and_stays_small(void **state)
+{
+    enum { PRINTS = 300000 };
+    (void)state;
+    seen_set set = {0};
+    dice luck = {1};
+    for (size_t count = 1; count <= PRINTS; count++) {
+        assert_false(was_seen(&set, random_print(&luck)));
+        if (count % 2000 == 0)
+            assert_in_range(peak_bytes(&set), 8 * count, 22 * count);
+    }
+    luck = (dice){1};
+    for (size_t count = 0; count < PRINTS; count++)
+        assert_true(was_seen(&set, random_print(&luck)));
+    seen_set_free(&set);
+}
+
+static void a_zero_fingerprint_is_not_a_free_slot(void **state)
+{
+    (void)state;
+    seen_set set = {0};
+    assert_false(was_seen(&set, (fingerprint){0}));
+    assert_true(was_seen(&set, (fingerprint){0}));
+    seen_set_free(&set);
+}
+
+static void bins_tile_the_whole_range(void **state)
+{
+    (void)state;
+    histogram whole = {0};
+    for (int64_t sign = -1; sign <= 1; sign += 2) {
+        histogram half = {0};
+        for (unsigned bits = 1; bits <= 32; bits++) {
+            histogram_add(&half, sign * (INT64_C(1) << (bits - 1)));
+            histogram_add(&half, sign * ((INT64_C(1) << bits) - 1));
+        }
+        histogram_merge(&whole, &half);
+        histogram_merge(&whole, &(histogram){0});
+    }
+
+    histogram_bin bins[HISTOGRAM_BINS];
+    assert_int_equal(histogram_list(&whole, bins), HISTOGRAM_BINS);
+    int64_t next = -(int64_t)UINT32_MAX;
+    for (size_t i = 0; i < HISTOGRAM_BINS; next = bins[i++].most + 1) {
+        assert_true(bins[i].least == next);
+        assert_int_equal(bins[i].count, next == 0 ? 0 : 2);
+    }
+    assert_true(next == whole.most + 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_set_forgets_nothing_and_stays_small),
+        cmocka_unit_test(a_zero_fingerprint_is_not_a_free_slot),
+        cmocka_unit_test(bins_tile_the_whole_range),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
