@@ -76,8 +76,9 @@ static bool wins_when_filled(const instance *solved)
 
 static bool wins_at_node(const level_bits *shape, uint64_t node)
 {
-    return wins_with_children(subtree_size(shape, 2 * node + 1), subtree_size(shape, 2 * node + 2),
-                              shape->nodes);
+    outcome game;
+    level_bits_regions(shape, node, &game);
+    return blue_wins(&game);
 }
 
 /* Without an x-th node, the solution that looks for it has no answer. */

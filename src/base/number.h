@@ -81,6 +81,12 @@ char *write_long_unsigned(char *to, uint64_t value);
 /* These write no NUL, need NUMBER_ROOM bytes, and return where the number ends. */
 static inline char *write_unsigned(char *to, uint64_t value)
 {
+    if (value < 100) { /* all the sizes and labels of a small tree */
+        unsigned tens = (unsigned)value / 10;
+        to[0] = (char)('0' + tens);
+        to[tens > 0] = (char)('0' + (unsigned)value - 10 * tens);
+        return to + 1 + (tens > 0);
+    }
     if (UNLIKELY(value >= 100000000))
         return write_long_unsigned(to, value);
     uint64_t digits = spread_digits((uint32_t)value);

@@ -96,39 +96,49 @@ static inline uint64_t single_children(const level_bits *tree, uint64_t first)
     }
 }
 
-/* Counts the nodes below and including `slot`. A subtree covers one run of slots on each level,
- * so this costs two rank queries a level and needs no stack. Where a level of the whole tree is
- * one pair of slots, the next level follows at once, and a path is crossed 32 levels at a time. */
-static inline uint32_t subtree_size(const level_bits *tree, uint64_t slot)
+/* Sizes the regions round `node`. Its two subtrees cover neighbouring runs of slots on
+ * each level, so this costs three rank queries a level and needs no stack. Where a level of the
+ * whole tree is one pair of slots, the next follows at once, and a path is crossed 32 levels at a
+ * time. */
+static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
 {
-    enum { LONG_WAY = 256 }; /* slots; a shorter path is not worth the test */
-    uint64_t size = 0;
-    for (uint64_t first = slot, end = slot + 1; first < end;) {
+    enum { WORTH_A_LEAP = 8 }; /* slots */
+    uint64_t left = 0;
+    uint64_t right = 0;
+    for (uint64_t first = 2 * node + 1, middle = first + 1, end = first + 2; first < end;) {
         uint64_t before = level_bits_rank(tree, first);
-        if (first + LONG_WAY < tree->slots && end == first + 2 && end == 2 * before + 1) {
+        if ((end == first + 2) & (end == 2 * before + 1) & (middle != first + 1) &
+            (end + WORTH_A_LEAP < tree->slots)) {
             uint64_t levels = single_children(tree, first);
-            size += levels;
+            left += middle == end ? levels : 0;
+            right += middle == end ? 0 : levels;
             before += levels;
+            middle += 2 * levels;
             end += 2 * levels;
         }
+        uint64_t between = level_bits_rank(tree, middle);
         uint64_t through = level_bits_rank(tree, end);
-        size += through - before;
+        left += between - before;
+        right += through - between;
         first = 2 * before + 1;
+        middle = 2 * between + 1;
         end = 2 * through + 1;
     }
-    return (uint32_t)size;
+    outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)left, (uint32_t)right);
 }
 
 /* Solves for red in `slot`, all but the labels. Returns the slot of blue's best move, or `slot`
  * itself if there is no other. */
 static inline uint64_t level_bits_play(const level_bits *tree, uint64_t slot, outcome *game)
 {
-    uint64_t left = 2 * level_bits_rank(tree, slot) + 1;
-    outcome_set_regions(game, (uint32_t)tree->nodes, subtree_size(tree, left),
-                        subtree_size(tree, left + 1));
-    if (game->best_region == TREECOLOR_REGION_PARENT)
-        return level_bits_select(tree, (slot - 1) / 2);
-    return tree->nodes == 1 ? slot : left + (game->best_region == TREECOLOR_REGION_RIGHT);
+    uint64_t node = level_bits_rank(tree, slot);
+    const uint64_t moves[] = {
+        [TREECOLOR_REGION_LEFT] = 2 * node + 1,
+        [TREECOLOR_REGION_RIGHT] = 2 * node + 2,
+        [TREECOLOR_REGION_PARENT] = level_bits_select(tree, (slot - (slot > 0)) / 2),
+    };
+    level_bits_regions(tree, node, game);
+    return tree->nodes == 1 ? slot : moves[game->best_region];
 }
 
 /* The levels of the whole tree. */

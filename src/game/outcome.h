@@ -43,9 +43,10 @@ static inline void outcome_set_regions(outcome *game, uint32_t n, uint32_t left,
     game->right_size = right;
     game->parent_size = parent;
     game->blue_score = parent > child ? parent : child;
-    game->best_region = parent > child ? TREECOLOR_REGION_PARENT
-                        : right > left ? TREECOLOR_REGION_RIGHT
-                                       : TREECOLOR_REGION_LEFT;
+    unsigned goes_up = parent > child;
+    unsigned goes_right = right > left; /* in arithmetic, since no branch could be predicted */
+    game->best_region = (treecolor_region)(goes_up * TREECOLOR_REGION_PARENT +
+                                           (goes_right & ~goes_up) * TREECOLOR_REGION_RIGHT);
     game->has_many_children = false;
 }
 

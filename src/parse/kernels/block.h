@@ -26,6 +26,16 @@ enum {
     BLOCK_REACH = 96 /* a loop may also load a block at any offset below 32 */
 };
 
+/* Ends a run of block operations. With the upper halves of the AVX registers in use, the next SSE
+ * instruction elsewhere stalls for some 100 ns, and GCC forgets to clear them after a local call.
+ */
+static inline void blocks_done(void)
+{
+#ifdef KERNEL_AVX2
+    _mm256_zeroupper();
+#endif
+}
+
 /* `at`, if BLOCK_REACH bytes can be read there; else a copy of what can, padded with zeros. */
 static inline const char *block_source(const char *at, const char *limit, char spare[BLOCK_REACH])
 {

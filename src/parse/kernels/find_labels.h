@@ -19,7 +19,19 @@ static ALWAYS_INLINE uint64_t likely_matches(const char *at, span label)
                       block_digits(block_load(at + label.length))));
 }
 
-static inline unsigned count_label(const scanned_array *array, int64_t wanted, uint64_t *slot)
+static inline uint64_t exact_matches(const char *at, span label, uint64_t likely)
+{
+    uint64_t exact = likely;
+    for (; likely; likely &= likely - 1)
+        for (size_t i = 1; i < label.length; i++)
+            if (at[lowest_bit(likely) + i] != label.at[i])
+                exact &= ~(UINT64_C(1) << lowest_bit(likely));
+    return exact;
+}
+
+/* Where the label lies cannot be predicted, so no branch depends on it: the loop runs to
+ * the end, and only stops counting slots at the first match. */
+static inline uint64_t count_label(const scanned_array *array, int64_t wanted, uint64_t *slot)
 {
     char digits[NUMBER_ROOM];
     span label = span_between(digits, write_unsigned(digits, (uint64_t)wanted));
@@ -27,22 +39,19 @@ static inline unsigned count_label(const scanned_array *array, int64_t wanted, u
         return 0;
 
     char spare[BLOCK_REACH];
-    unsigned count = 0;
+    uint64_t count = 0;
     uint64_t slots_before = 0;
-    size_t blocks = (size_t)(array->end - array->text + BLOCK_SIZE - 1) / BLOCK_SIZE;
-    for (size_t i = 0; i < blocks; i++) {
-        const char *at = block_source(array->text + i * BLOCK_SIZE, array->limit, spare);
-        uint64_t starts = array->starts[i];
-        for (uint64_t hits = likely_matches(at, label) & starts; hits; hits &= hits - 1) {
-            unsigned offset = lowest_bit(hits);
-            if (label.length > 3 && memcmp(at + offset, label.at, label.length) != 0)
-                continue;
-            if (++count == 2)
-                return count;
-            *slot = slots_before + bit_count(starts & bits_below(offset));
-        }
-        slots_before += bit_count(starts);
+    const uint64_t *starts = array->starts;
+    for (const char *next = array->text; next < array->end; next += BLOCK_SIZE, starts++) {
+        const char *at = block_source(next, array->limit, spare);
+        uint64_t hits = likely_matches(at, label) & *starts;
+        if (label.length > 3 && hits)
+            hits = exact_matches(at, label, hits);
+        uint64_t until_first_hit = 0 - (uint64_t)(count == 0);
+        slots_before += bit_count(*starts & (hits - 1) & ~hits & until_first_hit);
+        count += bit_count(hits);
     }
+    *slot = slots_before;
     return count;
 }
 
@@ -63,12 +72,13 @@ static inline int64_t label_in_slot(const scanned_array *array, uint64_t slot)
 
 static unsigned play_array(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game)
 {
-    unsigned count = count_label(array, x, x_slot);
+    uint64_t count = count_label(array, x, x_slot);
+    blocks_done();
     if (count == 1) {
         game->x = x;
         game->best_move = label_in_slot(array, level_bits_play(&array->shape, *x_slot, game));
     }
-    return count;
+    return count < 2 ? (unsigned)count : 2;
 }
 
 static void read_labels(const scanned_array *array, int64_t *labels)

@@ -142,6 +142,7 @@ static bool scan_array(const char *at, const char *limit, arena *memory, scanned
     if (last.strangers && scan.at + lowest_bit(last.strangers) < limit &&
         scan.at[lowest_bit(last.strangers)] == 'N')
         last = take_blocks(&scan, "None", array);
+    blocks_done();
     if (!last.strangers)
         return false;
 
