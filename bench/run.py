@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
 def describe(bench: Bench) -> str:
     machine = json.loads(bench.treecolor("bench", "--json", "--size", "1").output())
     text = ("treecolor {version}, kernel {kernel}, inflater {inflater}; {cpu}, {processors} usable."
-            .format(**machine) + f"\nTimes are the fastest of {bench.rounds} rounds.")
+            .format(**machine) + f"\nRounds: {bench.rounds}, of which the fastest counts.")
     if bench.rounds < FULL_ROUNDS or bench.corpora.scale != 1:
         text += f"\nThis is a trial: the targets are for full corpora and {FULL_ROUNDS} rounds."
     return text
