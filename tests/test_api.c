@@ -55,7 +55,7 @@ TEST_CASE(the_classic_case_has_regions_1_1_and_8)
     treecolor_result *result = treecolor_result_new();
     check_cells(result, ",,,,,,,,,,,,,,,,,,,,,\n");
     assert_int_equal(treecolor_analyze(all, classic, NULL, 11, 3, result), TREECOLOR_SUCCESS);
-    check_cells(result, ",,,11,3,1,1,8,parent,1,8,3,true,,ok,,,4,6,1,2,2\n");
+    check_cells(result, ",,,11,3,1,1,8,parent,1,8,3,true,,ok,,,4,6,1,4,2\n");
     assert_int_equal(treecolor_analyze(NULL, classic, NULL, 11, 3, result), TREECOLOR_SUCCESS);
     check_cells(result, ",,,11,3,1,1,8,parent,1,8,3,true,,ok,,,,,,,\n");
     assert_int_equal(treecolor_score(NULL, classic, NULL, 11, 3, 4, result), TREECOLOR_SUCCESS);

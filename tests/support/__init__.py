@@ -1,5 +1,6 @@
 """Runs the program that $TREECOLOR names, in a temporary folder."""
 import csv
+import functools
 import io
 import os
 import subprocess
@@ -21,8 +22,29 @@ def parse_csv(data):
     return list(csv.DictReader(io.StringIO(as_bytes(data).decode(), newline="")))
 
 
+@functools.lru_cache(maxsize=None)
+def program_mentions(*words):
+    """Whether the executable names any of these symbols, which tells how it was built."""
+    image = Path(PROGRAM).read_bytes()
+    return any(word.encode() in image for word in words)
+
+
+def is_sanitized():
+    return program_mentions("__asan_init", "__tsan_init")
+
+
+def has_libarchive():
+    return program_mentions("archive_read_new")
+
+
+def has_openmp():
+    return program_mentions("omp_get_thread_num")
+
+
 class ProgramTest(unittest.TestCase):
     """Each test gets an empty `folder`, in which the program runs."""
+
+    program = PROGRAM
 
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="treecolor-test-")
@@ -48,13 +70,27 @@ class ProgramTest(unittest.TestCase):
         source = {"input": as_bytes(stdin)} if isinstance(stdin, (str, bytes)) else {"stdin": stdin}
         options = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
                    "timeout": PATIENCE, "env": {**os.environ, **(env or {})}, **source, **more}
-        done = subprocess.run([PROGRAM, *map(str, words)], check=False, **options)
+        done = subprocess.run([self.program, *map(str, words)], check=False, **options)
         complaints = (done.stderr or b"").decode(errors="replace")
         # A sanitizer's exit code may be one of ours.
         self.assertNotRegex(complaints, r"Sanitizer|runtime error:")
         if code is not None:
             self.assertEqual(done.returncode, code, f"treecolor {words}: {complaints}")
         return done
+
+    def start(self, *words, **more):
+        """Starts the program with pipes on all three streams. It cannot outlive the test."""
+        options = {"cwd": self.folder, "stdin": subprocess.PIPE, "stdout": subprocess.PIPE,
+                   "stderr": subprocess.PIPE, "bufsize": 0, **more}
+        process = subprocess.Popen([self.program, *map(str, words)], **options)
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def cells(self, columns, *words, **more):
+        """The lines that `solve` prints for these columns, without the header."""
+        done = self.treecolor("solve", "--no-header", "--columns", columns, *words, **more)
+        return done.stdout.decode().splitlines()
 
     def solve(self, *words, **more):
         """The rows that `solve` prints, as dictionaries."""

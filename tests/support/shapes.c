@@ -21,7 +21,7 @@ size_t shapes_visit_all(size_t n, void (*visit)(model *board, void *context), vo
     REQUIRE(n >= 1 && n <= 12);
     model_array array = blank_array(n);
     size_t count = 0;
-    for (uint32_t slots = 1; slots < UINT32_C(1) << (2 * n - 1); slots += 2) {
+    for (uint32_t slots = 1; slots < (UINT32_C(1) << n << n) / 2; slots += 2) {
         if ((size_t)__builtin_popcount(slots) != n)
             continue;
         for (size_t at = 0; at < array.count; at++)
