@@ -1,0 +1,287 @@
+"""The rules of each format and container, one by one. test_properties.c has the good files."""
+import bz2
+import json
+import lzma
+import os
+import random
+import unittest
+import zipfile
+
+from support import ProgramTest, has_libarchive
+from support.corpora import CLASSIC, bgzipped, gzipped, json_lines, tarred, zipped
+
+
+class FormatTest(ProgramTest):
+    def check(self, text, wanted, *options):
+        """`wanted` has a word for each row: x if it is ok, else its status; then :answer if any."""
+        with self.subTest(text=text[:120]):
+            rows = self.solve(*options, stdin=text, code=None)
+            got = [(row["x"] if row["status"] == "ok" else row["status"])
+                   + (row["expected"] and ":" + row["expected"]) for row in rows]
+            self.assertEqual(" ".join(got), wanted, [row["message"] for row in rows])
+
+
+A, B, C = ('{"root":[1,2,3],"x":%d}' % x for x in (1, 2, 3))
+
+
+class JsonTest(FormatTest):
+    def test_a_broken_line_costs_that_line_alone(self):
+        for broken in ('{"root":[1,2', '{"id":"open', '{"a":{"b":[', "]}"):
+            self.check(f"{A}\n{B}\n{broken}\n{C}\n", "1 2 syntax 3")
+        for broken in ('{"root":[1,2', '{"id":"open', '{"root":[1,2,3],"x":1'):
+            self.check(f"{broken}\n{B}\n{C}\n", "syntax 2 3")
+
+    def test_a_line_without_a_record_is_missing_a_field(self):
+        self.check(f'{A}\n{{"about":"x"}}\n\n{B}', "1 missing-field 2")
+
+    def test_a_broken_document_ends_its_file(self):
+        self.check(f'[\n {A},\n {{"root":[1,2}},\n {C}\n]', "1 syntax")
+        self.check(f"[\n {A},\n {B},\n", "1 2 syntax")
+        self.check(f'[\n {A},\n {{"root":[1,2', "1 syntax")
+
+    def test_a_bad_record_in_a_sound_document_does_not(self):
+        self.check(f'[{A},{{"root":[1,2.5],"x":1}},{{"root":[1]}},{{"x":1,"x":1,"tree":[1]}},{C}]',
+                   "1 syntax missing-field syntax 3")
+
+    def test_rows_come_as_records_close(self):
+        self.check(f'{{"root":[1,2,3],"x":1,"variants":[{B},{{"deeper":{C}}}]}}', "2 3 1")
+        self.check(f'{{"cases":[{A},{B}]}}\n{C}\n', "1 2 3")
+
+    def test_an_input_object_and_its_owner_are_one_record(self):
+        self.check(f'{{"output":true,"input":{B}}}\n{{"args":{A},"answer":"NO"}}', "2:true 1:false")
+
+    def test_expected_outranks_answer_and_answer_outranks_output(self):
+        for keys in ('"output":0,"answer":0,"expected":1', '"expected":1,"output":0',
+                     '"answer":1,"output":0'):
+            self.check('{"root":[1,2,3],"x":2,%s}' % keys, "2:true")
+
+    def test_near_records_get_a_row_unless_they_hold_one_or_lie_inside_one(self):
+        self.check(f'[{{"input":{{}}}},{{"nodes":[1],"x":1}},{A}]',
+                   "missing-field missing-field 1")
+        self.check(f'{{"x":5,"cases":[{A}]}}', "1")
+        self.check('{"root":[1,2,3],"plot":{"x":1,"y":[2]},"x":3}', "3")
+        self.check(f'[{{"x":1,"y":2}},{A}]', "1")
+
+    def test_any_value_of_an_unknown_key_is_skipped(self):
+        values = ["[]", "{}", '""', '"\\\\"', '"\\""', "-0.0e-7", "1E400", '{"":[[[]]]}', '"]}\'"',
+                  '"\\ud800"', '"\x7f\u2028"', '{"a":1,"a":2}', "[null , true\t]", '"root"']
+        self.check("".join(f'{{"a":{value},"root":[1],"b":{value},"x":1,"c":{value}}}\n'
+                           for value in values), " ".join("1" * len(values)))
+
+    def test_ids_are_unescaped(self):
+        ids = {r'"a\"\\\/\tb"': 'a"\\/\tb', r'"\u00e9\ud83c\udf33"': "é🌳", r'"\ud83c"': "\ufffd",
+               "12": "12", "1.50": "1.50", "null": "", r"'it\'s'": "it's"}
+        text = "".join('{"id":%s,"root":[1],"x":1}\n' % id for id in ids)
+        self.assertEqual([row["id"] for row in self.solve(stdin=text)], list(ids.values()))
+
+    def test_the_limit_is_on_a_record_and_not_on_the_line_or_document_around_it(self):
+        many, large = ",".join([A] * 100), '{"root":[1%s],"x":1}' % (",2" * 600)
+        for text in (f"[{many},{large},{B}]", f'{{"cases":[{many},{large},{B}]}}\n'):
+            self.check(text, "1 " * 100 + "too-large 2", "--max-record", "1K")
+
+    def test_a_first_line_may_outrun_the_detection_window(self):
+        large = '{"root":[1%s],"x":1}' % (",2" * 40000)
+        self.check(f'{large}\n{{"root":[1,\n{B}\n', "1 syntax 2")
+
+
+class TextTest(FormatTest):
+    def test_arrays_in_every_spelling(self):
+        for array in ("{1,#,2,3}", "[1 N 2 3]", "[ 1 , nil , 2 , 3 ]", '["1",NaN,"2",3]',
+                      "[1.0,NULL,+2,03,none,None]", "[1,\u00a0null,\u00a02,\u00a03]"):
+            self.assertEqual(self.cells("n,left_size", stdin=f"{array}\n3\n2\n"), ["3,1"], array)
+
+    def test_what_ends_a_records_fields(self):
+        self.check("root = [1,2,3]\n\nx = 1\n", "missing-field missing-field")
+        self.check("Input: root = [1,2,3]\nInput: x = 2, root = [1,2,3]\n", "missing-field 2")
+        self.check("root = [1,2,3], x = 1\nroot = [1,2,3], x = 2\n", "1 2")
+        self.check("x = 1\nroot = [1,2,3]\nx = 2\nroot = [1,2,3]\n", "1 2")
+
+    def test_where_an_answer_may_stand(self):
+        self.check("[1,2,3]\n3\n2\n1\n[1,2,3]\n3\n1\nNO\n", "2:true 1:false")
+        self.check("Input: root = [1,2,3], x = 2\n\nOutput:\n\ntrue\n", "2:true")
+        self.check("输入\n[1,2,3]\n3\n2\n输出\nfalse\n预期结果\ntrue\n", "2:true")
+        self.check("assert f(root = g([1,2,3]), n = 3, x = 2)\n"
+                   "assert not f(root = g([1,2,3]), n = 3, x = 1)\n", "2:true 1:false")
+        self.check("root = [1,2,3], x = 1\nOutput: true\n", "wrong-answer:true")
+        self.check("root = [1,2,3], x = 1\nOutput: timed out\n", "wrong-answer")
+
+    def test_marks_around_a_record_are_ignored(self):
+        for start, end in (("> ", ""), (" * ", ""), ("# ", ""), ("-- ", ""), ("`", "`"),
+                           ("<pre><b>Input:</b> ", "</pre>"), ("/* ", " */"), ("```\n", "\n```")):
+            self.check(f"{start}root = [1,2,3], n = 3, x = 2{end}\n", "2")
+
+    def test_data_is_never_taken_for_prose(self):
+        for stray in ("1,2,3]", "[1,2,3", "7 8 9", "try [4,5,6] next"):
+            rows = self.solve(stdin=f"[1,2,3] 3 1\n\nWords.\n\n{stray}\n\n[1,2,3] 3 2\n", code=1)
+            self.assertEqual([row["x"] for row in rows], ["1", "", "2"], stray)
+
+    def test_the_summary_counts_prose(self):
+        done = self.treecolor("solve", stdin="One.\nTwo [sic].\n\n[1,2,3] 3 1\n\nThree.\n")
+        self.assertRegex(done.stderr, rb"\b3 lines of prose")
+
+
+class CsvTest(FormatTest):
+    def test_a_bad_row_costs_that_row_alone(self):
+        self.check('root,x\n"[1,2,3]",1\n"[1,2.5]",1\n"[1]",\n,1\n"[1,2,3]",2\n',
+                   "1 syntax missing-field missing-field 2")
+
+    def test_an_unclosed_quote_ends_the_file(self):
+        self.check('root,x\n[1],1\n"[1,2,3],2\n[1],1\n', "1 syntax")
+
+    def test_an_array_that_lost_its_quotes_is_not_misread(self):
+        for row in self.solve(stdin="root,n,x\n1,1,1,2,3\n[1,2,3],3,2\n", code=None):
+            self.assertIn(f"{row['status']},{row['n']},{row['x']}", ["syntax,,", "ok,3,2"])
+
+    def test_other_separators_inside_cells_do_not_confuse_detection(self):
+        self.check('Cases, week 3\nroot;note, if any;x\n1,2,3;a,b\tc;2\n', "2")
+        self.check('"X"\t"a;b;c"\t"TREE"\n2\t\t1 2 3\n', "2")
+
+    def test_a_format_that_is_given_is_not_second_guessed(self):
+        self.assertNotIn("ok", self.cells("status", "--format", "json", stdin="root,x\n[1],1\n",
+                                          code=None))
+        self.assertNotIn("ok", self.cells("status", "--format", "edges", stdin=CLASSIC, code=None))
+
+
+def distances(neighbours, start):
+    found, queue = {start: 0}, [start]
+    for node in queue:
+        queue += [other for other in neighbours[node] if other not in found]
+        found.update({other: found[node] + 1 for other in neighbours[node] if other not in found})
+    return found
+
+
+def brute_force_row(n, x, edges):
+    """The cells of an edge list of any degree, from distances alone."""
+    nodes = range(1, n + 1)
+    neighbours = {v: sorted(a + b - v for a, b in edges if v in (a, b)) for v in nodes}
+    away = {v: distances(neighbours, v) for v in nodes}
+    depth = away[1]
+
+    def score(red, blue):
+        return sum(away[blue][v] < away[red][v] for v in nodes)
+
+    children = [v for v in neighbours[x] if depth[v] > depth[x]]
+    parents = [v for v in neighbours[x] if v not in children]
+    move = max(children + parents, key=lambda y: score(x, y))
+    is_binary = len(children) <= 2
+    sizes = [score(x, v) for v in children] + [0, 0] if is_binary else ["", ""]
+    return {
+        "left_size": sizes[0], "right_size": sizes[1],
+        "parent_size": sum(score(x, v) for v in parents),
+        "best_region": ("parent" if move in parents else "child" if not is_binary
+                        else ("left", "right")[children.index(move)]),
+        "best_move": move, "blue_score": score(x, move), "height": max(depth.values()) + 1,
+        "leaves": sum(all(depth[w] < depth[v] for w in neighbours[v]) for v in nodes),
+        "x_depth": depth[x], "winning_moves": sum(2 * score(x, y) > n for y in nodes),
+        "centroid": min(nodes, key=lambda red: max(score(red, y) for y in neighbours[red])),
+    }
+
+
+class EdgesTest(FormatTest):
+    def test_any_degree_against_brute_force(self):
+        luck = random.Random(1)
+        text, wanted = "", []
+        for _ in range(600):
+            n = luck.randint(2, 20)
+            labels = luck.sample(range(1, n + 1), n)
+            hubs = luck.randint(1, n)
+            edges = [(labels[v], labels[luck.randrange(min(v, hubs))]) for v in range(1, n)]
+            x = labels[luck.randrange(hubs)]
+            text += f"{n} {x}\n" + "".join(f"{u} {v}\n" for u, v in luck.sample(edges, n - 1))
+            wanted.append(brute_force_row(n, x, edges))
+        self.assertEqual(self.cells(",".join(wanted[0]), stdin=text),
+                         [",".join(map(str, row.values())) for row in wanted])
+
+    def test_what_is_no_tree_costs_that_case_alone(self):
+        for edges in ("1 2\n2 3\n3 1", "1 2\n2 1\n3 4", "1 2\n3 3\n1 4", "2 3\n3 4\n4 2",
+                      "0 1\n1 2\n2 3", "1 2\n2 3\n3 5", "1 2\n2 3\n3 -4", "1 2\n2 3\n3 4294967300"):
+            self.check(f"2\n4 1\n{edges}\n2 2\n1 2\n", "not-a-tree 2")
+
+    def test_x_must_be_a_node(self):
+        self.check("2 3\n1 2\n2 0\n1 2\n2 4294967297\n1 2\n1 1\n", "x-absent x-absent x-absent 1")
+
+    def test_a_wrong_count_gives_one_row_that_warns(self):
+        for text in ("2\n2 1\n1 2\n", "1\n2 1\n1 2\n2 1\n1 2\n2 1\n1 2\n", "2 1\n1 2\n3 1\n1 2\n"):
+            rows = self.solve(stdin=text, code=1)
+            self.assertEqual([row["status"] for row in rows], ["ok", "syntax"])
+            self.assertIn("shifted", rows[1]["message"])
+
+
+class EncodingTest(ProgramTest):
+    def test_bytes_that_are_not_utf8_are_windows_1252(self):
+        for text in ('{"id":"€é","root":[1],"x":1}', "id,root,x\n€é,[1],1"):
+            self.assertEqual(self.cells("id", stdin=text.encode("cp1252")), ["€é"])
+
+    def test_messages_quote_junk_as_valid_utf8(self):
+        for junk in (b"\xff\xfe", b"\xe2\x82", "é".encode() * 99, b"\033[2J"):
+            done = self.treecolor("solve", stdin=b'{"root":[1,a%s],"x":1}' % junk, code=1)
+            self.assertNotIn("\033", (done.stdout + done.stderr).decode())
+
+    def test_utf16_that_ends_in_half_a_character_is_not_ok(self):
+        self.assertNotEqual(self.treecolor("solve", stdin="[1,12] 2 12".encode("utf-16")[:-1],
+                                           code=None).returncode, 0)
+
+    def test_joined_files_may_each_have_a_byte_order_mark(self):
+        self.assertEqual(self.cells("n", stdin=CLASSIC.encode("utf-8-sig") * 3), ["11"] * 3)
+
+
+class CollectionTest(ProgramTest):
+    """Directories and archives choose their files alike."""
+
+    def setUp(self):
+        super().setUp()
+        record = CLASSIC.encode()
+        results = self.treecolor("solve", stdin=record).stdout
+        self.inputs = {"z.JSONL": record, "sub/7": b"1 1\n", "bare.gz": bgzipped(record),
+                       "sub.csv.gz": gzipped(b"x,root\n1,[1]"), "a.txt": b"[1] 1 1"}
+        self.others = {".hidden.jsonl": record, "results.csv": results, "readme.txt": b"Hello.\n",
+                       "1.ans": b"YES\n", "results.csv.gz": bgzipped(results)}
+
+    def check(self, name, prefix, order):
+        done = self.treecolor("solve", "--columns", "file,case_no,status", "--no-header", name)
+        self.assertEqual(done.stdout.decode().split(), [f"{prefix}{each},1,ok" for each in order])
+        for other in self.others:
+            self.assertIn(other, done.stderr.decode())
+
+    def need_libarchive(self):
+        if not has_libarchive():
+            self.skipTest("this build has no libarchive")
+
+    def test_a_directory_is_read_in_byte_order(self):
+        for name, data in {**self.others, **self.inputs, "blank.txt": b"\n"}.items():
+            self.write("d/" + name, data)
+        self.check("d", "d/", sorted(self.inputs))
+        self.check("d/", "d/", sorted(self.inputs))
+
+    def test_an_archive_is_read_in_its_own_order_and_never_unpacked(self):
+        self.need_libarchive()
+        files = {"sub/": b"", **self.others, **self.inputs}
+        for data in (zipped(files), zipped(files, zipfile.ZIP_STORED), tarred(files),
+                     gzipped(tarred(files)), bgzipped(tarred(files), piece=100),
+                     lzma.compress(tarred(files), preset=0), bz2.compress(tarred(files))):
+            self.check(self.write("a", data), "a:", self.inputs)
+            self.assertEqual(os.listdir(self.folder), ["a"])
+
+    def test_a_collection_without_inputs_does_not_pass_for_a_clean_run(self):
+        self.write("d/1.ans", "YES\n")
+        for name in ("d", self.write("a.zip", zipped({"1.ans": "YES\n"})),
+                     self.write("b.zip", zipped({"readme.txt": "Hello.\n"}))):
+            self.assertEqual(self.cells("status", name, code=3), ["unreadable"], name)
+
+    def test_a_zip_member_with_a_wrong_checksum_is_unreadable(self):
+        self.need_libarchive()
+        data = zipped({"1.jsonl": CLASSIC}, zipfile.ZIP_STORED).replace(b'"x":3', b'"x":4')
+        self.assertEqual(self.cells("status", stdin=data, code=3)[-1], "unreadable")
+
+    def test_long_members_keep_their_own_counts(self):
+        self.need_libarchive()
+        files = {"1.jsonl": json_lines(9000), "2.jsonl.xz": lzma.compress(json_lines(5), preset=0),
+                 "é.json": json.dumps([{"root": [1], "x": 1}] * 3).encode()}
+        wanted = [f"stdin:{name},{case + 1}" for name, count in zip(files, (9000, 5, 3))
+                  for case in range(count)]
+        for data in (zipped(files), tarred(files)):
+            self.assertEqual(self.cells("file,case_no", "-j3", stdin=data), wanted)
+
+
+if __name__ == "__main__":
+    unittest.main()
