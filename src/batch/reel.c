@@ -5,15 +5,15 @@ bool reel_turn(reel *self, size_t room)
     size_t length = self->filled - self->kept;
     if (self->longest < length)
         self->longest = length;
-    size_t capacity = self->turn_after + 2 * (self->longest + room);
+    size_t least = self->turn_after + self->longest + 2 * room;
 
     slab *next;
     if (self->slab && !slab_is_shared(self->slab)) {
         if (self->kept > 0)
             memmove(self->slab->bytes, self->slab->bytes + self->kept, length);
-        next = slab_enlarge(self->slab, capacity);
+        next = slab_enlarge(self->slab, least);
     } else {
-        next = slab_take(self->pool, capacity);
+        next = slab_take(self->pool, least);
         if (next && self->slab) {
             memcpy(next->bytes, self->slab->bytes + self->kept, length);
             slab_release(self->pool, self->slab);

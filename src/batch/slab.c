@@ -2,10 +2,11 @@
 
 #include <stdlib.h>
 
-slab *slab_enlarge(slab *self, size_t capacity)
+slab *slab_enlarge(slab *self, size_t least)
 {
-    if (self && self->capacity >= capacity)
+    if (self && self->capacity >= least)
         return self;
+    size_t capacity = least + least / 2;
     /* A large block is moved by remapping its pages, so no second copy of a huge record exists. */
     slab *larger = realloc(self, sizeof *larger + capacity);
     if (larger) {
@@ -15,7 +16,7 @@ slab *slab_enlarge(slab *self, size_t capacity)
     return larger;
 }
 
-slab *slab_take(slab_pool *pool, size_t capacity)
+slab *slab_take(slab_pool *pool, size_t least)
 {
     pthread_mutex_lock(&pool->lock);
     slab *spare = pool->spare;
@@ -23,12 +24,10 @@ slab *slab_take(slab_pool *pool, size_t capacity)
         pool->spare = spare->next_spare;
     pthread_mutex_unlock(&pool->lock);
 
-    slab *taken = slab_enlarge(spare, capacity);
-    if (taken)
-        atomic_store(&taken->holders, 1);
-    else
-        free(spare);
-    return taken;
+    if (spare && spare->capacity >= least)
+        return slab_hold(spare);
+    free(spare);
+    return slab_enlarge(NULL, least);
 }
 
 void slab_release(slab_pool *pool, slab *self)

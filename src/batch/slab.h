@@ -20,11 +20,11 @@ typedef struct slab_pool {
     slab *spare;
 } slab_pool;
 
-/* Returns a slab with one holder, or NULL. */
-slab *slab_take(slab_pool *pool, size_t capacity);
+/* Returns a slab of at least this capacity with one holder, or NULL. */
+slab *slab_take(slab_pool *pool, size_t least);
 
 /* For a slab's only holder. Returns it where it now is, or NULL and leaves it as it was. */
-slab *slab_enlarge(slab *self, size_t capacity);
+slab *slab_enlarge(slab *self, size_t least);
 
 static inline slab *slab_hold(slab *self)
 {

@@ -19,7 +19,7 @@ typedef struct level_bits {
     uint64_t nodes;
 } level_bits;
 
-extern const uint8_t level_bits_slots_needed[256];
+extern const int8_t level_bits_slots_needed[256];
 
 /* Makes room for an array of up to `slots` entries. The words are not cleared. */
 static inline bool level_bits_reserve(level_bits *tree, size_t slots, arena *memory)
@@ -53,12 +53,15 @@ static inline uint64_t level_bits_select(const level_bits *tree, uint64_t node)
 /* Whether each node of `word` finds a free slot, when `open` are free before it. */
 static inline bool word_has_parents(uint64_t word, int64_t open)
 {
-    bool has_orphan = false;
-    for (; word; word >>= 8) {
-        has_orphan |= open < level_bits_slots_needed[word & 0xFF];
-        open += 2 * (int64_t)bit_count(word & 0xFF) - 8;
+    int64_t shortfall = 0; /* negative after an orphan */
+    if (open < 1)
+        return word == 0;
+#pragma GCC unroll 8
+    for (unsigned at = 0; at < 64; at += 8) {
+        int64_t spare = open + 2 * (int64_t)bit_count(word & bits_below(at)) - at;
+        shortfall |= spare - level_bits_slots_needed[(word >> at) & 0xFF];
     }
-    return !has_orphan;
+    return shortfall >= 0;
 }
 
 /* Completes a tree whose `slots` and words up to slots / 64 are set, with zeros after the last

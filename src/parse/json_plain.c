@@ -50,7 +50,7 @@ static inline const char *take_verdict(const char *at, const char *end, answer *
     bool is_true = span_starts_with(span_between(at, end), "true");
     bool is_false = span_starts_with(span_between(at, end), "false");
     *verdict = answer_of(is_true);
-    return is_true | is_false ? at + strlen("true") + is_false : NULL;
+    return (is_true | is_false) ? at + strlen("true") + is_false : NULL;
 }
 
 /* An integer, a verdict, or a string with no escapes. */

@@ -7,6 +7,8 @@
 /* A key or an unknown word longer than this is not kept, and so not looked at. */
 enum { LONGEST_NAME = 256 };
 
+#define NEEDS_KEYS "; one is an object with the keys root and x"
+
 void json_walker_start(json_walker *self, const parse_rules *rules, bool is_one_line,
                        uint64_t offset, uint64_t line)
 {
@@ -63,7 +65,9 @@ static void break_at(json_walker *self, span found)
         [EXPECT_COLON] = "expected a colon",
         [EXPECT_COMMA_OR_CLOSER] = "expected a comma or the matching bracket",
     };
-    break_off(self, wanted[self->expectation], found);
+    bool is_between_documents = self->depth == 0;
+    break_off(self, is_between_documents ? "expected a JSON object" : wanted[self->expectation],
+              found);
 }
 
 static bool is_skipping(const json_walker *self)
@@ -86,6 +90,16 @@ static bool expects_key(const json_walker *self)
 static void end_value(json_walker *self)
 {
     self->expectation = self->depth > 0 ? EXPECT_COMMA_OR_CLOSER : EXPECT_VALUE;
+    if (self->depth == 0) {
+        self->has_had_value = true;
+        self->rows_before_value = self->records.rows;
+    }
+}
+
+/* Bare values after a document are data in some other form, and must not be passed over. */
+static bool is_stray(const json_walker *self)
+{
+    return self->depth == 0 && self->has_had_value;
 }
 
 static void open_level(json_walker *self, char opener)
@@ -119,11 +133,19 @@ static bool can_close(const json_walker *self, char closer)
             self->expectation == EXPECT_KEY_OR_CLOSER);
 }
 
-static void close_level(json_walker *self)
+static void close_level(json_walker *self, char closer)
 {
     uint64_t rows = self->records.rows;
+    bool is_empty = self->expectation == EXPECT_VALUE_OR_CLOSER;
     if (self->depth-- <= JSON_MAX_DEPTH)
         json_records_close(&self->records, self->offset + 1);
+    if (closer != '}' && is_stray(self) && !is_empty &&
+        self->records.rows == self->rows_before_value)
+        json_records_abandon(&self->records,
+                             record_fault(line_at(self, self->offset),
+                                          TREECOLOR_STATUS_MISSING_FIELD,
+                                          "this list holds no record" NEEDS_KEYS),
+                             self->offset);
     self->last_row_ended_value = self->depth == 0 && rows == 0 && self->records.rows == 1;
     end_value(self);
 }
@@ -162,7 +184,7 @@ static bool take_character(json_walker *self, char c)
     case ')':
         if (!can_close(self, c))
             return false;
-        close_level(self);
+        close_level(self, c);
         return true;
     case ':':
     case ',':
@@ -172,7 +194,7 @@ static bool take_character(json_walker *self, char c)
     case '\'':
         self->quote = c;
         start_run(self, RUN_STRING, self->offset + 1);
-        return expects_value(self) || expects_key(self);
+        return (expects_value(self) || expects_key(self)) && !is_stray(self);
     case '#':
     case '/':
     case '`':
@@ -216,7 +238,7 @@ static void end_word(json_walker *self, extent word)
             return;
         word = window_extent(view_of(self), text);
     }
-    if (!expects_value(self) ||
+    if (!expects_value(self) || is_stray(self) ||
         (json_records_role(&self->records) == KEY_OTHER && !json_is_literal(text) &&
          (self->depth == 0 || word.end - word.start <= LONGEST_NAME))) {
         break_at(self, text);
@@ -299,7 +321,7 @@ static void finish(json_walker *self)
                   (span){0});
     else if (self->is_one_line && self->records.rows == 0)
         record_add_fault(self->records.out, self->line, TREECOLOR_STATUS_MISSING_FIELD,
-                         "the line holds no record; one needs the keys root and x");
+                         "the line holds no record" NEEDS_KEYS);
 }
 
 static uint64_t pause_walk(json_walker *self)

@@ -349,11 +349,13 @@ static const char *continue_array(reader *self, const char *at)
     const char *stop = self->rules->kernel->find_on_line(at, end, closer, '[');
     span piece = span_trim(span_between(at, stop));
     bool is_closed = stop < end && *stop == closer;
-    bool goes_on = piece.length == 0
-                       ? is_closed
-                       : (is_closed || stop == end || is_line_end(*stop)) &&
-                             !memchr(piece.at, '=', piece.length) &&
-                             (*piece.at == ',' || *piece.at == '"' || starts_like_array(piece));
+    const null_spelling *null = &self->rules->null;
+    bool has_entry = span_starts_with(piece, ",") || span_starts_with(piece, "\"") ||
+                     span_starts_with(piece, "'") || starts_like_array(piece) ||
+                     (null->is_given && span_starts_with(piece, null->text));
+    bool is_plain =
+        (is_closed || stop == end || is_line_end(*stop)) && !memchr(piece.at, '=', piece.length);
+    bool goes_on = piece.length == 0 ? is_closed : has_entry && is_plain;
     if (!goes_on || self->draft->is_commented) { /* a # that starts a line is no missing child */
         abandon_array(self);
         return at;
