@@ -222,6 +222,17 @@ class Statistics(AuditTest):
         self.assertEqual(report["first_duplicate"],
                          {"file": "b.txt", "case_no": 1, "line": 1, "id": None})
 
+    def test_every_spelling_of_any_case_is_the_same_case(self):
+        luck = random.Random(6)
+        cases = [random_case(luck, luck.randint(8, 60), range(10**luck.choice([2, 9, 18])))
+                 for _ in range(200)]
+        spaced = "".join(f"root = {case.array}, x = {case.x}\n" for case in cases)
+        compact = re.sub(r"(?<=[\de]), (?=[\dN])", ",", spaced)
+        spellings = [spaced, compact, compact.replace("None", "null").replace("]", ",null]"),
+                     spaced.replace("None", "#"), spaced.replace("[", "[0"),
+                     spaced.replace("[", "[ ").replace("]", " ]")]
+        self.assertEqual(self.audit(stdin="".join(spellings))["duplicates"], 1000)
+
     def test_the_thread_count_changes_nothing(self):
         self.treecolor("gen", "--count", 30000, "--nodes", "3..15", "--files", 3, "-o", "d")
         self.write("d/z.jsonl.gz", gzip.compress(b'{"root":[1,2],"x":3}\n' * 30))

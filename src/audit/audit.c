@@ -39,7 +39,7 @@ static bool inspect_case(void *context, instance *solved, result *row, inspectio
     const audit *self = context;
     findings *found = arena_take(memory.kept, 1, sizeof *found);
     row->note = found;
-    return found && fingerprint_take(solved, row->game.x, memory.scratch, &found->print) &&
+    return found && fingerprint_take(solved, memory.scratch, &found->print) &&
            mistakes_try(solved, &row->game, self->rules.layout, memory.scratch, &found->tried);
 }
 

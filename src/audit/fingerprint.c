@@ -1,25 +1,84 @@
+/* An array is hashed as text, in its plainest spelling: "1,null,2", with no space and no missing
+ * child at the end. Most arrays are written that way, so none of their labels is converted. */
 #include "audit/fingerprint.h"
 
+#include "base/number.h"
+
+/* The multipliers are the fractions of the golden ratio and of the square root of 3. */
+static uint64_t scramble(uint64_t word)
+{
+    word *= UINT64_C(0x9E3779B97F4A7C15);
+    return word ^ (word >> 32);
+}
+
+static uint64_t stir(uint64_t half, uint64_t word)
+{
+    half = (half ^ scramble(word)) * UINT64_C(0xBB67AE8584CAA73B);
+    return half ^ (half >> 29);
+}
+
 /* Takes in two words. For given words this permutes the 128 bits of state, so cases that have
- * come apart stay apart unless a later difference happens to cancel both halves. The multipliers
- * are the fractions of the golden ratio and of the square root of 3. */
+ * come apart stay apart unless a later difference happens to cancel both halves. */
 static fingerprint absorb(fingerprint state, uint64_t first, uint64_t second)
 {
-    uint64_t high = (state.high ^ first) * UINT64_C(0x9E3779B97F4A7C15);
-    uint64_t low = (state.low ^ second) * UINT64_C(0xBB67AE8584CAA73B);
-    high ^= high >> 32;
-    low ^= low >> 29;
+    uint64_t high = stir(state.high, first);
+    uint64_t low = stir(state.low, second);
     return (fingerprint){.high = high + low, .low = high + 2 * low};
 }
 
-static fingerprint absorb_array(fingerprint state, const level_bits *shape, const int64_t *labels)
+/* Eight bytes of an array's text with all letters alike, which makes None the same as null. */
+static uint64_t load_blurred(const char *at)
 {
-    /* No node lies beyond slot 2n, so surplus missing children make no difference. */
-    for (uint64_t at = 0; at <= shape->nodes / 32; at++)
-        state = absorb(state, shape->words[at], at);
-    for (uint64_t node = 0; node + 1 < shape->nodes; node += 2)
-        state = absorb(state, (uint64_t)labels[node], (uint64_t)labels[node + 1]);
-    return absorb(state, (uint64_t)labels[shape->nodes - 1], 0);
+    uint64_t word = load_le64(at);
+    uint64_t letters = word & EACH_BYTE(0x40);
+    return word | (letters - (letters >> 6));
+}
+
+static fingerprint absorb_text(fingerprint state, span text)
+{
+    enum { STEP = 16 };
+    size_t at = 0;
+    for (; at + STEP <= text.length; at += STEP)
+        state = absorb(state, load_blurred(text.at + at), load_blurred(text.at + at + 8));
+    char rest[STEP] = {0};
+    memcpy(rest, text.at + at, text.length - at);
+    return absorb(state, load_blurred(rest), load_blurred(rest + 8));
+}
+
+/* A kernel accepts only plain integers, so spaces and the end are all that can differ. */
+static span spell_scanned(const scanned_array *array, arena *memory)
+{
+    span text = span_between(array->text, array->end);
+    while (!is_digit(text.at[text.length - 1]))
+        text.length--;
+    if (!memchr(text.at, ' ', text.length))
+        return text;
+
+    char *copy = arena_take(memory, text.length, 1);
+    size_t length = 0;
+    for (size_t i = 0; copy && i < text.length; i++) {
+        copy[length] = text.at[i];
+        length += text.at[i] != ' ';
+    }
+    return (span){copy, length};
+}
+
+static span spell_converted(const level_bits *shape, const int64_t *labels, arena *memory)
+{
+    static const char missing[] = {'n', 'u', 'l', 'l'};
+    /* There are fewer missing children than nodes, once those at the end are gone. */
+    char *text = arena_take(memory, (size_t)shape->nodes, NUMBER_ROOM + sizeof missing + 2);
+    if (!text)
+        return (span){0};
+    char *to = text;
+    for (uint64_t slot = 0, node = 0; node < shape->nodes; slot++) {
+        if (level_bits_has(shape, slot))
+            to = write_signed(to, labels[node++]);
+        else
+            to = mempcpy(to, missing, sizeof missing);
+        *to++ = ',';
+    }
+    return span_between(text, to - 1);
 }
 
 /* Each label's parent says the same whatever the order and direction of the edges. */
@@ -30,18 +89,19 @@ static fingerprint absorb_edges(fingerprint state, const edge_tree *edges)
     return absorb(state, edges->nodes[edges->n].link, 1);
 }
 
-bool fingerprint_take(instance *solved, int64_t x, arena *memory, fingerprint *print)
+bool fingerprint_take(const instance *solved, arena *memory, fingerprint *print)
 {
-    fingerprint state = absorb((fingerprint){0}, (uint64_t)x, instance_nodes(solved));
+    fingerprint state = absorb((fingerprint){0}, (uint64_t)solved->x, instance_nodes(solved));
     if (solved->kind == INSTANCE_EDGES) {
         state = absorb_edges(state, &solved->edges);
     } else {
-        const int64_t *labels = instance_labels(solved, memory);
-        if (!labels)
+        span text = solved->kind == INSTANCE_SCANNED
+                        ? spell_scanned(&solved->array, memory)
+                        : spell_converted(&solved->array.shape, solved->labels, memory);
+        if (!text.at)
             return false;
-        state = absorb_array(state, &solved->array.shape, labels);
+        state = absorb_text(state, text);
     }
-    /* Two more rounds spread the last words over every bit. */
-    *print = absorb(absorb(state, 0, 0), 0, 0);
+    *print = absorb(state, 0, 0); /* spreads the last words over every bit */
     return true;
 }

@@ -10,6 +10,6 @@ typedef struct fingerprint {
 } fingerprint;
 
 /* An edge list has no left and right, so it never equals an array. Returns false without memory. */
-bool fingerprint_take(instance *solved, int64_t x, arena *memory, fingerprint *print);
+bool fingerprint_take(const instance *solved, arena *memory, fingerprint *print);
 
 #endif
