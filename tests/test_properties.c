@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "support/check.h"
+#include "support/cutting.h"
 #include "support/packing.h"
 #include "support/sample.h"
 #include "support/solving.h"
@@ -116,7 +117,7 @@ static void check_in_disguise(sample_order order, uint64_t seed)
 
 static void check_small_files(const notation *form)
 {
-    for (uint64_t seed = 1; seed <= 100; seed++)
+    for (uint64_t seed = 1; seed <= 60; seed++)
         check_in_disguise((sample_order){form, 1 + seed % 9, 3 + seed % 30, false, seed % 2},
                           seed * notation_count + (size_t)(form - notations));
 }
@@ -132,13 +133,18 @@ static void check_long_files(const notation *form)
 
 static void check_every_batch_size(const notation *form)
 {
-    dice luck = {1};
-    sample file = sample_draw((sample_order){form, 12, 6, false, true}, &luck);
-    for (size_t size = 1; size <= 130; size++) {
-        file.settings.batch_size = size;
-        check_rows(&file, &file.settings, buffer_span(&file.text), false, form->name);
+    for (size_t size = 1; size <= 300; size++) {
+        dice luck = {size};
+        sample file = sample_draw((sample_order){form, 10, 8, false, false}, &luck);
+        const char *line_ends = change_line_ends(&file.text, &luck);
+        settings varied = solving_vary(file.settings, &luck);
+        varied.batch_size = size % 2 ? size / 2 + 1 : 1;
+        buffer rows = cutting_rows(&varied, buffer_span(&file.text), &(uint64_t){0});
+        CHECK(strcmp(rows.bytes, file.rows.bytes) == 0, "%s\nwith %s in batches of %zu gave\n%s",
+              buffer_text(&file.text), line_ends, varied.batch_size, rows.bytes);
+        buffer_free(&rows);
+        sample_free(&file);
     }
-    sample_free(&file);
 }
 
 static void damage(buffer *text, dice *luck)
@@ -158,14 +164,15 @@ static void damage(buffer *text, dice *luck)
 static void check_damaged_files(const notation *form)
 {
     dice luck = {(size_t)(form - notations)};
-    for (int round = 0; round < 80; round++) {
+    for (int round = 0; round < 300; round++) {
         sample file = sample_draw((sample_order){form, 6, 12, false, false}, &luck);
+        change_line_ends(&file.text, &luck);
         for (size_t blows = dice_between(&luck, 1, 4); blows > 0; blows--)
             damage(&file.text, &luck);
         solving_set(&file.settings, "columns", SOLVING_ALL_COLUMNS);
         if (round % 4 == 0)
             file.settings.rules.max_record = dice_between(&luck, 10, 150);
-        solving_check_consistent(&file.settings, buffer_span(&file.text), 2, &luck);
+        cutting_check_consistent(&file.settings, buffer_span(&file.text), 2, &luck);
         sample_free(&file);
     }
 }

@@ -32,11 +32,23 @@ static bool unpack(span bytes, span *text)
     return status == Z_STREAM_END;
 }
 
+/* Damage inside an inner container is not for zlib to judge. */
+static bool is_container(span bytes)
+{
+    enum { TAR_MAGIC_AT = 257 };
+    static const char *const magics[] = {"\x1F\x8B", "PK", "BZh", "\3757zXZ", "\x28\xB5\x2F\xFD"};
+    for (size_t i = 0; i < COUNT_OF(magics); i++)
+        if (span_starts_with(bytes, magics[i]))
+            return true;
+    return bytes.length > TAR_MAGIC_AT &&
+           span_starts_with(span_between(bytes.at + TAR_MAGIC_AT, span_end(bytes)), "ustar");
+}
+
 static void check_against_zlib(span bytes, dice *luck)
 {
     span text;
     bool is_whole = unpack(bytes, &text);
-    if (text.length == MOST_TEXT || solving_is_container(text))
+    if (text.length == MOST_TEXT || is_container(text))
         return;
     settings options = solving_vary(solving_settings(SOLVING_ALL_COLUMNS), luck);
     solving got = solving_bytes(&options, bytes, dice_one_in(luck, 16));

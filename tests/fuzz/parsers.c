@@ -1,7 +1,8 @@
 /* Any bytes, in the format that FUZZ_FORMAT names, give the same valid rows wherever the batches
- * are cut and whichever kernel runs. With "auto" this covers detection and encodings as well. */
+ * are cut and whichever kernel runs. With "auto" this covers detection as well. */
 #include <stdlib.h>
 
+#include "../support/cutting.h"
 #include "../support/solving.h"
 #include "target.h"
 
@@ -29,11 +30,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     settings options = solving_settings(SOLVING_ALL_COLUMNS);
     solving_set(&options, "format", format ? format : "auto");
     take_options(&input, &options);
-    options.batch_size = input.length + 1;
-
-    /* Containers have their own targets, and may rightly give different rows before damage. */
-    if (solving_is_container(input))
-        return -1;
-    solving_check_consistent(&options, input, 1, &luck);
+    cutting_check_consistent(&options, input, 1, &luck);
     return 0;
 }

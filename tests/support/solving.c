@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/utf8.h"
 #include "check.h"
 #include "io/descriptor.h"
 #include "report/csv_rows.h"
@@ -118,32 +117,4 @@ solving solving_bytes(const settings *options, span bytes, bool is_piped)
     solving self = solve_descriptor(options, file);
     REQUIRE(close(file) == 0);
     return self;
-}
-
-bool solving_is_container(span bytes)
-{
-    enum { TAR_MAGIC_AT = 257 };
-    static const char *const magics[] = {"\x1F\x8B", "PK", "BZh", "\3757zXZ", "\x28\xB5\x2F\xFD"};
-    for (size_t i = 0; i < COUNT_OF(magics); i++)
-        if (span_starts_with(bytes, magics[i]))
-            return true;
-    return bytes.length > TAR_MAGIC_AT &&
-           span_starts_with(span_between(bytes.at + TAR_MAGIC_AT, span_end(bytes)), "ustar");
-}
-
-void solving_check_consistent(const settings *options, span bytes, int variations, dice *luck)
-{
-    solving first = solving_bytes(options, bytes, false);
-    arena memory = {0};
-    span rows = buffer_span(&first.rows);
-    CHECK_SAME_TEXT(rows, utf8_repair(rows, &memory), "not UTF-8");
-    for (; variations > 0; variations--) {
-        settings varied = solving_vary(*options, luck);
-        solving again = solving_bytes(&varied, bytes, dice_one_in(luck, 16));
-        CHECK_SAME_TEXT(buffer_span(&again.rows), rows, again.how);
-        CHECK(again.tally.prose_lines == first.tally.prose_lines, "%s: other prose", again.how);
-        buffer_free(&again.rows);
-    }
-    arena_free(&memory);
-    buffer_free(&first.rows);
 }

@@ -34,10 +34,4 @@ static inline bool solving_met_damage(const solving *self)
     return self->tally.by_status[TREECOLOR_STATUS_UNREADABLE] > 0;
 }
 
-/* Whether the bytes might be taken for something other than text. */
-bool solving_is_container(span bytes);
-
-/* Solves with `options`, and then `variations` times in other ways, which must all agree. */
-void solving_check_consistent(const settings *options, span bytes, int variations, dice *luck);
-
 #endif

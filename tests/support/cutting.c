@@ -1,0 +1,98 @@
+#include "cutting.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "batch/solver.h"
+#include "check.h"
+#include "parse/cutter.h"
+#include "report/csv_rows.h"
+#include "solving.h"
+
+typedef struct cutting {
+    csv_style style;
+    cutter cutter;
+    solver solver;
+    arena memory;
+    record_list records;
+    result_list results;
+    uint64_t cases;
+    buffer rows;
+} cutting;
+
+/* The last `added` bytes of `text` are new. Returns how many of its first are no longer needed. */
+static size_t show(cutting *self, span text, size_t added, window_ending ending)
+{
+    char *copy = exact_copy(text);
+    text.at = copy;
+    const char *after_line_feed = after_last_line_feed((span){span_end(text) - added, added});
+    size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &self->records);
+    REQUIRE(released <= text.length && !record_list_failed(&self->records));
+    for (size_t i = 0; i < record_count(&self->records); i++)
+        REQUIRE(solver_solve(&self->solver, record_at(&self->records, i), &self->results));
+
+    section place = {.first_case = self->cases + 1,
+                     .first_line = cutter_first_line(&self->cutter) + 1,
+                     .results = (const result *)self->results.results.bytes,
+                     .count = result_count(&self->results)};
+    REQUIRE(csv_append_rows(&self->style, &place, 1, &self->rows));
+    self->cases += place.count;
+    self->records.records.length = self->results.results.length = 0;
+    arena_reset(&self->memory);
+    free(copy);
+    return released;
+}
+
+buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
+{
+    cutting self = {
+        .style = {.columns = options->columns},
+        .solver = {&options->rules, .wants_measures = columns_need_measures(&options->columns)},
+        .records = {.memory = &self.memory},
+        .results = {.kept = &self.memory},
+    };
+    cutter_start(&self.cutter, &options->rules, text);
+    /* The first window reaches past the titles, and past two CRs that a cutter might hold back. */
+    size_t step = self.cutter.detected.data_start + 2 + options->batch_size;
+    span needed = {text.at, 0};
+    for (size_t left = text.length; left > 0; step = options->batch_size) {
+        size_t added = step < left ? step : left;
+        left -= added;
+        needed.length += added;
+        size_t released = show(&self, needed, added, WINDOW_GOES_ON);
+        needed = span_between(needed.at + released, span_end(needed));
+    }
+    show(&self, needed, 0, WINDOW_ENDS);
+
+    *prose_lines = self.records.prose_lines + self.results.prose_lines;
+    cutter_free(&self.cutter);
+    solver_free(&self.solver);
+    buffer_free(&self.records.records);
+    buffer_free(&self.results.results);
+    arena_free(&self.memory);
+    REQUIRE(buffer_text(&self.rows));
+    return self.rows;
+}
+
+void cutting_check_consistent(const settings *options, span text, int variations, dice *luck)
+{
+    uint64_t prose_lines;
+    buffer rows = cutting_rows(options, text, &prose_lines);
+    arena memory = {0};
+    CHECK_SAME_TEXT(buffer_span(&rows), utf8_repair(buffer_span(&rows), &memory), "not UTF-8");
+    for (; variations > 0; variations--) {
+        settings varied = solving_vary(*options, luck);
+        varied.batch_size = dice_between(luck, 1, dice_one_in(luck, 2) ? 4 : text.length / 2 + 1);
+        uint64_t prose_again;
+        buffer again = cutting_rows(&varied, text, &prose_again);
+        const char *about =
+            arena_printf(&memory, "%.*s\nin batches of %zu, with %s", (int)text.length, text.at,
+                         varied.batch_size, varied.rules.kernel->name)
+                .at;
+        CHECK_SAME_TEXT(buffer_span(&again), buffer_span(&rows), about);
+        CHECK(prose_again == prose_lines, "%s: the count of prose differs", about);
+        buffer_free(&again);
+    }
+    arena_free(&memory);
+    buffer_free(&rows);
+}

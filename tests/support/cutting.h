@@ -1,0 +1,18 @@
+/* Shows a text to the parsers a few bytes at a time.
+ *
+ * The pipeline holds back the first 64 KiB for detection, so it never cuts a short text. Here every
+ * window is a new exact copy, and AddressSanitizer sees a read beyond it or a pointer kept in it.
+ */
+#ifndef SUPPORT_CUTTING_H
+#define SUPPORT_CUTTING_H
+
+#include "batch/settings.h"
+#include "dice.h"
+
+/* The CSV rows of UTF-8 text that arrives `batch_size` bytes at a time. The caller frees them. */
+buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines);
+
+/* The rows must be valid UTF-8, and the same in one piece as in `variations` other ways. */
+void cutting_check_consistent(const settings *options, span text, int variations, dice *luck);
+
+#endif
