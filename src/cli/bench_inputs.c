@@ -2,9 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "gen/corpus.h"
@@ -18,16 +16,9 @@ typedef struct nameless_file {
 
 static bool open_nameless(nameless_file *file, failure *why)
 {
-    const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder)
-        folder = "/tmp";
-    char name[PATH_MAX];
-    (void)snprintf(name, sizeof name, "%s/treecolor-XXXXXX", folder);
-    file->descriptor = mkostemp(name, O_CLOEXEC);
+    file->descriptor = open_nameless_file(why);
     (void)snprintf(file->path, sizeof file->path, "/dev/fd/%d", file->descriptor);
-    return (file->descriptor >= 0 && unlink(name) == 0) ||
-           fail_errno(why, "cannot make a temporary file in %s (TMPDIR names another place)",
-                      folder);
+    return file->descriptor >= 0;
 }
 
 bool use_own_corpus(listing *inputs, uint64_t size, unsigned threads, failure *why)

@@ -2,25 +2,13 @@
 
 #include <zlib.h>
 
-#ifdef HAVE_ISAL
-#include <isa-l/crc.h>
-#endif
-
+#include "io/crc.h"
 #include "report/csv_rows.h"
 
 typedef struct trial {
     csv_style style;
     buffer checksums; /* of each parcel; joined once the clock has stopped */
 } trial;
-
-static uint32_t crc_of(span text)
-{
-#ifdef HAVE_ISAL /* several times faster, so it weighs less in the figures */
-    return crc32_gzip_refl(0, (const unsigned char *)text.at, text.length);
-#else
-    return (uint32_t)crc32_z(0, (const Bytef *)text.at, text.length);
-#endif
-}
 
 static bool render_checksum(void *context, const section *sections, size_t count, unsigned worker,
                             buffer *parcel, failure *why)

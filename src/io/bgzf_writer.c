@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "base/bits.h"
+#include "io/crc.h"
 
 #ifdef HAVE_ISAL
-#include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 #else
 #include <zlib.h>
@@ -37,7 +37,7 @@ void bgzf_writer_free(bgzf_writer *self)
 }
 
 /* Returns the compressed size, or 0. */
-static size_t deflate_block(bgzf_writer *self, span text, char *to, uint32_t *crc)
+static size_t deflate_block(bgzf_writer *self, span text, char *to)
 {
     struct isal_zstream *stream = &self->stream;
     isal_deflate_stateless_init(stream);
@@ -49,7 +49,6 @@ static size_t deflate_block(bgzf_writer *self, span text, char *to, uint32_t *cr
     stream->avail_in = (uint32_t)text.length;
     stream->next_out = (uint8_t *)to;
     stream->avail_out = DEFLATE_ROOM;
-    *crc = crc32_gzip_refl(0, (const uint8_t *)text.at, text.length);
     return isal_deflate_stateless(stream) == COMP_OK ? DEFLATE_ROOM - stream->avail_out : 0;
 }
 
@@ -78,7 +77,7 @@ void bgzf_writer_free(bgzf_writer *self)
 }
 
 /* Returns the compressed size, or 0. */
-static size_t deflate_block(bgzf_writer *self, span text, char *to, uint32_t *crc)
+static size_t deflate_block(bgzf_writer *self, span text, char *to)
 {
     z_stream *stream = &self->stream;
     if (deflateReset(stream) != Z_OK)
@@ -87,7 +86,6 @@ static size_t deflate_block(bgzf_writer *self, span text, char *to, uint32_t *cr
     stream->avail_in = (uInt)text.length;
     stream->next_out = (Bytef *)to;
     stream->avail_out = DEFLATE_ROOM;
-    *crc = (uint32_t)crc32(0, (const Bytef *)text.at, (uInt)text.length);
     return deflate(stream, Z_FINISH) == Z_STREAM_END ? DEFLATE_ROOM - stream->avail_out : 0;
 }
 
@@ -96,15 +94,14 @@ static size_t deflate_block(bgzf_writer *self, span text, char *to, uint32_t *cr
 static bool append_block(bgzf_writer *self, span text, buffer *blocks)
 {
     char *block = buffer_reserve(blocks, BLOCK_SIZE);
-    uint32_t crc = 0;
-    size_t deflated = block ? deflate_block(self, text, block + HEADER_SIZE, &crc) : 0;
+    size_t deflated = block ? deflate_block(self, text, block + HEADER_SIZE) : 0;
     if (deflated == 0)
         return false;
     size_t size = HEADER_SIZE + deflated + TRAILER_SIZE;
     memcpy(block, end_marker, SIZE_FIELD_AT);
     block[SIZE_FIELD_AT] = (char)((size - 1) & 0xFF);
     block[SIZE_FIELD_AT + 1] = (char)((size - 1) >> 8);
-    store_le64(block + size - TRAILER_SIZE, crc | (uint64_t)text.length << 32);
+    store_le64(block + size - TRAILER_SIZE, crc_of(text) | (uint64_t)text.length << 32);
     blocks->length += size;
     return true;
 }

@@ -1,7 +1,11 @@
 #include "io/descriptor.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 bool write_all(int descriptor, const void *bytes, size_t length)
@@ -32,4 +36,20 @@ ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset)
             return -1;
     }
     return (ssize_t)done;
+}
+
+int open_nameless_file(failure *why)
+{
+    const char *folder = getenv("TMPDIR");
+    if (!folder || !*folder)
+        folder = "/tmp";
+    char name[PATH_MAX];
+    (void)snprintf(name, sizeof name, "%s/treecolor-XXXXXX", folder);
+    int descriptor = mkostemp(name, O_CLOEXEC);
+    if (descriptor >= 0 && unlink(name) == 0)
+        return descriptor;
+    fail_errno(why, "cannot make a temporary file in %s (TMPDIR names another place)", folder);
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    return -1;
 }

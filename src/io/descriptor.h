@@ -8,11 +8,17 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#include "base/failure.h"
+
 /* Returns false with `errno` set. */
 bool write_all(int descriptor, const void *bytes, size_t length);
 
 /* Returns the bytes read, fewer than `length` only at the end of the file, or -1 with `errno`. */
 ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset);
+
+/* Makes a file in TMPDIR that has no name, so that nothing is left however the run ends.
+ * Returns its descriptor, or -1. */
+int open_nameless_file(failure *why);
 
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {

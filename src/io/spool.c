@@ -1,11 +1,7 @@
 #include "io/spool.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdalign.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "io/descriptor.h"
@@ -24,12 +20,10 @@ static size_t padded(size_t length)
 
 static bool open_file(spool *self)
 {
-    const char *folder = getenv("TMPDIR");
-    char name[PATH_MAX];
-    (void)snprintf(name, sizeof name, "%s/treecolor-XXXXXX", folder && *folder ? folder : "/tmp");
-    self->descriptor = mkostemp(name, O_CLOEXEC);
+    failure ignored = {0}; /* without a file, parcels wait in their jobs */
+    self->descriptor = open_nameless_file(&ignored);
     self->has_file = self->descriptor >= 0;
-    return self->has_file && unlink(name) == 0;
+    return self->has_file;
 }
 
 static bool spill(spool *self)

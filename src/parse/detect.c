@@ -160,7 +160,7 @@ detection detect_format(span start, const parse_rules *rules)
     else if (found.format == FORMAT_AUTO)
         found.format = is_json ? FORMAT_JSON : is_edges(&seen, data) ? FORMAT_EDGES : FORMAT_TEXT;
 
-    if (!is_json && is_binary(seen.text))
+    if (!is_json && !found.has_header && is_binary(seen.text))
         found.refusal =
             "this is not text; if it is UTF-16, save it as UTF-8 or with a byte order mark";
     else if (found.format == FORMAT_CSV && !found.has_header && span_trim(seen.text).length > 0)

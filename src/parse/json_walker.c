@@ -60,7 +60,7 @@ static void break_at(json_walker *self, span found)
     static const char *const wanted[] = {
         [EXPECT_VALUE] = "expected a JSON value",
         [EXPECT_VALUE_OR_CLOSER] = "expected a JSON value",
-        [EXPECT_KEY] = "expected a key in quotes",
+        [EXPECT_KEY] = "expected a key in quotes after the comma",
         [EXPECT_KEY_OR_CLOSER] = "expected a key in quotes",
         [EXPECT_COLON] = "expected a colon",
         [EXPECT_COMMA_OR_CLOSER] = "expected a comma or the matching bracket",
