@@ -35,7 +35,7 @@ $(FUZZ_TARGETS:%=fuzz-%): fuzz-%: fuzz-programs
 	FUZZ_FORMAT=$* $(FUZZ_BUILD)/tests/fuzz/$(if $(filter $*,$(FUZZ_FORMATS)),parsers,$*) \
 	    -seed=$(FUZZ_SEED) -max_len=1500 -timeout=120 -dict=tests/fuzz/words.dict \
 	    $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-runs=$(FUZZ_RUNS) -verbosity=0) \
-	    -print_final_stats=1 -artifact_prefix=$(FUZZ_BUILD)/$*- \
+	    -print_final_stats=1 -print_funcs=0 -artifact_prefix=$(FUZZ_BUILD)/$*- \
 	    $(FUZZ_BUILD)/$*-$(if $(FUZZ_SECONDS),long,short) tests/forms
 
 -include $(FUZZ_SOURCES:%.c=$(BUILD)/%.d)

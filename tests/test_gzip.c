@@ -4,6 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "parse/detect.h"
 #include "support/check.h"
 #include "support/packing.h"
 #include "support/sample.h"
@@ -25,6 +26,11 @@ static const size_t read_sizes[] = {1, 7, 64, 1 << 18};
 static sample corpus;
 static span text;
 
+/* BGZF that outlasts detection. Only after that are blocks left for the workers to inflate. */
+static buffer lead_in;
+#define LEAD_IN_LINES "{\"root\":[1],\"x\":1}\n{\"root\":[2],\"x\":2}\n"
+#define LEAD_IN_ROWS "1,1,0,0\n1,2,0,0\n"
+
 static sample draw(const notation *form, size_t records)
 {
     sample file = sample_draw((sample_order){form, records, 14, true, false}, &(dice){1});
@@ -41,6 +47,10 @@ static int set_up(void **state)
         .opening = "", .records = {"{\"root\":$T,\"x\":$X}\n"}, .between = "", .closing = ""};
     corpus = draw(&lines, 8);
     text = buffer_span(&corpus.text);
+    buffer padded = {0};
+    buffer_printf(&padded, LEAD_IN_LINES "%*s\n", DETECTION_SIZE + 4000, "");
+    pack_bgzf(buffer_span(&padded), DETECTION_SIZE / 2 + 500, &lead_in);
+    buffer_free(&padded);
     return 0;
 }
 
@@ -48,6 +58,7 @@ static int tear_down(void **state)
 {
     (void)state;
     sample_free(&corpus);
+    buffer_free(&lead_in);
     return 0;
 }
 
@@ -72,9 +83,8 @@ typedef struct expectation {
     size_t least_rows;
 } expectation;
 
-static void check_outcome(const solving *got, expectation *wanted, const char *about)
+static void check_outcome(const solving *got, span rows, expectation *wanted, const char *about)
 {
-    span rows = buffer_span(&got->rows);
     span all = buffer_span(&wanted->file->rows);
     if (wanted->fate == FATE_EITHER)
         wanted->fate = solving_met_damage(got) ? FATE_DAMAGED : FATE_WHOLE;
@@ -97,8 +107,23 @@ static void check_once(span bytes, const settings *options, bool is_piped, expec
     char about[200];
     solving got = solving_bytes(options, bytes, is_piped);
     (void)snprintf(about, sizeof about, "%zu bytes, %s", bytes.length, got.how);
-    check_outcome(&got, wanted, about);
+    check_outcome(&got, buffer_span(&got.rows), wanted, about);
     buffer_free(&got.rows);
+}
+
+static void check_after_lead_in(span bytes, settings options, expectation *wanted)
+{
+    buffer joined = {0};
+    buffer_append(&joined, lead_in.bytes, lead_in.length);
+    buffer_append(&joined, bytes.at, bytes.length);
+    options.batch_size = 300 + bytes.length % 200;
+    solving got = solving_bytes(&options, buffer_span(&joined), bytes.length % 4 == 0);
+    REQUIRE(span_starts_with(buffer_span(&got.rows), LEAD_IN_ROWS));
+    char about[200];
+    (void)snprintf(about, sizeof about, "%zu bytes after the lead-in, %s", bytes.length, got.how);
+    check_outcome(&got, span_of(got.rows.bytes + strlen(LEAD_IN_ROWS)), wanted, about);
+    buffer_free(&got.rows);
+    buffer_free(&joined);
 }
 
 static void check_every_reader(span bytes, expectation wanted)
@@ -110,6 +135,7 @@ static void check_every_reader(span bytes, expectation wanted)
             options.threads = (bytes.length + size) % 32 == 0 ? 2 : 1;
             check_once(bytes, &options, (bytes.length + size) % 5 == 0, &wanted);
         }
+        check_after_lead_in(bytes, options, &wanted);
     }
 }
 
@@ -306,6 +332,20 @@ TEST_CASE(records_may_straddle_members_of_any_size)
     }
 }
 
+/* ISA-L hands back bytes that it took too many, even if they came in an earlier read. */
+TEST_CASE(a_stream_may_end_anywhere_in_a_read)
+{
+    settings options = corpus.settings;
+    for (size_t piece = 30; piece < 60; piece++) {
+        buffer bytes = {0};
+        pack_members(text, piece, 0, &bytes);
+        for (options.batch_size = 1; options.batch_size <= 12; options.batch_size++)
+            check_once(buffer_span(&bytes), &options, false,
+                       &(expectation){&corpus, FATE_WHOLE, 0});
+        buffer_free(&bytes);
+    }
+}
+
 TEST_CASE(bgzf_and_ordinary_members_may_be_joined)
 {
     dice luck = {1};
@@ -357,6 +397,7 @@ int main(void)
         cmocka_unit_test(every_mix_of_header_fields_is_read),
         cmocka_unit_test(a_name_may_be_longer_than_any_read),
         cmocka_unit_test(records_may_straddle_members_of_any_size),
+        cmocka_unit_test(a_stream_may_end_anywhere_in_a_read),
         cmocka_unit_test(bgzf_and_ordinary_members_may_be_joined),
         cmocka_unit_test(damage_far_into_a_long_file_keeps_the_rows_before_it),
     };

@@ -34,6 +34,10 @@ class JsonTest(FormatTest):
     def test_a_line_without_a_record_is_missing_a_field(self):
         self.check(f'{A}\n{{"about":"x"}}\n\n{B}', "1 missing-field 2")
 
+    def test_data_after_a_lines_object_is_not_dropped_silently(self):
+        for extra in ("5", "[1,2,3] 3 1"):
+            self.solve(stdin=f"{A}\n{B} {extra}\n{C}\n", code=1)
+
     def test_a_broken_document_ends_its_file(self):
         self.check(f'[\n {A},\n {{"root":[1,2}},\n {C}\n]', "1 syntax")
         self.check(f"[\n {A},\n {B},\n", "1 2 syntax")
@@ -49,6 +53,17 @@ class JsonTest(FormatTest):
 
     def test_an_input_object_and_its_owner_are_one_record(self):
         self.check(f'{{"output":true,"input":{B}}}\n{{"args":{A},"answer":"NO"}}', "2:true 1:false")
+
+    def test_a_field_in_both_an_input_object_and_its_owner_is_given_twice(self):
+        for field in ('"x":1', '"root":[1]'):
+            self.check(f'{{"input":{B},{field}}}\n{{{field},"input":{B}}}', "syntax syntax")
+
+    def test_every_prefix_of_a_document_is_noticed(self):
+        text = '{"cases": [\n {"x": 12, "root": [1, 12]},\n {"args": [[1, 13], 2, 13]}\n]}'
+        names = [self.write(str(length), text[:length]) for length in range(1, len(text))]
+        rows = self.solve(*names, code=None)
+        self.assertEqual([row["file"] for row in rows if row["status"] != "ok"], names)
+        self.assertEqual({row["x"] for row in rows}, {"", "12", "13"})
 
     def test_expected_outranks_answer_and_answer_outranks_output(self):
         for keys in ('"output":0,"answer":0,"expected":1', '"expected":1,"output":0',
@@ -89,6 +104,14 @@ class TextTest(FormatTest):
         for array in ("{1,#,2,3}", "[1 N 2 3]", "[ 1 , nil , 2 , 3 ]", '["1",NaN,"2",3]',
                       "[1.0,NULL,+2,03,none,None]", "[1,\u00a0null,\u00a02,\u00a03]"):
             self.assertEqual(self.cells("n,left_size", stdin=f"{array}\n3\n2\n"), ["3,1"], array)
+
+    def test_an_array_may_go_on_with_the_null_token(self):
+        self.check("[1,\n_,\n2]\n2\n1\n", "1", "--null", "_")
+
+    def test_a_number_is_never_read_in_part(self):
+        for x in ("2.5", "2x", "2+1", "2,000", "2_0", "0x2", "2e", "\u22122", "2/3"):
+            for text in (f"root = [2,1,0], n = 3, x = {x}", f"[2,1,0]\n3\n{x}\n"):
+                self.assertNotIn("ok", self.cells("status", stdin=text, code=1), text)
 
     def test_what_ends_a_records_fields(self):
         self.check("root = [1,2,3]\n\nx = 1\n", "missing-field missing-field")
@@ -131,6 +154,12 @@ class CsvTest(FormatTest):
     def test_an_array_that_lost_its_quotes_is_not_misread(self):
         for row in self.solve(stdin="root,n,x\n1,1,1,2,3\n[1,2,3],3,2\n", code=None):
             self.assertIn(f"{row['status']},{row['n']},{row['x']}", ["syntax,,", "ok,3,2"])
+
+    def test_what_spreadsheets_and_data_frames_add(self):
+        for text in ("sep=;\nroot;x\n[1,2,3];2\n", 'root,x\r\r\n"[1,2,3]",2\r\r\n',
+                     ',root,n,x\n0,"[1.0, 2.0, nan]",2.0,2.0\n', 'x, root\n2, "[1, 2]"\n',
+                     '```csv\nroot,x\n"[1,2,3]",2\n```\n', 'root,x,\n"[1,2,3]",2,\n,,\n'):
+            self.check(text, "2")
 
     def test_other_separators_inside_cells_do_not_confuse_detection(self):
         self.check('Cases, week 3\nroot;note, if any;x\n1,2,3;a,b\tc;2\n', "2")

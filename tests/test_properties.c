@@ -126,7 +126,7 @@ static void check_small_files(const notation *form)
 static void check_long_files(const notation *form)
 {
     for (uint64_t seed = 1; seed <= 4; seed++) {
-        sample_order order = {form, seed % 2 ? 1200 : 4, seed % 2 ? 25 : 12000, false, false};
+        sample_order order = {form, seed % 2 ? 1500 : 6, seed % 2 ? 25 : 12000, false, false};
         check_in_disguise(order, seed * notation_count + (size_t)(form - notations));
     }
 }
@@ -177,6 +177,40 @@ static void check_damaged_files(const notation *form)
     }
 }
 
+static bool span_ends_with(span text, const char *suffix)
+{
+    return text.length >= strlen(suffix) && strcmp(span_end(text) - strlen(suffix), suffix) == 0;
+}
+
+/* Whatever becomes of a line after its first brace, it has a row and its neighbours keep theirs. */
+TEST_CASE(damage_to_a_json_line_stays_in_that_line)
+{
+    static const char good[] = "{\"id\":\"good\",\"root\":[1],\"x\":1}\n";
+    static const char good_rows[] = "good,ok\ngood,ok\n";
+    dice luck = {1};
+    for (size_t round = 0; round < 4000; round++) {
+        sample file = sample_draw((sample_order){&notations[round % 3], 1, 8, true, false}, &luck);
+        const char *opened = strchr(file.text.bytes, '{') + 1;
+        buffer rest = {0};
+        buffer_append(&rest, opened, strcspn(opened, "\n"));
+        damage(&rest, &luck);
+        buffer text = {0};
+        buffer_printf(&text, "%s%s{%.*s\n%s%s", good, good, (int)rest.length, rest.bytes, good,
+                      good);
+
+        solving_set(&file.settings, "columns", "id,status");
+        buffer rows = cutting_rows(&file.settings, buffer_span(&text), &(uint64_t){0});
+        CHECK(span_starts_with(buffer_span(&rows), good_rows) &&
+                  rows.length > 2 * strlen(good_rows) &&
+                  span_ends_with(buffer_span(&rows), good_rows),
+              "%sgave\n%s", buffer_text(&text), rows.bytes);
+        buffer_free(&rows);
+        buffer_free(&text);
+        buffer_free(&rest);
+        sample_free(&file);
+    }
+}
+
 static void test_notation(void **state)
 {
     check_small_files(*state);
@@ -187,7 +221,8 @@ static void test_notation(void **state)
 
 int main(void)
 {
-    int failures = 0;
+    const struct CMUnitTest others[] = {cmocka_unit_test(damage_to_a_json_line_stays_in_that_line)};
+    int failures = cmocka_run_group_tests_name("properties", others, NULL, NULL);
     for (const notation *form = notations; form < notations + notation_count; form++) {
         const struct CMUnitTest tests[] = {
             {.name = form->name, .test_func = test_notation, .initial_state = (void *)form}};

@@ -78,7 +78,7 @@ class StatusTest(ProgramTest):
     def test_syntax(self):
         self.check([(record, "syntax") for record in (
             '{"root":[1,2,3],"x":1', '{"root":[1,2,3,"x":1}', '{"root":[1,2,3] "x":1}',
-            '{"root":[1,2,3],"x":1}}', '{"root":[1,2,3],"x":1} [1] 1 1',
+            '{"root":[1,2,3],"x":1}}', '{"root":[1,2,3],"x":1} junk',
             '{"root":[1,,3],"x":1}', '{"root":[,1],"x":1}',
             '{"root":[1,[2],3],"x":1}', '{"root":[1,true],"x":1}',
             '{"root":[1,2.5],"x":1}', '{"root":[1,nulll],"x":1}', '{"root":[1,2a],"x":1}',
