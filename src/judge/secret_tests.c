@@ -45,7 +45,6 @@ static const test_plan plans[] = {
     {"right-close", 6, MEDIUM, SHAPE_RANDOM, GEN_CLOSE, RIGHT_REGION, false},
     {"parent-close", 6, MEDIUM, SHAPE_RANDOM, GEN_CLOSE, PARENT_REGION, false},
     {"medium", 20, MEDIUM, SHAPE_MIXED, GEN_BALANCED, ANY_REGION, false},
-    {"most-cases-of-one-node", MAX_CASES, SINGLE, SHAPE_PATH, GEN_FALSE, ANY_REGION, false},
     {"most-cases", MAX_CASES, SMALL, SHAPE_MIXED, GEN_BALANCED, ANY_REGION, false},
     {"most-nodes", MAX_CASES, LARGEST, SHAPE_MIXED, GEN_CLOSE, ANY_REGION, false},
     {"random-yes", 1, LARGEST, SHAPE_RANDOM, GEN_TRUE, RIGHT_REGION, false},

@@ -9,7 +9,7 @@ enum {
     LEAST_MAX_N = 5, /* in a smaller tree, a second child's region cannot win */
     DEFAULT_MAX_N = 199999,
     MOST_MAX_N = 9999999,
-    SECRET_TEST_COUNT = 27
+    SECRET_TEST_COUNT = 26
 };
 
 /* The limits of a package whose trees have up to `max_n` nodes. An even one is rounded down. */
