@@ -56,6 +56,9 @@ class Package(ProgramTest):
         checker = self.compile("checker", *package.glob("output_validator/*.c"))
         for test in tests_of(package):
             self.assertEqual(run(validator, test.read_bytes()).returncode, 42, test)
+        for test in tests_of(least):
+            self.treecolor("judge", "validate", "--protocol=testlib", "--max-n=5",
+                           stdin=test.read_bytes())
         too_large = self.treecolor("gen", "--format", "edges", "--count", 1, "--nodes", 2003).stdout
         invalid = [path.read_bytes() for path in package.glob("data/invalid_input/*.in")]
         self.assertGreater(len(invalid), 5)

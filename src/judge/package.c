@@ -129,14 +129,11 @@ static bool write_samples(packer *self, failure *why)
 {
     for (const shipped_file *file = NULL; (file = shipped_next("sample", file));) {
         span name = {file->name, strcspn(file->name, ".")};
-        failure flaw = {0};
-        if (test_text_validate(span_of(file->text), &self->limits, &flaw)) {
-            if (!write_test(self, "sample", name, span_of(file->text), why))
-                return false;
-        } else if (flaw.kind != FAILURE_DAMAGE) {
-            *why = flaw;
+        span test = span_of(file->text);
+        outcome largest;
+        if (!test_text_play_largest(test, &largest, why) ||
+            (largest.n <= self->limits.max_n && !write_test(self, "sample", name, test, why)))
             return false;
-        }
     }
     return true;
 }

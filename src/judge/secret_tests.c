@@ -116,7 +116,7 @@ static bool has_wanted_region(drawing *self, const gen_case *drawn, bool *has, f
         !record_append(FORMAT_EDGES, &drawn->tree, drawn->x, ANSWER_NONE, &self->memory, text))
         return fail_memory(why);
     outcome game;
-    if (!test_text_play(buffer_span(text), &game, why))
+    if (!test_text_play_largest(buffer_span(text), &game, why))
         return false;
     *has = game.best_region == regions[self->plan->largest];
     return true;

@@ -3,29 +3,11 @@
 #include "judge/answer_line.h"
 #include "judge/kit/edge_test.h"
 
-static FILE *open_text(span test, failure *why)
+static bool visit_text(span test, const edge_visitor *visitor, failure *why)
 {
     FILE *stream = fmemopen((char *)test.at, test.length, "r");
     if (!stream)
-        fail_errno(why, "cannot read a test in memory");
-    return stream;
-}
-
-bool test_text_validate(span test, const test_limits *limits, failure *why)
-{
-    FILE *stream = open_text(test, why);
-    if (!stream)
-        return false;
-    bool is_valid = validate_edges(stream, limits, why);
-    (void)fclose(stream);
-    return is_valid;
-}
-
-static bool visit_text(span test, const edge_visitor *visitor, failure *why)
-{
-    FILE *stream = open_text(test, why);
-    if (!stream)
-        return false;
+        return fail_errno(why, "cannot read a test in memory");
     bool is_read = edge_test_read(stream, visitor, why);
     (void)fclose(stream);
     return is_read;
@@ -43,14 +25,17 @@ bool test_text_answer(span test, buffer *to, failure *why)
     return visit_text(test, &(edge_visitor){.context = to, .on_case = append_answer}, why);
 }
 
-static bool keep_outcome(void *context, const edge_case *read, failure *why)
+static bool keep_largest(void *context, const edge_case *read, failure *why)
 {
+    outcome *largest = context;
     (void)why;
-    edge_tree_play(&read->rooted, read->x, context);
+    if (read->n > largest->n)
+        edge_tree_play(&read->rooted, read->x, largest);
     return true;
 }
 
-bool test_text_play(span test, outcome *game, failure *why)
+bool test_text_play_largest(span test, outcome *game, failure *why)
 {
-    return visit_text(test, &(edge_visitor){.context = game, .on_case = keep_outcome}, why);
+    *game = (outcome){0};
+    return visit_text(test, &(edge_visitor){.context = game, .on_case = keep_largest}, why);
 }

@@ -3,15 +3,13 @@
 #define JUDGE_TEST_TEXT_H
 
 #include "base/buffer.h"
+#include "base/failure.h"
 #include "game/outcome.h"
-#include "judge/kit/validator.h"
-
-bool test_text_validate(span test, const test_limits *limits, failure *why);
 
 /* Appends the answers, in the `move` style. */
 bool test_text_answer(span test, buffer *to, failure *why);
 
-/* Solves a test of one case. */
-bool test_text_play(span test, outcome *game, failure *why);
+/* Solves the case that has the most nodes. */
+bool test_text_play_largest(span test, outcome *game, failure *why);
 
 #endif
