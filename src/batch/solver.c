@@ -92,6 +92,10 @@ static void solve_text(solver *self, const record *owner, result_list *out)
                          "the input holds no tree; write it as root = [...], n = ..., x = ...");
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
         record *each = record_at(&inside, i);
+        if (each->kind == RECORD_ARRAY && fields_disagree(each->n, owner->n))
+            *each = record_fault(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_N));
+        if (each->kind == RECORD_ARRAY && fields_disagree(each->x, owner->x))
+            *each = record_fault(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
         each->n = either(each->n, owner->n);
         each->x = either(each->x, owner->x);
         each->id = owner->id;

@@ -9,9 +9,10 @@
 #include "io/gzip_format.h"
 
 enum {
-    INPUT_SIZE = 112 << 10, /* holds any extra field, and any BGZF block */
-    HEADER_PROBE = 60,      /* a BGZF header with more subfields than fit is read, not claimed */
-    MOST_BLOCKS = 256       /* in a piece */
+    HEADROOM = 2 * INFLATER_OVERREAD, /* for bytes handed back, and as many again before them */
+    INPUT_SIZE = 112 << 10,           /* holds any extra field, and any BGZF block */
+    HEADER_PROBE = 60, /* a BGZF header with more subfields than fit is read, not claimed */
+    MOST_BLOCKS = 256  /* in a piece */
 };
 
 typedef struct gzip_stream {
@@ -43,9 +44,10 @@ static bool fill(gzip_stream *self, size_t wanted)
 {
     if (available(self) >= wanted)
         return true;
-    char *start = self->input + INFLATER_OVERREAD;
+    char *start = self->input + HEADROOM;
     size_t length = available(self);
-    memmove(self->input, self->window.in - INFLATER_OVERREAD, INFLATER_OVERREAD + length);
+    memmove(start - INFLATER_OVERREAD, self->window.in - INFLATER_OVERREAD,
+            INFLATER_OVERREAD + length);
     for (size_t got = 1; length < wanted && got > 0; length += got) {
         size_t room = INPUT_SIZE - length;
         got = stream_read(self->base.below, start + length,
@@ -285,13 +287,13 @@ stream *gzip_stream_new(stream *below, const inflater *with, size_t read_size)
     self->inflater = with;
     self->read_size = read_size;
     self->state = with->create();
-    self->input = malloc(INFLATER_OVERREAD + INPUT_SIZE);
+    self->input = malloc(HEADROOM + INPUT_SIZE);
     if (!self->state || !self->input) {
         (void)stream_free(&self->base);
         return NULL;
     }
-    memset(self->input, 0, INFLATER_OVERREAD);
-    self->window.in = self->window.in_end = self->input + INFLATER_OVERREAD;
+    memset(self->input, 0, HEADROOM);
+    self->window.in = self->window.in_end = self->input + HEADROOM;
     return &self->base;
 }
 

@@ -28,12 +28,13 @@ static void finish_case(edges_cutter *self, const parse_rules *rules, const wind
         record_add_fault(out, self->case_line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
         return;
     }
-    record_add(out, &(record){.kind = RECORD_EDGES,
-                              .body = window_span(view, (extent){self->edges_start, self->offset}),
-                              .limit = view->end,
-                              .n = window_span(view, self->n),
-                              .x = window_span(view, self->x),
-                              .line = self->case_line});
+    record *made = record_start(out, RECORD_EDGES, self->case_line);
+    if (!made)
+        return;
+    made->body = window_span(view, (extent){self->edges_start, self->offset});
+    made->limit = view->end;
+    made->n = window_span(view, self->n);
+    made->x = window_span(view, self->x);
 }
 
 /* `offset` is already past the line, and `line` is not. */

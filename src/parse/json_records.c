@@ -256,9 +256,8 @@ void json_records_open(json_records *self, json_kind kind, uint64_t start, uint6
     self->open_objects += kind == JSON_OBJECT;
 }
 
-/* Joins an object's fields with those of its `input`. Its own come first, but only a tree of its
- * own keeps it from using the input's n and x. */
-static void join_fields(scope *closed)
+/* Joins an object's fields with those of its `input`, unless it has a tree of its own. */
+static void join_fields(const json_records *self, scope *closed, uint64_t end)
 {
     field_set *own = &closed->own;
     const field_set *inner = &closed->inner;
@@ -272,6 +271,10 @@ static void join_fields(scope *closed)
     }
     if (inner->likeness == A_RECORD)
         own->given &= ~(1U << KEY_TREE);
+    for (key name = KEY_N; name <= KEY_X && !is_too_long(self, closed->start, end); name++)
+        if (has(inner, name) &&
+            fields_disagree(text_of(self, own, name), text_of(self, inner, name)))
+            own->fault = key_given_twice(name);
     for (key name = KEY_TREE; name <= KEY_INPUT; name++)
         if (has(inner, name) && (name == KEY_N || name == KEY_X || !has(own, name)))
             set_field(own, name, inner->values[name]);
@@ -326,7 +329,7 @@ void json_records_close(json_records *self, uint64_t end)
     self->scopes.length -= sizeof *closed;
     if (closed->kind == JSON_OBJECT) {
         self->open_objects--;
-        join_fields(closed);
+        join_fields(self, closed, end);
         if (!is_input(closed->role))
             add_row_for(self, closed, end);
     }

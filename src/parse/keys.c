@@ -1,5 +1,6 @@
 #include "parse/keys.h"
 
+#include "base/number.h"
 #include "parse/array.h"
 
 const char *key_given_twice(key repeated)
@@ -16,6 +17,16 @@ const char *key_given_twice(key repeated)
         [KEY_ARGS] = "args is given twice; keep one",
     };
     return causes[repeated];
+}
+
+bool fields_disagree(span a, span b)
+{
+    int64_t first;
+    int64_t second;
+    if (is_no_value(span_trim(a)) || is_no_value(span_trim(b)))
+        return false;
+    return number_parse(span_trim(a), &first) != NUMBER_INTEGER ||
+           number_parse(span_trim(b), &second) != NUMBER_INTEGER || first != second;
 }
 
 span choose_answer(const span fields[KEY_COUNT])

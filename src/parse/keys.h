@@ -44,6 +44,9 @@ static inline key key_named(span name)
 /* The cause of a `syntax` row for a record that has this field twice. */
 const char *key_given_twice(key repeated);
 
+/* Whether a record and its `input` both give a field, and not as the same integer. */
+bool fields_disagree(span a, span b);
+
 /* The most trusted of the answers in `fields`, indexed by key, that is not blank. */
 span choose_answer(const span fields[KEY_COUNT]);
 

@@ -47,6 +47,20 @@ static inline record *record_at(const record_list *list, size_t index)
     return (record *)list->records.bytes + index;
 }
 
+/* Adds a record with no fields, to be filled in where it lies. Returns NULL without memory. */
+static inline record *record_start(record_list *list, record_kind kind, uint64_t line)
+{
+    record *added = buffer_push(&list->records, sizeof *added);
+    if (added) {
+        added->kind = kind;
+        added->status = TREECOLOR_STATUS_OK;
+        added->body = added->n = added->x = added->id = added->answer = (span){0};
+        added->limit = added->cause = NULL;
+        added->line = line;
+    }
+    return added;
+}
+
 /* Without memory these add nothing, and record_list_failed says so. */
 static inline void record_add(record_list *list, const record *found)
 {

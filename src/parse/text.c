@@ -43,26 +43,28 @@ static bool is_too_long(const reader *self)
            self->draft->whole.end - self->draft->whole.start > self->rules->max_record;
 }
 
-static record record_of(const reader *self)
+static void add_record(const reader *self)
 {
     const text_draft *draft = self->draft;
-    if (is_too_long(self))
-        return record_fault(draft->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
-    record made = {.kind = draft->fault ? RECORD_FAULT : RECORD_ARRAY,
-                   .status = draft->status,
-                   .body = value_of(self, TEXT_TREE),
-                   .limit = self->view->end,
-                   .n = value_of(self, TEXT_N),
-                   .x = value_of(self, TEXT_X),
-                   .cause = draft->fault,
-                   .line = draft->line};
-    if (!made.cause && !draft->has_names)
-        made.cause = "n or x is missing; both must follow the array, with no blank line between";
+    if (is_too_long(self)) {
+        record_add_fault(self->out, draft->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
+        return;
+    }
+    record *made = record_start(self->out, draft->fault ? RECORD_FAULT : RECORD_ARRAY, draft->line);
+    if (!made)
+        return;
+    made->status = draft->status;
+    made->cause = draft->fault;
+    made->body = value_of(self, TEXT_TREE);
+    made->limit = self->view->end;
+    made->n = value_of(self, TEXT_N);
+    made->x = value_of(self, TEXT_X);
+    if (!draft->fault && !draft->has_names)
+        made->cause = "n or x is missing; both must follow the array, with no blank line between";
     if (draft->verdict == ANSWER_UNREADABLE)
-        made.answer = window_span(self->view, draft->answer_text);
+        made->answer = window_span(self->view, draft->answer_text);
     else if (draft->verdict != ANSWER_NONE)
-        made.answer = span_of(draft->verdict == ANSWER_TRUE ? "true" : "false");
-    return made;
+        made->answer = span_of(draft->verdict == ANSWER_TRUE ? "true" : "false");
 }
 
 static void flush(reader *self)
@@ -70,10 +72,8 @@ static void flush(reader *self)
     text_draft *draft = self->draft;
     bool has_content = draft->fault || has_value(draft, TEXT_TREE) || has_value(draft, TEXT_N) ||
                        has_value(draft, TEXT_X);
-    if (draft->exists && has_content) {
-        record made = record_of(self);
-        record_add(self->out, &made);
-    }
+    if (draft->exists && has_content)
+        add_record(self);
     draft->exists = false;
     self->cutter->awaited = TEXT_NO_FIELD;
     self->cutter->awaited_answer = RANK_NONE;
@@ -372,7 +372,7 @@ static void read_line(reader *self)
     text_cutter *cutter = self->cutter;
     const char *start = window_at(self->view, cutter->offset);
     const char *end = self->view->lines_end;
-    const char *first = skip_markup(start, end);
+    const char *first = is_digit(*start) || *start == '[' ? start : skip_markup(start, end);
     self->is_commented = first < end && (*first == '#' || *first == '/');
     self->has_named = false;
 

@@ -1,5 +1,6 @@
 #include "parse/text_lexer.h"
 
+#include "base/number.h"
 #include "parse/array.h"
 #include "parse/lines.h"
 #include "parse/text_words.h"
@@ -22,7 +23,7 @@ static token *last_token(const lexer *self)
     return count > 0 ? token_at(self->line, count - 1) : NULL;
 }
 
-static void add(lexer *self, token_kind kind, const char *start, const char *end)
+static inline void add(lexer *self, token_kind kind, const char *start, const char *end)
 {
     token *added = buffer_push(&self->line->tokens, sizeof *added);
     if (added)
@@ -176,6 +177,30 @@ static const char *take_sign(lexer *self, const char *at)
     return at + 1;
 }
 
+/* Nearly every word of a large file is an integer or a name, spelled the usual way. These give
+ * the same tokens as take_word, sooner. Returns NULL for any other word. */
+static const char *take_usual_word(lexer *self, const char *at)
+{
+    uint64_t value;
+    const char *next = read_digits(at, self->end, &value);
+    if (next > at) {
+        if (next == self->end || (*next != ',' && !is_line_end(*next)) || self->is_in_comment)
+            return NULL;
+        add(self, TOKEN_NUMBER, at, next);
+        return next;
+    }
+    span rest = span_between(at, self->end);
+    token_kind kind = span_starts_with(rest, "root = ") ? TOKEN_NAME_TREE
+                      : span_starts_with(rest, "n = ")  ? TOKEN_NAME_N
+                      : span_starts_with(rest, "x = ")  ? TOKEN_NAME_X
+                                                        : TOKEN_WORD;
+    if (kind == TOKEN_WORD || self->line->words > 0 || self->is_in_comment)
+        return NULL;
+    next = at + (kind == TOKEN_NAME_TREE ? strlen("root") : 1);
+    add(self, kind, at, next);
+    return next + strlen(" = ");
+}
+
 static const char *take_next(lexer *self, const char *at)
 {
     switch (*at) {
@@ -194,6 +219,9 @@ static const char *take_next(lexer *self, const char *at)
     default:
         break;
     }
+    const char *next = take_usual_word(self, at);
+    if (next)
+        return next;
     size_t markup = markup_length(at, self->end);
     if (markup > 0)
         return at + markup;
