@@ -89,6 +89,13 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
 
 file_stream *as_regular_file(stream *layer)
 {
-    bool is_file = layer->class == &file_class && layer->ahead_used == layer->ahead.length;
+    bool is_file = layer->class == &file_class && layer->ahead_used == layer->ahead.length &&
+                   layer->trouble.kind == FAILURE_NONE;
     return is_file && ((file_stream *)layer)->is_regular ? (file_stream *)layer : NULL;
+}
+
+void file_stream_seek(file_stream *self, uint64_t offset)
+{
+    self->offset = offset;
+    self->base.has_ended = false;
 }

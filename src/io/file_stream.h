@@ -12,7 +12,7 @@ typedef struct file_stream {
     stream base;
     int descriptor;
     bool is_borrowed;
-    bool is_regular; /* and so read by offset, which a layer above may move */
+    bool is_regular; /* and so read by offset */
     uint64_t offset;
     uint64_t size;
     const atomic_bool *is_cancelled;
@@ -23,7 +23,11 @@ typedef struct file_stream {
  */
 file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled);
 
-/* The regular file that `layer` is, if nothing of it is left peeked at; else NULL. */
+/* The regular file that `layer` is, if it is in no trouble and nothing of it is left peeked at;
+ * else NULL. */
 file_stream *as_regular_file(stream *layer);
+
+/* For such a file. It may go back, even from its end. */
+void file_stream_seek(file_stream *self, uint64_t offset);
 
 #endif

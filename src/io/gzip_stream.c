@@ -264,7 +264,7 @@ static bool claim_blocks(stream *base, size_t wanted, piece *claimed)
             claimed->length + BGZF_MOST_TEXT > wanted || claimed->stored > wanted)
             break;
     if (file && claimed->stored > 0) {
-        file->offset = claimed->offset + claimed->stored;
+        file_stream_seek(file, claimed->offset + claimed->stored);
         self->window.in = self->window.in_end;
     }
     return claimed->stored > 0;

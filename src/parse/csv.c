@@ -160,7 +160,8 @@ uint64_t csv_cut(csv_cutter *self, const parse_rules *rules, const window *view,
 
     uint64_t end = window_offset(view, view->end);
     uint64_t lines_end = window_offset(view, view->lines_end);
-    bool is_worth_trying = lines_end >= self->retry_at || view->ending != WINDOW_GOES_ON;
+    bool is_worth_trying = lines_end >= self->retry_at || view->ending != WINDOW_GOES_ON ||
+                           is_too_long_to_hold(end - self->offset, rules->max_record);
     while (is_worth_trying && self->offset < lines_end && !self->has_given_up) {
         if (!cut_row(self, rules, view, out)) {
             /* Waiting for a quarter more each time keeps the rereading linear. */
@@ -171,8 +172,7 @@ uint64_t csv_cut(csv_cutter *self, const parse_rules *rules, const window *view,
     if (self->has_given_up)
         return end;
 
-    uint64_t pending = end - self->offset;
-    if (is_worth_trying && pending > LONG_LINE && pending > rules->max_record) {
+    if (is_too_long_to_hold(end - self->offset, rules->max_record)) {
         self->is_skipping = true;
         self->is_in_quotes = false;
         self->skipped_row_line = self->line;

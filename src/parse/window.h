@@ -58,11 +58,15 @@ static inline extent window_extent(const window *view, span text)
     return (extent){start, start + text.length};
 }
 
+static inline bool is_too_long_to_hold(uint64_t length, uint64_t max_record)
+{
+    return length > LONG_LINE && length > max_record;
+}
+
 /* Whether the unfinished line at the end is too long to wait for. */
 static inline bool window_has_endless_line(const window *view, uint64_t max_record)
 {
-    uint64_t length = (uint64_t)(view->end - view->lines_end);
-    return length > LONG_LINE && length > max_record;
+    return is_too_long_to_hold((uint64_t)(view->end - view->lines_end), max_record);
 }
 
 #endif
