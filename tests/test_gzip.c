@@ -118,7 +118,7 @@ static void check_after_lead_in(span bytes, settings options, expectation *wante
     buffer_append(&joined, bytes.at, bytes.length);
     options.batch_size = 300 + bytes.length % 200;
     solving got = solving_bytes(&options, buffer_span(&joined), bytes.length % 4 == 0);
-    REQUIRE(span_starts_with(buffer_span(&got.rows), LEAD_IN_ROWS));
+    REQUIRE(span_starts_with(span_of(got.rows.bytes), LEAD_IN_ROWS));
     char about[200];
     (void)snprintf(about, sizeof about, "%zu bytes after the lead-in, %s", bytes.length, got.how);
     check_outcome(&got, span_of(got.rows.bytes + strlen(LEAD_IN_ROWS)), wanted, about);

@@ -200,7 +200,7 @@ TEST_CASE(damage_to_a_json_line_stays_in_that_line)
 
         solving_set(&file.settings, "columns", "id,status");
         buffer rows = cutting_rows(&file.settings, buffer_span(&text), &(uint64_t){0});
-        CHECK(span_starts_with(buffer_span(&rows), good_rows) &&
+        CHECK(span_starts_with(span_of(rows.bytes), good_rows) &&
                   rows.length > 2 * strlen(good_rows) &&
                   span_ends_with(buffer_span(&rows), good_rows),
               "%sgave\n%s", buffer_text(&text), rows.bytes);
