@@ -55,14 +55,13 @@ buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
     /* The first window reaches past the titles, and past two CRs that a cutter might hold back. */
     size_t step = self.cutter.detected.data_start + 2 + options->batch_size;
     span needed = {text.at, 0};
-    for (size_t left = text.length; left > 0; step = options->batch_size) {
-        size_t added = step < left ? step : left;
-        left -= added;
-        needed.length += added;
-        size_t released = show(&self, needed, added, WINDOW_GOES_ON);
+    size_t left = text.length;
+    for (; step <= left; left -= step, step = options->batch_size) {
+        needed.length += step;
+        size_t released = show(&self, needed, step, WINDOW_GOES_ON);
         needed = span_between(needed.at + released, span_end(needed));
     }
-    show(&self, needed, 0, WINDOW_ENDS);
+    show(&self, span_between(needed.at, span_end(text)), left, WINDOW_ENDS);
 
     *prose_lines = self.records.prose_lines + self.results.prose_lines;
     cutter_free(&self.cutter);
