@@ -96,14 +96,16 @@ class Drawing(ExplainTest):
             "     3"])
 
     def test_a_narrow_screen_gets_an_outline(self):
-        self.assertEqual(self.drawing("--tree", "[1,2,3,4,5,6,7]", "--x", 3, COLUMNS="22"), [
-            "(1)  parent: 4 nodes",
+        self.assertEqual(self.drawing("--tree", "[1,2,3,4,5,6,7]", "--x", 3, COLUMNS="19"), [
+            "(1)",
+            "│ parent: 4 nodes",
             "├─2",
             "│ ├─4",
             "│ └─5",
             "└─[3]",
             "  ├─6  left: 1 node",
-            "  └─7  right: 1 node"])
+            "  └─7",
+            "      right: 1 node"])
 
     def test_every_node_is_drawn_or_folded_once_and_all_fits(self):
         luck = random.Random(1)

@@ -144,22 +144,35 @@ void draw_tiers(const sketch *drawn, pen *with)
     } while (draw_forks(drawn, spots, depth++, with));
 }
 
+/* `trunks` has, for each depth, the line that runs on to a later sibling. */
+static void draw_indent(const unsigned *trunks, unsigned depth, bool has_branch, pen *with)
+{
+    for (unsigned at = 1; at <= depth; at++) {
+        bool branches = has_branch && at == depth;
+        pen_stroke(with, trunks[at] | (branches ? STROKE_UP | STROKE_RIGHT : 0U));
+        pen_stroke(with, branches ? STROKE_LEFT | STROKE_RIGHT : 0U);
+    }
+}
+
 void draw_outline(const sketch *drawn, pen *with)
 {
-    unsigned trunks[SKETCH_MOST_ITEMS] = {0}; /* what each depth leaves in the lines below */
+    const unsigned trunk = STROKE_UP | STROKE_DOWN;
+    unsigned trunks[SKETCH_MOST_ITEMS + 1] = {0};
     for (unsigned i = 0; i < drawn->count; i++) {
         const sketch_item *item = &drawn->items[i];
-        trunks[item->depth] = item->is_last_child ? 0 : STROKE_UP | STROKE_DOWN;
-        for (unsigned depth = 1; depth <= item->depth; depth++) {
-            bool is_own = depth == item->depth;
-            pen_stroke(with, trunks[depth] | (is_own ? STROKE_UP | STROKE_RIGHT : 0U));
-            pen_stroke(with, is_own ? STROKE_LEFT | STROKE_RIGHT : 0U);
-        }
         mark name = mark_name(drawn->of, item);
         mark caption = mark_caption(drawn->of, item);
+        trunks[item->depth] = item->is_last_child ? 0 : trunk;
+        trunks[item->depth + 1] = sketch_has_children(drawn, i) ? trunk : 0;
+        draw_indent(trunks, item->depth, true, with);
         pen_write(with, name.text, name.colour);
         if (caption.text[0]) {
-            pen_move_to(with, with->column + GAP);
+            if (with->column + GAP + strlen(caption.text) <= with->on->columns) {
+                pen_move_to(with, with->column + GAP);
+            } else {
+                pen_end_line(with);
+                draw_indent(trunks, item->depth + 1, false, with);
+            }
             pen_write(with, caption.text, caption.colour);
         }
         pen_end_line(with);

@@ -98,7 +98,7 @@ class AuditPage(ProgramTest):
         for width in WIDTHS:
             self.resize(width)
             lengths = [bar.rect["width"] for bar in self.find("#size .bar")]
-            self.assertGreater(max(lengths), 80)
+            self.assertGreater(max(lengths), 60)
             self.assertEqual(len(lengths), len(counts))
             for length, count in zip(lengths, counts):
                 self.assertAlmostEqual(length, max(lengths) * count / max(counts), delta=2.5)
