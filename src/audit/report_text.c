@@ -13,11 +13,11 @@ static void start_line(buffer *to, const char *name)
 
 static void append_place(buffer *to, const case_place *place)
 {
-    prose_append_printable(to, place->file);
+    utf8_append_printable(to, place->file);
     buffer_printf(to, ":%" PRIu64 " (case %" PRIu64, place->line, place->case_no);
     if (place->id.at) {
         buffer_append_text(to, ", id ");
-        prose_append_printable(to, span_of(excerpt_of(place->id).text));
+        utf8_append_printable(to, span_of(excerpt_of(place->id).text));
     }
     buffer_append_text(to, ")");
 }

@@ -96,3 +96,15 @@ excerpt excerpt_of(span text)
         memcpy(to, "...", sizeof "...");
     return shown;
 }
+
+void utf8_append_printable(buffer *to, span text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        uint8_t byte = (uint8_t)text.at[i];
+        /* U+0080 to U+009F are controls too. */
+        bool is_wide_control =
+            byte == 0xC2 && i + 1 < text.length && (uint8_t)text.at[i + 1] < 0xA0;
+        buffer_append(to, byte < ' ' || byte == 0x7F || is_wide_control ? "?" : &text.at[i], 1);
+        i += is_wide_control;
+    }
+}

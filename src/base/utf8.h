@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "base/span.h"
+#include "base/buffer.h"
 
 enum { UTF8_LONGEST = 4, REPLACEMENT_CHARACTER = 0xFFFD };
 
@@ -30,6 +30,10 @@ char *utf8_write(char *to, uint32_t character);
 /* `text` itself if it is valid UTF-8; else a copy in which every other byte is read as
  * Windows-1252. Without memory, no text. */
 span utf8_repair(span text, arena *memory);
+
+/* Appends UTF-8 `text` with a question mark for each control character, so that what came from an
+ * input cannot drive a terminal. */
+void utf8_append_printable(buffer *to, span text);
 
 /* The start of `text`, short and on one line, to be quoted in a message. */
 typedef struct excerpt {

@@ -82,7 +82,7 @@ static void cut_text(feed *self, job *batch, span added, const char *after_line_
     self->owed.text_bytes += added.length;
     span text = reel_needed(&self->reel);
     if (!state->is_detected) {
-        if (text.length <= DETECTION_SIZE && ending == WINDOW_GOES_ON)
+        if (text.length < CUTTER_START_SIZE && ending == WINDOW_GOES_ON)
             return;
         cutter_start(&self->cutter, &self->options->rules, text);
         state->is_detected = state->is_blank = true;

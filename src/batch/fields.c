@@ -168,14 +168,10 @@ void field_append(const section *place, const result *row, treecolor_field field
 
 void problem_append(const section *place, const result *row, buffer *to)
 {
-    size_t start = to->length;
     int64_t line;
-    buffer_append(to, place->file.at, place->file.length);
+    utf8_append_printable(to, place->file);
     if (field_integer(place, row, TREECOLOR_FIELD_LINE, &line))
         buffer_printf(to, ":%lld", (long long)line);
     buffer_append_text(to, ": ");
-    buffer_append(to, row->cause.at, row->cause.length);
-    for (size_t i = start; i < to->length; i++) /* a file's name must not drive the terminal */
-        if ((unsigned char)to->bytes[i] < ' ')
-            to->bytes[i] = '?';
+    utf8_append_printable(to, row->cause);
 }

@@ -73,7 +73,8 @@ static bool fail_unknown_option(const arguments *given, const char *word, failur
 static size_t option_index(const arguments *given, int code)
 {
     size_t index = 0;
-    while (code != FIRST_LONG_OPTION + (int)index && code != given->options[index]->letter)
+    while (index + 1 < given->option_count && code != FIRST_LONG_OPTION + (int)index &&
+           code != given->options[index]->letter)
         index++;
     return index;
 }
@@ -107,13 +108,13 @@ static bool parse_options(arguments *given, int argc, char **argv, failure *why)
             return fail_unknown_option(given, argv[at], why);
         size_t index = option_index(given, code);
         /* An abbreviation that works today would break when a longer option is added. */
-        if (code >= FIRST_LONG_OPTION && !span_is(option_name(argv[at]), longs[index].name))
+        if (code >= FIRST_LONG_OPTION &&
+            !span_is(option_name(argv[at]), given->options[index]->name))
             return fail_unknown_option(given, argv[at], why);
         given->values[index] = optarg ? optarg : "true";
     }
     while (optind < argc)
         argv[given->operand_count++] = argv[optind++];
-    given->operands = (const char *const *)argv;
     return true;
 }
 
@@ -141,7 +142,7 @@ static int show_help(const command *chosen, const char *path, const arguments *g
 
 static int run_command(const command *chosen, const char *path, int argc, char **argv, failure *why)
 {
-    arguments given = {0};
+    arguments given = {.operands = (const char *const *)argv};
     add_options(&given, chosen->options);
     add_options(&given, chosen->reads_instances ? reading_options : NULL);
     add_options(&given, common_options);

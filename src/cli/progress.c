@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "cli/messages.h"
+#include "cli/terminal.h"
 
-enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
+enum { BAR_WIDTH = 20 };
 static const double seconds_between_drawings = 0.1;
 
 void progress_erase(progress_bar *self)
@@ -22,13 +22,6 @@ static void show_problem(void *context, const char *text)
 {
     progress_erase(context);
     say_plainly("%s", text);
-}
-
-static int terminal_columns(void)
-{
-    struct winsize size;
-    bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return is_known ? size.ws_col : USUAL_COLUMNS;
 }
 
 static void draw(void *context, const tally *so_far)
@@ -57,7 +50,7 @@ static void draw(void *context, const tally *so_far)
         (void)snprintf(line, sizeof line, "%.0f MB, %.0f MB/s, %" PRIu64 " rows",
                        (double)so_far->text_bytes / 1e6, rate, so_far->rows);
     }
-    (void)fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
+    (void)fprintf(stderr, "\r%.*s\033[K", (int)terminal_screen(STDERR_FILENO).columns - 1, line);
     self->is_showing = true;
 }
 

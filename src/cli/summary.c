@@ -2,12 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/utf8.h"
 #include "cli/messages.h"
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
+#include "report/prose.h"
 
 static void append_counts(const tally *counted, buffer *line)
 {
@@ -37,10 +34,11 @@ static void append_omissions(const omissions *left_out, buffer *line)
     if (left_out->count == 0)
         return;
     buffer_printf(line, "; %" PRIu64 " file%s left out", left_out->count, plural(left_out->count));
-    for (size_t at = 0; at < left_out->named.length; at++) {
+    for (size_t at = 0; at < left_out->named.length;) {
+        span each = span_of(left_out->named.bytes + at);
         buffer_append_text(line, at == 0 ? ": " : ", ");
-        for (const char *c; *(c = left_out->named.bytes + at); at++)
-            buffer_append(line, (unsigned char)*c < ' ' ? "?" : c, 1);
+        utf8_append_printable(line, each);
+        at += each.length + 1;
     }
     if (left_out->count > OMISSIONS_NAMED)
         buffer_printf(line, " and %" PRIu64 " more", left_out->count - OMISSIONS_NAMED);

@@ -131,7 +131,7 @@ void listing_keep_shard(listing *self, uint64_t shard, uint64_t shards)
     size_t end = 0;
     for (uint64_t run = 1; run <= shard && (first = end) < self->count; run++) {
         uint64_t later_runs = shards - run;
-        uint64_t share = left / (later_runs + 1);
+        uint64_t share = later_runs < self->count ? left / (later_runs + 1) : 0;
         uint64_t taken = 0;
         do
             taken += weight_of(&self->files[end++]);

@@ -26,7 +26,11 @@ typedef struct cutter {
     edges_cutter edges;
 } cutter;
 
-/* `start` is as detect_format takes it. Afterwards, look at `detected.refusal`. */
+/* What detection looks at, and the two bytes that a CR at its end depends on. */
+enum { CUTTER_START_SIZE = DETECTION_SIZE + 2 };
+
+/* `start` is the whole text, or at least CUTTER_START_SIZE bytes. Afterwards, look at
+ * `detected.refusal`. */
 void cutter_start(cutter *self, const parse_rules *rules, span start);
 
 /* The end of the last LF in `text`, or NULL: what cutter_cut needs to know of new bytes, so that

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/utf8.h"
 #include "batch/fields.h"
 #include "report/prose.h"
 
@@ -81,7 +82,7 @@ void commentary_append_heading(const position *of, span name, size_t columns, bu
 {
     const outcome *game = &of->game;
     buffer line = {0};
-    prose_append_printable(&line, name);
+    utf8_append_printable(&line, name);
     wrap_and_free(&line, columns, to);
 
     buffer_printf(&line, "n = %" PRIu32 ", x = %" PRId64 "; regions: ", game->n, game->x);

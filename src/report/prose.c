@@ -1,17 +1,5 @@
 #include "report/prose.h"
 
-void prose_append_printable(buffer *to, span text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        uint8_t byte = (uint8_t)text.at[i];
-        /* U+0080 to U+009F are controls too. */
-        bool is_wide_control =
-            byte == 0xC2 && i + 1 < text.length && (uint8_t)text.at[i + 1] < 0xA0;
-        buffer_append(to, byte < ' ' || byte == 0x7F || is_wide_control ? "?" : &text.at[i], 1);
-        i += is_wide_control;
-    }
-}
-
 /* The most columns that the character starting with `byte` can take, without a table of widths:
  * all that are double width lie beyond U+1000. */
 static size_t most_columns(uint8_t byte)

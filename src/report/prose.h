@@ -17,10 +17,6 @@ static inline double percentage(uint64_t part, uint64_t whole)
     return whole > 0 ? 100 * (double)part / (double)whole : 0;
 }
 
-/* Appends UTF-8 `text` with a question mark for each control character, so that what came from an
- * input cannot drive a terminal. */
-void prose_append_printable(buffer *to, span text);
-
 /* Appends the words of UTF-8 `text` in lines of at most `columns`, each with its line end. A word
  * longer than that is broken. */
 void prose_append_wrapped(buffer *to, span text, size_t columns);
