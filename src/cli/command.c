@@ -24,6 +24,14 @@ const char *argument(const arguments *given, const char *name)
     return NULL;
 }
 
+bool argument_once(const arguments *given, const char *name, failure *why)
+{
+    for (size_t i = 0; i < given->option_count; i++)
+        if (given->is_overridden[i] && strcmp(given->options[i]->name, name) == 0)
+            return fail(why, FAILURE_USAGE, "--%s takes one value, but was given two", name);
+    return true;
+}
+
 bool argument_count(const arguments *given, const char *name, uint64_t least, uint64_t most,
                     uint64_t *value, failure *why)
 {
@@ -70,13 +78,20 @@ static bool fail_unknown_option(const arguments *given, const char *word, failur
     return fail(why, FAILURE_USAGE, "there is no option %.*s", length, word);
 }
 
-static size_t option_index(const arguments *given, int code)
+static bool take_option(arguments *given, int code, const char *word, failure *why)
 {
-    size_t index = 0;
-    while (index + 1 < given->option_count && code != FIRST_LONG_OPTION + (int)index &&
-           code != given->options[index]->letter)
-        index++;
-    return index;
+    for (size_t i = 0; i < given->option_count; i++) {
+        const option_spec *option = given->options[i];
+        /* An abbreviation that works today would break when a longer option is added. */
+        if (code == option->letter ||
+            (code == FIRST_LONG_OPTION + (int)i && span_is(option_name(word), option->name))) {
+            given->is_overridden[i] |=
+                given->values[i] && optarg && strcmp(given->values[i], optarg) != 0;
+            given->values[i] = optarg ? optarg : "true";
+            return true;
+        }
+    }
+    return fail_unknown_option(given, word, why);
 }
 
 /* Operands are gathered at the front of `argv`, over words that are already read. */
@@ -104,14 +119,8 @@ static bool parse_options(arguments *given, int argc, char **argv, failure *why)
         }
         if (code == ':')
             return fail(why, FAILURE_USAGE, "%s needs a value", argv[at]);
-        if (code == '?')
-            return fail_unknown_option(given, argv[at], why);
-        size_t index = option_index(given, code);
-        /* An abbreviation that works today would break when a longer option is added. */
-        if (code >= FIRST_LONG_OPTION &&
-            !span_is(option_name(argv[at]), given->options[index]->name))
-            return fail_unknown_option(given, argv[at], why);
-        given->values[index] = optarg ? optarg : "true";
+        if (!take_option(given, code, argv[at], why))
+            return false;
     }
     while (optind < argc)
         argv[given->operand_count++] = argv[optind++];

@@ -42,6 +42,7 @@ enum { MOST_OPTIONS = 32 };
 struct arguments {
     const option_spec *options[MOST_OPTIONS];
     const char *values[MOST_OPTIONS]; /* NULL if not given; "true" for one that takes none */
+    bool is_overridden[MOST_OPTIONS]; /* by a later, different value */
     size_t option_count;
     const char *const *operands;
     size_t operand_count;
@@ -49,6 +50,9 @@ struct arguments {
 
 /* The value of the option with this long name, or NULL if it was not given. */
 const char *argument(const arguments *given, const char *name);
+
+/* For an option that looks as if it could be repeated, so that the last must not win silently. */
+bool argument_once(const arguments *given, const char *name, failure *why);
 
 /* These leave *value alone if the option was not given. */
 bool argument_count(const arguments *given, const char *name, uint64_t least, uint64_t most,

@@ -22,6 +22,8 @@ const option_spec reading_options[] = {
 bool reading_start(reading *self, const arguments *given, failure *why)
 {
     *self = (reading){.settings = settings_default(), .is_quiet = argument(given, "quiet")};
+    if (!argument_once(given, "null", why))
+        return false;
     for (const option_spec *option = reading_options; option->name; option++) {
         const char *value = argument(given, option->name);
         if (value && !settings_set(&self->settings, option->name, value, why))

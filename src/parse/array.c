@@ -81,6 +81,8 @@ static bool add_entry(span entry, const null_spelling *null, label_array *array,
         return blame(fault, entry, "is not a signed 64-bit integer");
     else if (word.length == 0)
         return blame(fault, entry, "is an empty entry; write null for a missing child");
+    else if (is_digit(*word.at) || memchr(word.at, ':', word.length))
+        return blame(fault, entry, "is no entry of a list of integers and nulls, as in [1,null,2]");
     else
         return blame(fault, entry,
                      "is neither an integer nor null; if it means a missing child, name it with "

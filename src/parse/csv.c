@@ -6,6 +6,17 @@
 
 #define CAUSE_OPEN_QUOTE "a quote in this row is never closed" REST_IS_SKIPPED
 
+/* Whether the row is as wide as the header, and has an array in it. */
+static bool fits_under(csv_row row, const csv_header *header)
+{
+    size_t width = 0;
+    bool has_array = false;
+    row.is_done = false;
+    for (csv_cell cell; csv_next_cell(&row, &cell); width++)
+        has_array |= span_starts_with(cell.text, "[");
+    return has_array && width == header->width;
+}
+
 static bool read_header_with(csv_row row, csv_header *header)
 {
     *header = (csv_header){.delimiter = row.delimiter, .repeated = KEY_OTHER};
@@ -17,12 +28,12 @@ static bool read_header_with(csv_row row, csv_header *header)
         else if (name != KEY_OTHER)
             header->column[name] = header->width;
     }
-    /* A tree beside any other name of ours is a header, so that a lost x column is reported. */
-    size_t names = 0;
-    for (int name = 0; name < KEY_COUNT; name++)
-        names += header->column[name] > 0;
-    return row.trouble == CSV_FINE &&
-           (header->column[KEY_INPUT] || (header->column[KEY_TREE] && names > 1));
+    const size_t *column = header->column;
+    if (row.trouble != CSV_FINE)
+        return false;
+    /* Half a header counts if a row fits under it, or the table would be misread by position. */
+    return column[KEY_INPUT] || (column[KEY_TREE] && column[KEY_X]) ||
+           ((column[KEY_TREE] || column[KEY_X]) && header->width > 1 && fits_under(row, header));
 }
 
 bool csv_read_header(const kernel *with, span text, size_t least_width, csv_header *header)
@@ -40,6 +51,7 @@ typedef struct row_fields {
     span fields[KEY_COUNT];
     size_t filled; /* cells that are not blank */
     bool has_surplus;
+    bool has_number; /* which a header does not */
 } row_fields;
 
 static void read_fields(const csv_header *header, csv_row *row, arena *memory, row_fields *found)
@@ -49,6 +61,7 @@ static void read_fields(const csv_header *header, csv_row *row, arena *memory, r
         if (cell.text.length == 0)
             continue;
         found->filled++;
+        found->has_number |= is_digit(*cell.text.at);
         found->has_surplus |= column > header->width;
         for (int name = 0; name < KEY_COUNT; name++)
             if (header->column[name] == column)
@@ -90,12 +103,13 @@ static bool take_other_row(csv_cutter *self, const kernel *with, span text, cons
         return true;
     if (tree.length > 0 && (*tree.at == '[' || (*tree.at != '#' && starts_like_array(tree))))
         return false;
-    if (found->filled == 1 && is_comment_line(text)) {
+    bool is_error_cell = tree.length > 1 && tree.at[1] != ' ' && *tree.at == '#'; /* #NAME? */
+    if (found->filled == 1 && is_comment_line(text) && !is_error_cell) {
         out->prose_lines++;
         return true;
     }
     csv_header header;
-    if (!csv_read_header(with, text, self->header.width > 1 ? 2 : 1, &header))
+    if (found->has_number || !csv_read_header(with, text, self->header.width > 1 ? 2 : 1, &header))
         return false;
     self->header = header;
     return true;
@@ -119,7 +133,7 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
     if (row.trouble == CSV_QUOTE_OPEN || row.trouble == CSV_QUOTE_MISPLACED) {
         record_add_fault(out, self->line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE);
         self->has_given_up = true;
-    } else if (!take_other_row(self, rules->kernel, text, &found, out)) {
+    } else if (self->has_passed_header && !take_other_row(self, rules->kernel, text, &found, out)) {
         record made = record_of(self, &row, &found);
         if (text.length > rules->max_record && span_trim(text).length > rules->max_record)
             made = record_fault(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
@@ -127,6 +141,7 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
             made.limit = view->end;
         record_add(out, &made);
     }
+    self->has_passed_header = true;
     self->offset += text.length;
     self->line += row.line_ends;
     return true;

@@ -23,6 +23,7 @@ typedef struct csv_cutter {
     uint64_t offset; /* of the next row */
     uint64_t line;
     uint64_t retry_at; /* an unfinished row is read again once the text reaches this offset */
+    bool has_passed_header;
     bool has_given_up;
     bool is_skipping; /* a row that is too long to hold */
     bool is_in_quotes;

@@ -123,7 +123,7 @@ static span skip_titles(const sample *seen, size_t least_width, detection *found
         span after = rest;
         span line = take_line(seen->kernel, &after);
         found->has_header =
-            least_width > 0 && csv_read_header(seen->kernel, line, least_width, &found->header);
+            least_width > 0 && csv_read_header(seen->kernel, rest, least_width, &found->header);
         if (found->has_header)
             break;
         const char *json = assigned_json(line, rest);

@@ -9,16 +9,10 @@
 size_t read_integer_line(span line, span words[2], int64_t values[2])
 {
     size_t count = 0;
-    const char *end = span_end(line);
-    for (const char *at = line.at; (at = skip_blanks(at, end)) < end; count++) {
-        const char *word = at;
-        while (at < end && (is_digit(*at) || blank_length(at, end) == 0))
-            at++;
-        if (count == 2)
+    for (span word; (word = take_word_before_comment(&line)).length > 0; count++) {
+        if (count == 2 || number_parse(word, &values[count]) != NUMBER_INTEGER)
             return 0;
-        words[count] = span_between(word, at);
-        if (number_parse(words[count], &values[count]) != NUMBER_INTEGER)
-            return 0;
+        words[count] = word;
     }
     return count;
 }

@@ -229,6 +229,12 @@ void json_records_scalar(json_records *self, json_value value)
     offer_input(owner, &text);
 }
 
+void json_records_note_array(json_records *self)
+{
+    if (depth_of(self) > 0 && innermost(self)->next_role == KEY_OTHER)
+        innermost(self)->has_other_list = true;
+}
+
 key json_records_role(const json_records *self)
 {
     return depth_of(self) > 0 ? innermost(self)->next_role : KEY_OTHER;

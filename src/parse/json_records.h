@@ -41,6 +41,7 @@ key json_records_role(const json_records *self);
 void json_records_name(json_records *self, key name);
 void json_records_open(json_records *self, json_kind kind, uint64_t start, uint64_t line);
 void json_records_scalar(json_records *self, json_value value);
+void json_records_note_array(json_records *self); /* the next scalar is a string that holds one */
 void json_records_close(json_records *self, uint64_t end);
 void json_records_too_deep(json_records *self, uint64_t line);
 

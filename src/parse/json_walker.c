@@ -105,6 +105,8 @@ static bool is_stray(const json_walker *self)
 static void open_level(json_walker *self, char opener)
 {
     self->last_row_ended_value = false;
+    if (self->depth == 0)
+        self->value_start = self->offset;
     if (self->depth >= JSON_MAX_DEPTH) {
         json_records_too_deep(&self->records, line_at(self, self->offset));
         self->depth++;
@@ -136,7 +138,7 @@ static bool can_close(const json_walker *self, char closer)
 static void close_level(json_walker *self, char closer)
 {
     uint64_t rows = self->records.rows;
-    bool is_empty = self->expectation == EXPECT_VALUE_OR_CLOSER;
+    bool is_empty = self->offset == self->value_start + 1;
     if (self->depth-- <= JSON_MAX_DEPTH)
         json_records_close(&self->records, self->offset + 1);
     if (closer != '}' && is_stray(self) && !is_empty &&
@@ -154,7 +156,16 @@ static void start_run(json_walker *self, json_run run, uint64_t start)
 {
     self->run = run;
     self->run_start = start;
-    self->run_has_escapes = false;
+    self->run_has_escapes = self->run_holds_array = false;
+}
+
+/* In a document, which a person may have typed and where a fault costs the whole file, a comma may
+ * also stand before the closing bracket. */
+static json_expectation expectation_after_comma(const json_walker *self)
+{
+    if (self->levels[self->depth - 1].closer == '}')
+        return self->is_one_line ? EXPECT_KEY : EXPECT_KEY_OR_CLOSER;
+    return self->is_one_line ? EXPECT_VALUE : EXPECT_VALUE_OR_CLOSER;
 }
 
 static bool take_punctuation(json_walker *self, char c)
@@ -162,7 +173,7 @@ static bool take_punctuation(json_walker *self, char c)
     if (c == ':' && self->expectation == EXPECT_COLON)
         self->expectation = EXPECT_VALUE;
     else if (c == ',' && self->expectation == EXPECT_COMMA_OR_CLOSER)
-        self->expectation = self->levels[self->depth - 1].closer == '}' ? EXPECT_KEY : EXPECT_VALUE;
+        self->expectation = expectation_after_comma(self);
     else
         return c != ':' && self->depth == 0; /* between documents */
     return true;
@@ -222,6 +233,8 @@ static void end_string(json_walker *self, extent inside)
         json_records_name(&self->records, key_of(self, inside));
         self->expectation = EXPECT_COLON;
     } else if (!is_skipping(self)) {
+        if (self->run_holds_array)
+            json_records_note_array(&self->records);
         json_records_scalar(&self->records,
                             (json_value){inside, JSON_STRING, self->run_has_escapes, false});
         end_value(self);
@@ -237,6 +250,11 @@ static void end_word(json_walker *self, extent word)
         if (text.length == 0)
             return;
         word = window_extent(view_of(self), text);
+    }
+    if (expects_key(self) && json_is_literal(text)) { /* as Python allows */
+        json_records_name(&self->records, KEY_OTHER);
+        self->expectation = EXPECT_COLON;
+        return;
     }
     if (!expects_value(self) || is_stray(self) ||
         (json_records_role(&self->records) == KEY_OTHER && !json_is_literal(text) &&
@@ -255,7 +273,8 @@ static bool ends_word(char c)
 
 static const char *walk_string(json_walker *self, const char *at, const char *end)
 {
-    if (self->is_after_backslash && at < end && !is_line_end(*at))
+    self->run_holds_array |= *at == '[' && window_offset(view_of(self), at) == self->run_start;
+    if (self->is_after_backslash && !is_line_end(*at))
         at++;
     self->is_after_backslash = false;
     at = self->kernel->find_on_line(at, end, self->quote, '\\');

@@ -34,9 +34,10 @@ typedef struct json_walker {
     uint64_t line;
     uint64_t lines_counted_to;
     bool is_broken;
-    bool has_had_value;         /* at the top level */
-    uint64_t rows_before_value; /* the one that is open at the top level */
-    bool last_row_ended_value;  /* and nothing has opened since */
+    bool has_had_value;   /* at the top level */
+    uint64_t value_start; /* of the one that is open there */
+    uint64_t rows_before_value;
+    bool last_row_ended_value; /* and nothing has opened since */
 
     json_expectation expectation;
     size_t depth; /* may pass JSON_MAX_DEPTH, where levels are only counted */
@@ -46,6 +47,7 @@ typedef struct json_walker {
     char quote;
     uint64_t run_start;
     bool run_has_escapes;
+    bool run_holds_array;
     bool is_after_backslash;
 
     json_records records;

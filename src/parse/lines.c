@@ -19,18 +19,26 @@ bool is_comment_line(span line)
            span_starts_with(line, "```") || span_starts_with(line, "~~~");
 }
 
+span take_word_before_comment(span *line)
+{
+    const char *end = span_end(*line);
+    const char *word = skip_blanks(line->at, end);
+    const char *at = word;
+    if (word < end && !is_digit(*word) && is_comment_line(span_between(word, end)))
+        word = at = end;
+    while (at < end && (is_digit(*at) || blank_length(at, end) == 0))
+        at++;
+    *line = span_between(at, end);
+    return span_between(word, at);
+}
+
 size_t count_numbers(span line)
 {
     size_t count = 0;
-    const char *end = span_end(line);
-    for (const char *at = line.at; (at = skip_blanks(at, end)) < end; count++) {
-        const char *word = at;
-        while (at < end && blank_length(at, end) == 0)
-            at++;
-        int64_t value;
-        if (number_parse(span_between(word, at), &value) == NUMBER_NONE)
+    int64_t value;
+    for (span word; (word = take_word_before_comment(&line)).length > 0; count++)
+        if (number_parse(word, &value) == NUMBER_NONE)
             return 0;
-    }
     return count;
 }
 

@@ -42,6 +42,9 @@ bool is_comment_line(span line);
 /* A line that may stand before the data as a title, because nothing in it looks like data. */
 bool is_title_line(span line);
 
+/* Takes the next word from a line. It is empty at the line's end, or at a comment. */
+span take_word_before_comment(span *line);
+
 /* Counts the words of a line if all are numbers; else 0. */
 size_t count_numbers(span line);
 

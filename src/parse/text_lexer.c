@@ -60,7 +60,8 @@ static const char *take_word(lexer *self, span word)
     bool is_bad_value =
         before && (before->kind == TOKEN_NAME_N || before->kind == TOKEN_NAME_X) &&
         memchr(span_end(before->text), '=', (size_t)(word.at - span_end(before->text)));
-    self->line->words += kind == TOKEN_WORD && !self->is_in_comment && !is_bad_value;
+    self->line->words +=
+        (kind == TOKEN_WORD || kind == TOKEN_ASSERT) && !self->is_in_comment && !is_bad_value;
     add(self, kind, word.at, span_end(word));
     return next;
 }
@@ -88,7 +89,7 @@ static token_kind judge_opener(const lexer *self, const char *opener)
     const char *at = opener + 1;
     while (at < self->end && is_digit(*at))
         at++;
-    if (self->tree_is_named || (at > opener + 1 && at < self->end && *at == ','))
+    if (at > opener + 1 && at < self->end && *at == ',')
         return TOKEN_ARRAY;
 
     span first = entry_at(self, opener + 1);
@@ -98,6 +99,8 @@ static token_kind judge_opener(const lexer *self, const char *opener)
         return TOKEN_ARRAY;
     bool is_subscript = opener > self->start && (is_letter(opener[-1]) || is_digit(opener[-1])) &&
                         !(opener - self->start > 1 && opener[-2] == '\\');
+    if (self->tree_is_named && !is_subscript)
+        return TOKEN_ARRAY;
     bool is_empty = *opener == '[' && (next == ']' || is_line_end(next));
     return !is_subscript && (first.length > 0 || is_empty) ? TOKEN_MAYBE_ARRAY : TOKEN_WORD;
 }
@@ -167,7 +170,7 @@ static const char *take_sign(lexer *self, const char *at)
     if (*at == '#' && self->follows_comma && is_after_token && is_entry_token(last_token(self)) &&
         self->end - at > 1 && (at[1] == ',' || at[1] == ']' || at[1] == '}')) {
         add(self, TOKEN_NULL, at, at + 1);
-    } else if ((*at == '#' || span_starts_with(rest, "//")) && is_after_token) {
+    } else if ((*at == '#' || span_starts_with(rest, "//")) && is_after_token && at[-1] != '&') {
         add(self, TOKEN_COMMENT, at, at + 1);
         self->is_in_comment = true;
     } else if (*at == '<' || *at == '^' || *at == '@' || (unsigned char)*at < ' ') {

@@ -22,8 +22,7 @@ typedef enum token_kind {
     TOKEN_EXPECTED,
     TOKEN_EQUALS,
     TOKEN_DIFFERS,
-    TOKEN_ASSERT, /* that the answer is true */
-    TOKEN_ASSERT_NOT,
+    TOKEN_ASSERT,
     TOKEN_COMMENT, /* after something else on the line */
     TOKEN_WORD
 } token_kind;
@@ -54,6 +53,12 @@ static inline token *token_at(const text_line *line, size_t index)
 static inline bool is_array_token(token_kind kind)
 {
     return kind >= TOKEN_ARRAY && kind <= TOKEN_BROKEN_ARRAY;
+}
+
+/* Whether it is the word root or tree, with no = after it. */
+static inline bool is_tree_word(const token *word)
+{
+    return word->kind == TOKEN_WORD && (span_is(word->text, "root") || span_is(word->text, "tree"));
 }
 
 /* Reads from `at` to the end of the line. `tree_is_named` says that the line before ended in

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "parse/array.h"
 #include "parse/lines.h"
+#include "parse/text_code.h"
 
 #define WIDE_COLON "\xEF\xBC\x9A"
 #define WIDE_EQUALS "\xEF\xBC\x9D"
@@ -149,38 +150,22 @@ static bool take_label_end(token_kind label, const char *at, const char *end, co
 
 static token_kind label_named(span word)
 {
-    if (span_is(word, "input") || span_is(word, "输入"))
+    static const char *const inputs[] = {"input", "输入", "輸入"};
+    static const char *const outputs[] = {"output", "answer", "输出", "输出结果", "輸出"};
+    static const char *const expectations[] = {"expected", "expected_output", "预期结果",
+                                               "预期输出", "預期結果"};
+    if (span_find(word, inputs, COUNT_OF(inputs)) >= 0)
         return TOKEN_INPUT;
-    if (span_is(word, "output") || span_is(word, "answer") || span_is(word, "输出"))
+    if (span_find(word, outputs, COUNT_OF(outputs)) >= 0)
         return TOKEN_OUTPUT;
-    return span_is(word, "expected") || span_is(word, "预期结果") ? TOKEN_EXPECTED : TOKEN_WORD;
+    return span_find(word, expectations, COUNT_OF(expectations)) >= 0 ? TOKEN_EXPECTED : TOKEN_WORD;
 }
 
-static bool ends_with(span word, const char *ending)
-{
-    size_t length = strlen(ending);
-    return word.length >= length && span_is((span){span_end(word) - length, length}, ending);
-}
-
-/* The words of code: "assert not", "assertFalse", "is True", "is not True". */
-static token_kind classify_code(span word, const char *end, const char **next)
+/* Python's "is True" and "is not True". */
+static token_kind classify_is(const char *end, const char **next)
 {
     span following = word_at(skip_markup(*next, end), end);
     bool is_negated = span_is(following, "not");
-    if (ends_with(word, "asserttrue") || ends_with(word, "assert_true") ||
-        span_is(word, "expect_true"))
-        return TOKEN_ASSERT;
-    if (ends_with(word, "assertfalse") || ends_with(word, "assert_false") ||
-        span_is(word, "expect_false"))
-        return TOKEN_ASSERT_NOT;
-    if (span_is(word, "assert")) {
-        const char *after = following.at + (following.at < end && *following.at == '(');
-        if (is_negated)
-            *next = span_end(following);
-        return is_negated || (after < end && *after == '!') ? TOKEN_ASSERT_NOT : TOKEN_ASSERT;
-    }
-    if (!span_is(word, "is"))
-        return TOKEN_WORD;
     span verdict = is_negated ? word_at(skip_markup(span_end(following), end), end) : following;
     if (!span_is(verdict, "true") && !span_is(verdict, "false"))
         return TOKEN_WORD;
@@ -211,5 +196,7 @@ token_kind classify_word(span word, const char *end, const char **next)
     kind = label_named(word);
     if (kind != TOKEN_WORD)
         return take_label_end(kind, *next, end, next) ? kind : TOKEN_WORD;
-    return classify_code(word, end, next);
+    if (span_is(word, "is"))
+        return classify_is(end, next);
+    return is_assertion_word(word, end) ? TOKEN_ASSERT : TOKEN_WORD;
 }

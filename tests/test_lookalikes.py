@@ -1,0 +1,105 @@
+"""Inputs that a careless reader would take for something else. On [1,2,3], only x = 1 is false."""
+import unittest
+
+from test_inputs import FormatTest
+
+CALL = "f([1,2,3], 3, 2)"
+
+
+class AssertionTest(FormatTest):
+    def test_claims_that_the_call_is_false(self):
+        for form in ("assert False == %s", "assert False is %s", "assert(false == %s);",
+                     "assertTrue(!%s);", "self.assertNotEqual(%s, True)", "assert_ne!(%s, true);",
+                     "assert.notEqual(%s, true)", "assertEquals(false, s.%s);", "assert!(!%s);",
+                     "expect(%s).toBe(false)", "expect(%s).not.toBe(true)", "assert %s == 0",
+                     "assertThat(%s).isFalse();", "Assert.IsFalse(%s);", "REQUIRE_FALSE(%s);",
+                     "Assert.That(%s, Is.False);", "assert %s is not True", "assert %s != True",
+                     'assertFalse("true for leaves", %s);', "assert not %s  # true for leaves"):
+            self.check(form % CALL, "wrong-answer:false")
+
+    def test_claims_that_the_call_is_true(self):
+        for form in ("assert %s", "assert!(%s);", "assert not %s == False", "EXPECT_TRUE(%s);",
+                     'assert %s == True, "should not be false"', "assert %s  # false for the root",
+                     "assertEquals(true, %s);", "expect(%s).toBeTruthy()", "REQUIRE(%s);"):
+            self.check(form % CALL, "2:true")
+
+    def test_a_comparison_with_a_variable_claims_nothing(self):
+        for form in ("assert %s == wanted", "self.assertEqual(%s, wanted)", "check(%s)"):
+            self.check(form % CALL, "2")
+
+    def test_each_assertion_on_a_line_has_its_own_claim(self):
+        self.check(f"assert not f([1,2,3], 3, 1); assert {CALL}", "1:false 2:true")
+
+    def test_an_assertion_over_several_lines(self):
+        fields = "    root=[1,2,3],\n    n=3,\n    x=1,\n"
+        self.check(f"assert not f(\n{fields})\nassert f(\n{fields}) == False\n", "1:false 1:false")
+
+    def test_an_assertion_about_earlier_assignments(self):
+        self.check("root = [1,2,3]\nn = 3\nx = 2\nassert not f(root, n, x)", "wrong-answer:false")
+        self.check("root = g([1,2,3])\n\nassert f(root, 3, 2) == True", "2:true")
+
+    def test_a_tree_without_square_brackets_gets_a_row(self):
+        self.check("[1] 1 1\nassertTrue(f(Arrays.asList(1,2,3), 3, 2));", "1 syntax")
+
+
+class TextTest(FormatTest):
+    def test_an_answer_among_the_fields_of_a_line_belongs_to_that_line(self):
+        self.check("{expected:false,root:[1,2,3],x:1},\n{expected:true,root:[1,2,3],x:2}\n"
+                   "{root:[1,2,3],output:true,x:3}", "1:false 2:true 3:true")
+
+    def test_answers_that_stand_above_their_records_are_reported(self):
+        self.check("# Expected: false\n[1,2,3] 3 1\n# Expected: true\n[1,2,3] 3 2\n",
+                   "missing-field wrong-answer:true 2")
+
+    def test_a_labelled_record_with_strange_brackets_gets_a_row(self):
+        for tree in ("【1,2,3】", "&#91;1,2,3&#93;", "the same"):
+            rows = self.solve(stdin=f"[1] 1 1\n\nInput: root = {tree}, n = 3, x = 2\n", code=1)
+            self.assertEqual(len(rows), 2, tree)
+
+    def test_chinese_labels(self):
+        for label in ("预期输出：", "输出结果: ", "輸出："):
+            self.check(f"[1,2,3] 3 2\n{label}true", "2:true")
+
+    def test_a_solution_stub_is_prose(self):
+        self.check("[1] 1 1\nclass Solution:\n"
+                   "  def move(self, root: Optional[TreeNode], n: int, x: int) -> bool:\n", "1")
+
+
+class TableTest(FormatTest):
+    def test_a_table_with_half_a_header_is_not_read_by_position(self):
+        self.check('array,x,depth\n"[1,2,3]",3,2\n', "missing-field")
+        self.check('tree,start,size\n"[1,2,3]",3,2\n', "missing-field")
+
+    def test_a_sentence_with_x_between_commas_is_no_header(self):
+        self.check("Red names a value, x, and blue replies.\n[1,2,3]\n3\n2\n", "2")
+
+    def test_a_bad_row_is_neither_a_header_nor_a_comment(self):
+        self.check('id,root,x\n1,"[1,2,3]",2\n2,tree,x\n3,"[1,2,3]",3\n', "2 syntax 3")
+        self.check("root\tx\n#NAME?\t\n# a note\t\n[1]\t1\n", "syntax 1")
+
+    def test_edges_may_carry_comments(self):
+        self.check("3 2 # n x\n1 2 // left\n1 3\n", "2")
+
+
+class JsonTest(FormatTest):
+    def test_x_beside_an_array_in_a_string_gets_a_row(self):
+        self.check('[{"root":[1],"x":1},{"rot":"[1,2,3]","x":2}]', "1 missing-field")
+
+    def test_a_document_may_be_python_source(self):
+        self.check("cases = [\n {'root':[1],'x':1,},\n {'meta':{1:2},'root':[2],'x':2},\n]", "1 2")
+
+    def test_a_list_after_the_documents_gets_a_row(self):
+        self.check('{"root":[1],"x":1}\n[1,2,3]\n', "1 missing-field")
+
+    def test_an_input_may_repeat_n_but_not_contradict_it(self):
+        self.check('{"n":3,"input":"[1,2,3] 3 2"}\n{"n":5,"input":"[1,2,3] 3 2"}', "2 syntax")
+
+
+class OptionTest(FormatTest):
+    def test_a_second_null_does_not_cancel_the_first(self):
+        done = self.treecolor("solve", "--null", "-1", "--null", "0", code=2)
+        self.assertIn(b"--null takes one value", done.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
