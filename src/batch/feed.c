@@ -7,6 +7,7 @@
 
 enum {
     MOST_PARTS = 256,
+    RESULTS_WANTED = 2048, /* in a job */
     /* Batches in a slab. Turning waits for every fetch, so with those it must be rare. */
     BATCHES_READ = 4,
     BATCHES_FETCHED_PER_THREAD = 8
@@ -21,6 +22,7 @@ void feed_init(feed *self, const settings *options, const listing *inputs, slab_
     self->source.read_size = options->batch_size;
     self->source.is_cancelled = is_cancelled;
     self->reel.pool = pool;
+    atomic_init(&self->wanted, options->batch_size / 4 + 1);
 }
 
 void feed_start(feed *self, size_t first, size_t end)
@@ -28,6 +30,14 @@ void feed_start(feed *self, size_t first, size_t end)
     self->listed = first;
     self->end_listed = end;
     self->reel.turn_after = BATCHES_READ * self->options->batch_size;
+}
+
+void feed_note_results(feed *self, uint64_t text_bytes, size_t results)
+{
+    size_t most = self->options->batch_size;
+    size_t least = most / 32 + 1;
+    uint64_t fitting = results > 0 ? text_bytes / results * RESULTS_WANTED : most;
+    atomic_store(&self->wanted, fitting > most ? most : fitting < least ? least : (size_t)fitting);
 }
 
 static size_t room_for_a_batch(const feed *self)
@@ -161,7 +171,7 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
     stream *text = self->source.top;
     char *to = reel_free_space(&self->reel);
     double start = clock_seconds();
-    size_t got = stream_read(text, to, self->options->batch_size);
+    size_t got = stream_read(text, to, atomic_load(&self->wanted));
     if (is_ordinary_gzip(text))
         self->gzip_seconds += clock_seconds() - start;
     count_stored(self, &batch->tally);
@@ -208,7 +218,7 @@ static bool claim(feed *self, job *batch)
 {
     if (!self->text.is_detected || atomic_load(&self->has_failed_fetch) ||
         !reel_has_room(&self->reel, room_for_a_batch(self)) ||
-        !stream_claim(self->source.top, self->options->batch_size, &batch->piece))
+        !stream_claim(self->source.top, atomic_load(&self->wanted), &batch->piece))
         return false;
     batch->fetched = (span){reel_free_space(&self->reel), batch->piece.length};
     self->reel.issued += batch->piece.length;
@@ -256,8 +266,9 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
 
     size_t room = room_for_a_batch(self);
     bool is_going = true;
-    for (size_t length = 0; is_going && job_part_count(batch) < MOST_PARTS &&
-                            length < self->options->batch_size - self->options->batch_size / 4;) {
+    size_t wanted = atomic_load(&self->wanted);
+    for (size_t length = 0;
+         is_going && job_part_count(batch) < MOST_PARTS && length < wanted - wanted / 4;) {
         if (self->listed == self->end_listed) {
             reel_release(&self->reel);
             return conclude(self, batch, SCHED_LAST, turn->why);

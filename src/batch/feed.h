@@ -35,6 +35,7 @@ typedef struct feed {
     reel reel;
     cutter cutter;
 
+    atomic_size_t wanted; /* bytes of text in a job; at most the batch size */
     atomic_bool has_failed_fetch;
     failure fetch_trouble;
     uint64_t stored_counted; /* of the listed file */
@@ -50,6 +51,10 @@ void feed_start(feed *self, size_t first, size_t end);
 
 sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn);
 sched_outcome feed_cut(feed *self, job *batch, failure *why);
+
+/* A result is larger than a tiny record, so the feed cuts smaller jobs from dense text. This may
+ * be called while it plans. */
+void feed_note_results(feed *self, uint64_t text_bytes, size_t results);
 
 void feed_free(feed *self);
 

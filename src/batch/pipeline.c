@@ -127,6 +127,7 @@ static sched_outcome number_step(void *context, sched_job *base, const sched_tur
         lane->lines += part->lines;
         results_before += numbered.count;
     }
+    feed_note_results(&lane->feed, batch->tally.text_bytes, results_before);
     return next_unless(batch->sections.failed, turn->why);
 }
 
