@@ -24,6 +24,23 @@ class Answer(ProgramTest):
             done = self.answer(*words, stdin=WIN + LOSS)
             self.assertEqual((done.stdout, done.stderr), (wanted, b""))
 
+    def test_a_move_whose_label_is_repeated_is_refused(self):
+        twice = '{"root":[1,2,2,3,4],"x":1}\n'
+        done = self.answer("--style", "move", stdin=WIN + twice, code=1)
+        self.assertEqual(done.stdout, b"YES 1\n")
+        self.assertIn(b"stdin:2: blue's move is 2, but several nodes", done.stderr)
+        self.assertEqual(self.answer(stdin=twice).stdout, b"true\n")
+
+    def test_a_test_without_a_case_is_a_gap_in_a_directory_too(self):
+        for name, text in [("1", WIN), ("2", "hello\n"), ("3", LOSS)]:
+            self.write(f"tests/{name}.in", text)
+        self.assertEqual(self.answer("tests", code=3).stdout, b"true\n")
+
+    def test_write_names_a_compressed_test_that_it_leaves_out(self):
+        self.write("tests/1.in", WIN)
+        self.write("tests/2.in.gz", gzip.compress(WIN.encode()))
+        self.assertIn(b"2.in.gz (compressed)", self.answer("--write", "tests").stderr)
+
     def test_agrees_with_solve_on_any_number_of_threads(self):
         self.treecolor("gen", "--count", 5000, "-o", "a.jsonl.gz")
         self.treecolor("gen", "--count", 2000, "--format", "edges", "-o", "b.in")

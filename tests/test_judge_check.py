@@ -25,6 +25,13 @@ class Check(ProgramTest):
         return self.treecolor("judge", "check", "--protocol", "testlib", "--style", "move",
                               *words, *operands, code=code).stderr.decode()
 
+    def test_the_judges_own_flags_after_the_files_are_ignored(self):
+        self.by_testlib("YES 1 NO", 0, operands=("test.in", "out", "test.ans", "a.xml", "-appes"))
+        self.kattis("YES 1 NO", 42, ("test.in", "test.ans", "feedback", "--foo", "-j", "2"))
+
+    def test_a_mistyped_option_is_never_the_contestants_fault(self):
+        self.treecolor("judge", "check", "--styel", "move", "--protocol", "testlib", "a", code=3)
+
     def test_each_ruling_in_each_protocol(self):
         for output, answer, kattis, testlib, message in [
             ("yes 3 no", "YES 2\nNO\n", 42, 0, "ok: 2 cases"),

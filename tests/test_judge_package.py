@@ -1,8 +1,10 @@
 """treecolor judge package, with the programs compiled and run as a judge does it."""
 import json
+import os
 import re
 import resource
 import shutil
+import signal
 import subprocess
 import sys
 import uuid
@@ -48,6 +50,16 @@ class Package(ProgramTest):
         code = run([*checker, test, test.with_suffix(".ans"), self.folder], ran.stdout).returncode
         self.assertIn(code, [42, 43], self.read("judgemessage.txt"))
         return code == 42
+
+    def test_an_interrupted_run_leaves_nothing(self):
+        def interrupt():
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
+            os.kill(os.getpid(), signal.SIGTERM)
+
+        done = self.treecolor("judge", "package", "p", "--spec", "legacy", code=2,
+                              preexec_fn=interrupt)
+        self.assertIn(b"interrupted", done.stderr)
+        self.assertFalse((self.folder / "p").exists())
 
     def test_every_solution_on_every_test(self):
         package = self.package("big", spec="2025-09", max_n=2001)

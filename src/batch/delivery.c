@@ -55,7 +55,7 @@ static bool hand_over(delivery *self, const envelope *cover, const span contents
         return fail_memory(why);
     bool goes_on = contents[PARCEL].length == 0 ||
                    self->sink->deliver(self->sink->context, contents[PARCEL], why);
-    if (self->watcher && (goes_on || why->kind == FAILURE_STOPPED))
+    if (self->watcher && why->kind != FAILURE_CLOSED_PIPE)
         tell_watcher(self, contents[PROBLEMS]);
     return goes_on;
 }

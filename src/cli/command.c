@@ -94,8 +94,21 @@ static bool take_option(arguments *given, int code, const char *word, failure *w
     return fail_unknown_option(given, word, why);
 }
 
-/* Operands are gathered at the front of `argv`, over words that are already read. */
-static bool parse_options(arguments *given, int argc, char **argv, failure *why)
+static bool is_our_option(const arguments *given, const char *word)
+{
+    for (size_t i = 0; i < given->option_count && word[0] == '-'; i++) {
+        const option_spec *option = given->options[i];
+        if (word[1] == '-' ? span_is(option_name(word), option->name)
+                           : option->letter && word[1] == option->letter && !is_letter(word[2]))
+            return true;
+    }
+    return false;
+}
+
+/* Reads on after a mistake, since the exit code may depend on a later option.
+ * Operands are gathered at the front of `argv`, over words that are already read. */
+static bool parse_options(arguments *given, size_t foreign_after, int argc, char **argv,
+                          failure *why)
 {
     struct option longs[MOST_OPTIONS + 1] = {{0}};
     char letters[2 * MOST_OPTIONS + 3] = "-:"; /* operands in turn, and no messages */
@@ -113,18 +126,19 @@ static bool parse_options(arguments *given, int argc, char **argv, failure *why)
     optind = 0;
     for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
          at = optind) {
-        if (code == 1) {
+        if (code == 1)
             argv[given->operand_count++] = optarg;
-            continue;
-        }
-        if (code == ':')
-            return fail(why, FAILURE_USAGE, "%s needs a value", argv[at]);
-        if (!take_option(given, code, argv[at], why))
-            return false;
+        else if (code == ':')
+            fail(why, FAILURE_USAGE, "%s needs a value", argv[at]);
+        else
+            take_option(given, code, argv[at], why);
+        while (foreign_after > 0 && given->operand_count >= foreign_after && optind < argc &&
+               !is_our_option(given, argv[optind]))
+            optind++;
     }
     while (optind < argc)
         argv[given->operand_count++] = argv[optind++];
-    return true;
+    return why->kind == FAILURE_NONE;
 }
 
 static const command *find_subcommand(const command *parent, const char *name, failure *why)
@@ -155,8 +169,8 @@ static int run_command(const command *chosen, const char *path, int argc, char *
     add_options(&given, chosen->options);
     add_options(&given, chosen->reads_instances ? reading_options : NULL);
     add_options(&given, common_options);
-    if (!parse_options(&given, argc, argv, why))
-        return EXIT_RUN_FAILED;
+    if (!parse_options(&given, chosen->foreign_after, argc, argv, why))
+        return chosen->usage_exit_code ? chosen->usage_exit_code(&given) : EXIT_RUN_FAILED;
     if (argument(&given, "help"))
         return show_help(chosen, path, &given, why);
     if (!chosen->operands && given.operand_count > 0)

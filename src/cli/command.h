@@ -34,6 +34,9 @@ typedef struct command {
     /* Returns the exit code. A failure left in `why` is printed, and then the code should be
      * EXIT_RUN_FAILED unless the command's protocol says otherwise. */
     int (*run)(const arguments *given, failure *why);
+    /* For a command that another program calls, by that program's rules. Both are optional. */
+    size_t foreign_after; /* so many operands, words that are not our options are ignored */
+    int (*usage_exit_code)(const arguments *given);
     const struct command *const *subcommands; /* instead of `run`; NULL ends the list */
 } command;
 

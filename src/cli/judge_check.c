@@ -26,6 +26,15 @@ static bool check_streams(const check_call *call, failure *why)
            fail(why, FAILURE_USAGE, "INPUT must be a file, since the output is on standard input");
 }
 
+/* To testlib, our usual code for wrong usage would blame the contestant. */
+static int usage_exit_code(const arguments *given)
+{
+    protocol judge;
+    return argument_protocol(given, &judge, &(failure){0})
+               ? checker_exit_code(judge, RULING_FAILURE)
+               : EXIT_RUN_FAILED;
+}
+
 static int run_check(const arguments *given, failure *why)
 {
     settings options;
@@ -33,12 +42,9 @@ static int run_check(const arguments *given, failure *why)
                        .operand_count = given->operand_count,
                        .pose_cases = pose_input,
                        .context = &options};
-    if (!argument_protocol(given, &call.judge, why))
-        return EXIT_RUN_FAILED;
-    /* To testlib, our usual code for wrong usage would blame the contestant. */
-    if (!argument_style(given, &call.style, why) || !read_settings(given, &options, why) ||
-        !check_streams(&call, why))
-        return checker_exit_code(call.judge, RULING_FAILURE);
+    if (!argument_protocol(given, &call.judge, why) || !argument_style(given, &call.style, why) ||
+        !read_settings(given, &options, why) || !check_streams(&call, why))
+        return usage_exit_code(given);
     return check_call_run(&call, stderr);
 }
 
@@ -54,7 +60,7 @@ const command judge_check_command = {
         "         Exit code: 0 accepted, 1 wrong, 2 unreadable output, 3 a judge failure.\n"
         "\n"
         "INPUT may have any format that `judge answer` reads. A wrong ANSWER is a judge\n"
-        "failure. One thread is used unless --threads is given.",
+        "failure. Here the default of --threads is 1.",
     .options =
         (const option_spec[]){
             {"protocol", 0, "NAME", PROTOCOL_HELP},
@@ -63,4 +69,6 @@ const command judge_check_command = {
         },
     .reads_instances = true,
     .run = run_check,
+    .foreign_after = 3,
+    .usage_exit_code = usage_exit_code,
 };

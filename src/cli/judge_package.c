@@ -1,4 +1,6 @@
 /* treecolor judge package */
+#include <signal.h>
+
 #include "cli/judge.h"
 #include "cli/messages.h"
 #include "judge/package.h"
@@ -34,8 +36,19 @@ static bool read_order(const arguments *given, package_order *order, failure *wh
            argument_count(given, "max-n", LEAST_MAX_N, MOST_MAX_N, &order->max_n, why);
 }
 
+/* They would end the program at once, and leave half a package. */
+static void defer_signals(void)
+{
+    sigset_t deferred;
+    (void)sigemptyset(&deferred);
+    (void)sigaddset(&deferred, SIGINT);
+    (void)sigaddset(&deferred, SIGTERM);
+    (void)pthread_sigmask(SIG_BLOCK, &deferred, NULL);
+}
+
 static int run_package(const arguments *given, failure *why)
 {
+    defer_signals();
     package_order order;
     if (!read_order(given, &order, why) || !package_write(given->operands[0], &order, why))
         return EXIT_RUN_FAILED;

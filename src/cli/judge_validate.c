@@ -34,6 +34,8 @@ const command judge_validate_command = {
             {"max-n", 0, "N", "the most nodes in a tree; by default there is no limit"},
             {"max-cases", 0, "N", "the most cases"},
             {"max-total-n", 0, "N", "the most nodes in all trees together"},
+            {"testset", 0, "NAME", "ignored; testlib's tools pass it"},
+            {"group", 0, "NAME", "likewise"},
             {0},
         },
     .run = run_validate,

@@ -7,28 +7,39 @@
 #define TEST_ENDING ".in"
 enum { TEST_ENDING_LENGTH = sizeof TEST_ENDING - 1 };
 
-static bool is_test_name(const char *path)
+static bool is_test_name(span path)
 {
-    size_t length = strlen(path);
-    return length > TEST_ENDING_LENGTH &&
-           span_is(span_of(path + length - TEST_ENDING_LENGTH), TEST_ENDING);
+    return path.length > TEST_ENDING_LENGTH &&
+           span_is(span_between(span_end(path) - TEST_ENDING_LENGTH, span_end(path)), TEST_ENDING);
+}
+
+void insist_on_tests(listing *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        span name = without_compression_ending(span_of(inputs->files[i].path));
+        inputs->files[i].was_found &= !is_test_name(name);
+    }
 }
 
 static bool keep_tests(listing *inputs, failure *why)
 {
+    inputs->left_out.count = 0; /* answer files are no news */
+    inputs->left_out.named.length = 0;
     for (size_t i = inputs->count; i-- > 0;) {
-        listed_file *file = &inputs->files[i];
-        if (file->problem || is_test_name(file->path))
-            file->was_found = false; /* so that one without a case is reported, not left out */
-        else if (!file->was_found)
+        const listed_file *file = &inputs->files[i];
+        span path = span_of(file->path);
+        if (file->problem || is_test_name(path))
+            continue;
+        if (!file->was_found)
             return fail(why, FAILURE_USAGE,
                         "--write takes directories and files named NAME.in, not %s",
                         is_standard_stream(file->path) ? "standard input" : file->path);
-        else
-            listing_remove(inputs, i);
+        if (is_test_name(without_compression_ending(path)) &&
+            !omissions_add(&inputs->left_out, path, "compressed"))
+            return fail_memory(why);
+        listing_remove(inputs, i);
     }
-    inputs->left_out.count = 0; /* answer files are no news */
-    inputs->left_out.named.length = 0;
+    insist_on_tests(inputs);
     return inputs->count > 0 || fail(why, FAILURE_USAGE, "--write found no file named NAME.in");
 }
 
@@ -37,7 +48,7 @@ bool answer_files_start(answer_files *self, listing *inputs, const char *extensi
     extension += *extension == '.';
     *self = (answer_files){.tests = inputs, .extension = extension};
     if (*extension == '\0' || strchr(extension, '/') || span_is(span_of(extension), "in") ||
-        is_test_name(extension))
+        is_test_name(span_of(extension)))
         return fail(why, FAILURE_USAGE,
                     "--ext must be an ending such as out, and not that of the tests");
     return keep_tests(inputs, why);

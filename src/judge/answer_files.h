@@ -34,4 +34,7 @@ bool answer_files_finish(answer_files *self, failure *why);
 
 void answer_files_free(answer_files *self);
 
+/* Has each NAME.in that was found in a directory reported if it has no case, not left out. */
+void insist_on_tests(listing *inputs);
+
 #endif

@@ -1,5 +1,7 @@
 #include "judge/answering.h"
 
+#include <inttypes.h>
+
 #include "judge/answer_line.h"
 
 /* In a parcel, each of these is followed by its lines and its problem. */
@@ -9,6 +11,23 @@ typedef struct run_header {
     size_t problem_length;
     size_t status;
 } run_header;
+
+/* A move is written as a label, which says nothing if several nodes have it. */
+static bool check_move(void *context, instance *solved, result *row, inspection memory)
+{
+    const answering *self = context;
+    instance trial = *solved;
+    outcome ignored;
+    if (!has_move(self->style, blue_wins(&row->game)) || solved->kind == INSTANCE_EDGES ||
+        instance_play(&trial, row->game.best_move, &ignored) == 1)
+        return true;
+    row->status = TREECOLOR_STATUS_CONSTRAINT;
+    row->cause = arena_printf(memory.kept,
+                              "blue's move is %" PRId64 ", but several nodes have that label; the "
+                              "move style needs labels that differ",
+                              row->game.best_move);
+    return row->cause.at != NULL;
+}
 
 static void render_section(answer_style style, const section *place, buffer *parcel)
 {
@@ -58,5 +77,8 @@ static bool deliver_answers(void *context, span parcel, failure *why)
 
 consumer answering_consumer(answering *self)
 {
-    return (consumer){.context = self, .render = render_answers, .deliver = deliver_answers};
+    return (consumer){.context = self,
+                      .inspect = check_move,
+                      .render = render_answers,
+                      .deliver = deliver_answers};
 }

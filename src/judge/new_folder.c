@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -72,8 +73,17 @@ static bool make_file(new_folder *self, span text, failure *why)
     return (close(descriptor) == 0 || fail_errno(why, "cannot write %s", path)) && is_written;
 }
 
+static bool is_interrupted(void)
+{
+    sigset_t waiting;
+    return sigpending(&waiting) == 0 &&
+           (sigismember(&waiting, SIGINT) == 1 || sigismember(&waiting, SIGTERM) == 1);
+}
+
 bool new_folder_write(new_folder *self, span text, failure *why, const char *path_format, ...)
 {
+    if (is_interrupted())
+        return fail(why, FAILURE_SYSTEM, "interrupted; %s is left as it was", self->root);
     char below[256];
     va_list values;
     va_start(values, path_format);

@@ -14,7 +14,8 @@ typedef struct new_folder {
 /* Refuses a folder that is not empty. Call new_folder_close whatever this returns. */
 bool new_folder_open(new_folder *self, const char *root, failure *why);
 
-/* Writes a file at a path below the root, and makes the folders that it needs. */
+/* Writes a file at a path below the root, and makes the folders that it needs. It fails if the
+ * caller has blocked SIGINT or SIGTERM and one has come, so that the folder can be tidied. */
 bool new_folder_write(new_folder *self, span text, failure *why, const char *path_format, ...)
     PRINTF_LIKE(4, 5);
 
