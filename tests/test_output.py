@@ -10,7 +10,7 @@ import subprocess
 import time
 import unittest
 
-from support import PATIENCE, ProgramTest
+from support import PATIENCE, ProgramTest, survives_a_file_size_limit
 from support.corpora import BGZF_END, CLASSIC, HEADER, bgzf_blocks, json_lines
 
 OLDER = b"the older output\n"
@@ -96,6 +96,8 @@ class SafeOutputTest(ProgramTest):
             self.assertIn(name.encode(), self.treecolor("solve", "a", "-o", name, code=2).stderr)
 
     def test_a_full_disk_exits_2_and_spares_the_older_output(self):
+        if not survives_a_file_size_limit():
+            self.skipTest("the limit would stop a runtime; test_faults.py fills the disk too")
         self.write("a", json_lines(20000))
         self.write("out.csv.gz", OLDER)
         for name in ("out.csv", "out.csv.gz"):

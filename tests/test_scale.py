@@ -9,7 +9,8 @@ import unittest
 import zlib
 from pathlib import Path
 
-from support import PATIENCE, ProgramTest, has_openmp, is_sanitized, program_mentions
+from support import (PATIENCE, ProgramTest, has_openmp, is_sanitized, program_mentions,
+                     survives_a_file_size_limit)
 from support.corpora import CLASSIC, HEADER, bgzipped, gzipped, json_lines
 
 MIB = 1 << 20
@@ -55,8 +56,10 @@ class ThreadsTest(ProgramTest):
         names.insert(2, self.write("cut.gz", gzipped(texts[0])[:50000]))
         (self.folder / "spill").mkdir()
         first = self.treecolor("solve", *names, "-j", 1, "-q", code=3)
-        for spill, limit in (("spill", None), ("absent", None), ("0.gz", None),
-                             ("spill", limited(resource.RLIMIT_FSIZE, 5000))):
+        spills = [("spill", None), ("absent", None), ("0.gz", None)]
+        if survives_a_file_size_limit():
+            spills.append(("spill", limited(resource.RLIMIT_FSIZE, 5000)))
+        for spill, limit in spills:
             with self.subTest(spill=spill):
                 done = self.treecolor("solve", *names, "-j", 4, "-q", code=3, preexec_fn=limit,
                                       env={"TMPDIR": spill})

@@ -33,6 +33,11 @@ def is_sanitized():
     return program_mentions("__asan_init", "__tsan_init")
 
 
+def survives_a_file_size_limit():
+    """ThreadSanitizer and LLVM's OpenMP write files of their own as they start."""
+    return not program_mentions("__tsan_init", "__kmpc_fork_call")
+
+
 def has_libarchive():
     return program_mentions("archive_read_new")
 
