@@ -40,7 +40,7 @@ static const char style[] =
     ".bar { height: 1rem; min-width: 2px; border-radius: 2px; background: var(--plain);\n"
     "  print-color-adjust: exact }\n"
     ".bar.blue { background: var(--blue) } .bar.red { background: var(--red) }\n"
-    ".list th { min-width: 14rem }\n"
+    "@media (min-width: 56rem) { .list th:first-child { min-width: 16rem } }\n"
     ".list th, .list td { padding: .4rem .6rem; vertical-align: baseline }\n"
     ".list tbody tr { border-top: 1px solid var(--rule) }\n"
     ".list .bad { background: var(--alert) } .list strong { color: var(--red) }\n"
