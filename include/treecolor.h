@@ -135,7 +135,7 @@ TREECOLOR_API const char *treecolor_result_text(const treecolor_result *result,
                                                 treecolor_field field, size_t *length);
 
 /* Called for one result at a time, in input order, on any thread. The result and its texts last
- * until the callback returns. A non-zero return stops the run. */
+ * until the callback returns. A non-zero return stops the run; it must not throw or longjmp. */
 typedef int (*treecolor_callback)(const treecolor_result *result, void *user_data);
 
 /* Runs files, directories and archives through the parallel pipeline; "-" is standard input.

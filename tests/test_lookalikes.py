@@ -1,6 +1,8 @@
 """Inputs that a careless reader would take for something else. On [1,2,3], only x = 1 is false."""
+import resource
 import unittest
 
+from support import is_sanitized, program_mentions
 from test_inputs import FormatTest
 
 CALL = "f([1,2,3], 3, 2)"
@@ -99,6 +101,20 @@ class OptionTest(FormatTest):
     def test_a_second_null_does_not_cancel_the_first(self):
         done = self.treecolor("solve", "--null", "-1", "--null", "0", code=2)
         self.assertIn(b"--null takes one value", done.stderr)
+
+    def test_a_long_option_with_one_dash_is_not_a_short_one(self):
+        done = self.treecolor("solve", "-output", "x.csv", code=2)
+        self.assertIn(b"did you mean --output", done.stderr)
+
+    def test_an_empty_file_in_a_directory_is_blank_and_not_prose(self):
+        self.write("corpus/a.jsonl", "")
+        self.assertIn(b"0 rows from 1 file;", self.treecolor("solve", "corpus").stderr)
+
+    def test_a_refused_thread_is_a_failed_run(self):
+        if is_sanitized() or not program_mentions("GOMP_parallel"):
+            self.skipTest("needs libgomp, and a limit on the address space")
+        self.treecolor("solve", "-j", 1000, code=2, env={"OMP_STACKSIZE": "64M"},
+                       preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30,) * 2))
 
 
 if __name__ == "__main__":

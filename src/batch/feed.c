@@ -123,8 +123,8 @@ static void end_without_records(feed *self, job *batch)
 {
     const detection *detected = &self->cutter.detected;
     bool was_found = self->inputs->files[self->listed].was_found || self->source.archive_count > 0;
-    bool is_prose =
-        detected->format == FORMAT_TEXT && !detected->refusal && !self->source.is_misnamed;
+    bool is_prose = detected->format == FORMAT_TEXT && !detected->refusal && !self->text.is_blank &&
+                    !self->source.is_misnamed;
     if (was_found && (self->text.is_results || is_prose)) {
         (void)omissions_add(&batch->left_out, buffer_span(&self->source.name),
                             self->text.is_results ? "results of solve" : "prose alone");

@@ -80,6 +80,10 @@ static bool fail_unknown_option(const arguments *given, const char *word, failur
 
 static bool take_option(arguments *given, int code, const char *word, failure *why)
 {
+    for (size_t i = 0; i < given->option_count; i++) /* -output is not -o utput */
+        if (word[1] != '-' && word[2] != '\0' &&
+            span_is(option_name(word), given->options[i]->name))
+            return fail_unknown_option(given, word, why);
     for (size_t i = 0; i < given->option_count; i++) {
         const option_spec *option = given->options[i];
         /* An abbreviation that works today would break when a longer option is added. */
@@ -149,6 +153,8 @@ static const command *find_subcommand(const command *parent, const char *name, f
             return *each;
         nearest_offer(&guess, (*each)->name);
     }
+    if (strcmp(name, "help") == 0)
+        guess.best = "--help";
     if (guess.best)
         fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s'?", name, guess.best);
     else

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -79,9 +80,23 @@ static void occupy_standard_streams(void)
             (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
+static bool has_finished;
+
+/* An OpenMP runtime that is refused a thread calls exit(1), which would mean "all was read". */
+static void correct_early_exit(void)
+{
+    if (has_finished)
+        return;
+    say("the threads could not be started; ask for fewer with --threads");
+    _exit(EXIT_RUN_FAILED);
+}
+
 int main(int argc, char **argv)
 {
     occupy_standard_streams();
     handle_signals();
-    return command_dispatch(&treecolor_command, argc, argv);
+    (void)atexit(correct_early_exit);
+    int code = command_dispatch(&treecolor_command, argc, argv);
+    has_finished = true;
+    return code;
 }

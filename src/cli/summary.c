@@ -53,9 +53,11 @@ static void append_speed(const run_report *report, buffer *line)
     if (megabytes >= 1)
         buffer_printf(line, ", %.0f MB/s", megabytes / times->elapsed);
 
-    /* One stream set the pace if it was being read for most of the run while threads slept. */
+    /* One stream set the pace if it took much of the run, but no more than one thread could give,
+     * while others slept. */
     double idle_share = times->idle / (times->elapsed * times->threads);
-    if (megabytes >= 10 && idle_share > 0.1 && report->gzip_seconds > 0.6 * times->elapsed)
+    double gzip_share = report->gzip_seconds / times->elapsed;
+    if (megabytes >= 4 && idle_share > 0.05 && gzip_share > 0.4 && gzip_share <= 1)
         buffer_printf(line,
                       "; cores were idle %.0f%% of the time, since ordinary gzip inflates on one: "
                       "recompress with bgzip to use them all",
