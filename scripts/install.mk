@@ -16,7 +16,7 @@ MANUAL := $(wildcard README.md docs/*.*)
 STATIC_LIBS := $(strip $(LIBS) -pthread $(call with,$(OPENMP),-fopenmp) $(SANITIZERS))
 
 # $(call staged,PATH) is a shell word, so that a prefix may hold spaces.
-staged = '$(DESTDIR)$(1)'
+staged = '$(DESTDIR)$(1)'$(if $(filter ~%,$(DESTDIR)$(1)),$(error write $$HOME for ~ in $(DESTDIR)$(1)))
 # $(call install_output,COMMAND,PATH) writes nothing if the command fails, and nothing in $(BUILD),
 # which `sudo make install` should leave to its owner.
 install_output = text=$$($(1)) && printf '%s\n' "$$text" | $(INSTALL) -D -m 644 /dev/stdin $(call staged,$(2))
@@ -54,6 +54,7 @@ uninstall:
 
 # The last commit, and the same bytes for the same commit.
 dist:
+	@[ -e .git ] || { echo 'dist: this needs a git checkout' >&2; exit 1; }
 	@mkdir -p $(BUILD)
 	@git diff --quiet HEAD || echo 'dist: changes that are not committed are left out' >&2
 	git archive --prefix=treecolor-$(VERSION)/ -o $(BUILD)/treecolor-$(VERSION).tar.gz HEAD

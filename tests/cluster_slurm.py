@@ -88,6 +88,14 @@ class Slurm(ProgramTest):
         self.assertEqual(self.read("all rows.csv"), self.single_run(code=3))
         self.assertEqual(parse_csv(self.read("all rows.csv"))[-1]["status"], "ok")
 
+    def test_files_that_are_left_out_are_reported_once(self):
+        self.write("the corpus/part-1", "[1] 1 1")
+        self.assertEqual(self.submit("--wait").count("left out: the corpus/part-1"), 1)
+
+    def test_a_mistyped_input_submits_nothing(self):
+        self.assertIn("there is no input corpsu", self.submit("corpsu", code=2))
+        self.assertFalse((self.folder / "all rows.csv.shards").exists())
+
     def test_options_reach_the_shards_and_gzip_joins(self):
         self.write("the corpus/z.jsonl", '{"root":[1,2],"x":1}\n')
         options = ["--columns", "file,status,height", "--strict", "--null=-1"]

@@ -1,6 +1,20 @@
 #include "batch/slab.h"
 
+#include <malloc.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Faulting in small pages costs more than reading text into them. The advice covers the whole
+ * allocation, since a mapping that it split in two could no longer be remapped. */
+static void ask_for_huge_pages(slab *self)
+{
+    enum { WORTH_HUGE_PAGES = 4 << 20 };
+    size_t before = (uintptr_t)self % (size_t)sysconf(_SC_PAGESIZE);
+    if (self->capacity >= WORTH_HUGE_PAGES)
+        (void)madvise((char *)self - before, before + malloc_usable_size(self), MADV_HUGEPAGE);
+}
 
 slab *slab_enlarge(slab *self, size_t least)
 {
@@ -12,6 +26,7 @@ slab *slab_enlarge(slab *self, size_t least)
     if (larger) {
         larger->capacity = capacity;
         atomic_init(&larger->holders, 1);
+        ask_for_huge_pages(larger);
     }
     return larger;
 }
