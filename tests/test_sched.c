@@ -176,6 +176,7 @@ static void run_trial(uint64_t seed, size_t fail_at)
     sched_task task = {&self,
                        dice_below(&luck, MOST_LANES + 1),
                        self.threads,
+                       dice_one_in(&luck, 4) ? 1 : self.threads,
                        sizeof(test_job),
                        free_job,
                        hurry,

@@ -286,7 +286,7 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
             is_going = reel_turn(&self->reel, room) || fail_memory(turn->why);
         } else if (is_untouched && claim(self, batch)) {
             self->reel.turn_after =
-                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
+                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->width;
             return SCHED_NEXT;
         } else {
             is_going = read_text(self, batch, &length, turn->why);

@@ -23,7 +23,7 @@ typedef struct feed_text {
 
 /* Zeroed, then feed_init once, then feed_start for each lane. */
 typedef struct feed {
-    const settings *options; /* with `threads` set */
+    const settings *options; /* with `width` set */
     const listing *inputs;
 
     size_t listed; /* the file being read */

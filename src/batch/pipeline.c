@@ -220,6 +220,7 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
         .context = self,
         .lanes = divide_into_lanes(self),
         .threads = threads,
+        .width = self->options.width,
         .job_size = sizeof(job),
         .free_job = free_job,
         .on_failure = cancel,
@@ -249,6 +250,8 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
                      .slabs.lock = PTHREAD_MUTEX_INITIALIZER,
                      .delivery = {.sink = sink, .watcher = watcher, .report = report}};
     self.options.threads = settings_threads(options);
+    if (options->width == 0)
+        self.options.width = sched_width(self.options.threads);
     self.lane_starts = calloc(inputs->count + 1, sizeof *self.lane_starts);
     self.lanes = calloc(sched_slots(self.options.threads), sizeof *self.lanes);
     self.workers = calloc(self.options.threads, sizeof *self.workers);

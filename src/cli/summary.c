@@ -55,7 +55,10 @@ static void append_speed(const run_report *report, buffer *line)
 
     /* One stream set the pace if it took much of the run, but no more than one thread could give,
      * while others slept. */
-    double idle_share = times->idle / (times->elapsed * times->threads);
+    double busy = times->choosing;
+    for (int step = 0; step < STEP_COUNT; step++)
+        busy += times->in_step[step];
+    double idle_share = 1 - busy / (times->elapsed * times->width);
     double gzip_share = report->gzip_seconds / times->elapsed;
     if (megabytes >= 4 && idle_share > 0.05 && gzip_share > 0.4 && gzip_share <= 1)
         buffer_printf(line,

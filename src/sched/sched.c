@@ -46,12 +46,14 @@ typedef struct scheduler {
     pthread_cond_t wake;
     lane *lanes; /* a ring: lanes from `head` up to `started` are under way */
     size_t slots;
+    unsigned width;
     size_t head;
     size_t started;
     ticket *spare;
     load load;
     size_t backlog; /* jobs that wait for the work step */
     unsigned sleepers;
+    unsigned in_steps; /* threads */
     sched_times times;
     failure *why;
     bool failed;
@@ -76,8 +78,8 @@ static bool is_over(const scheduler *self)
 static bool has_room(const scheduler *self, size_t number)
 {
     const load *used = number == self->head ? &lane_at(self, number)->load : &self->load;
-    size_t threads = self->times.threads;
-    return used->jobs < threads * JOBS_PER_THREAD && used->bytes < threads * BYTES_PER_THREAD;
+    size_t width = self->width;
+    return used->jobs < width * JOBS_PER_THREAD && used->bytes < width * BYTES_PER_THREAD;
 }
 
 static bool can_plan(const scheduler *self, size_t number)
@@ -136,8 +138,10 @@ static bool choose_job(const scheduler *self, choice *chosen)
  * read for the other threads. Otherwise old jobs come first, while their bytes are in cache. */
 static bool choose(const scheduler *self, choice *chosen)
 {
-    bool is_hungry = self->backlog + 1 < 2 * (size_t)self->times.threads;
-    return (is_hungry && self->times.threads > 1 && choose_plan(self, true, chosen)) ||
+    if (self->in_steps >= self->width)
+        return false;
+    bool is_hungry = self->backlog + 1 < 2 * (size_t)self->width;
+    return (is_hungry && self->width > 1 && choose_plan(self, true, chosen)) ||
            choose_job(self, chosen) || choose_plan(self, false, chosen);
 }
 
@@ -270,6 +274,7 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
     }
     sched_step step = held->step;
     held->running = true;
+    self->in_steps++;
     self->backlog -= step == STEP_WORK;
     sched_turn turn = {.worker = worker,
                        .lane = chosen.lane,
@@ -293,6 +298,7 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
         self->times.in_step[step] += spent;
     }
     held->running = false;
+    self->in_steps--;
     if (outcome == SCHED_FAIL)
         stop(self, why);
     else
@@ -315,6 +321,8 @@ static void serve(scheduler *self, unsigned worker, unsigned threads)
     failure why = {0};
     pthread_mutex_lock(&self->lock);
     self->times.threads = threads;
+    if (self->width > threads) /* OpenMP granted fewer than were asked for */
+        self->width = threads;
     double since = clock_seconds();
     while (!is_over(self)) {
         choice chosen;
@@ -344,6 +352,7 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .wake = PTHREAD_COND_INITIALIZER,
                       .slots = sched_slots(task->threads),
+                      .width = task->width > 0 ? task->width : sched_width(task->threads),
                       .why = why};
     self.lanes = calloc(self.slots, sizeof *self.lanes);
     if (!self.lanes)
@@ -357,6 +366,7 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
     serve(&self, 0, 1);
 #endif
     self.times.elapsed = clock_seconds() - start;
+    self.times.width = self.width;
     if (times)
         *times = self.times;
 
@@ -367,6 +377,12 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
     pthread_cond_destroy(&self.wake);
     pthread_mutex_destroy(&self.lock);
     return !self.failed;
+}
+
+unsigned sched_width(unsigned threads)
+{
+    unsigned processors = threads > 1 ? cpu_count() : 1;
+    return threads < processors ? threads : processors;
 }
 
 unsigned sched_default_threads(void)

@@ -62,6 +62,7 @@ typedef struct sched_task {
     void *context;
     size_t lanes;
     unsigned threads;
+    unsigned width; /* optional: sched_width(threads), or more in order to crowd them */
     size_t job_size;
     void (*free_job)(void *context, sched_job *job); /* frees what the job holds */
     void (*on_failure)(void *context);               /* optional: hurries steps that may block */
@@ -70,7 +71,8 @@ typedef struct sched_task {
 } sched_task;
 
 typedef struct sched_times {
-    unsigned threads;           /* as granted */
+    unsigned threads; /* as granted */
+    unsigned width;
     double elapsed;             /* seconds by the clock */
     double in_step[STEP_COUNT]; /* seconds, summed over the threads, like the rest */
     double choosing;            /* in the scheduler itself, which is serial */
@@ -89,6 +91,10 @@ static inline size_t sched_slots(unsigned threads)
 
 /* OMP_NUM_THREADS if that is set, else the processors that this process may use. */
 unsigned sched_default_threads(void);
+
+/* How many of `threads` have a processor. No more than these take steps at once, since the rest
+ * could only interrupt them and fill the cache. */
+unsigned sched_width(unsigned threads);
 
 /* Returns when every lane is delivered, or false after the first failure. `times` may be NULL. */
 bool sched_run(const sched_task *task, sched_times *times, failure *why);

@@ -31,7 +31,7 @@ settings solving_vary(settings options, dice *luck)
     options.rules.kernel = kernel_at(dice_below(luck, kernels));
     options.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2));
     options.batch_size = dice_between(luck, 1, (size_t)2 << dice_below(luck, 12));
-    options.threads = dice_one_in(luck, 16) ? 3 : 1;
+    options.threads = options.width = dice_one_in(luck, 16) ? 3 : 1;
     return options;
 }
 
