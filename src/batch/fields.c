@@ -152,7 +152,7 @@ static void append_integer_cell(treecolor_field field, int64_t value, buffer *to
 
 void field_append(const section *place, const result *row, treecolor_field field, buffer *to)
 {
-    int64_t value;
+    int64_t value = 0;
     if (field == TREECOLOR_FIELD_FILE) {
         buffer_append(to, place->file.at, place->file.length);
     } else if (field == TREECOLOR_FIELD_ID) {
@@ -168,7 +168,7 @@ void field_append(const section *place, const result *row, treecolor_field field
 
 void problem_append(const section *place, const result *row, buffer *to)
 {
-    int64_t line;
+    int64_t line = 0;
     utf8_append_printable(to, place->file);
     if (field_integer(place, row, TREECOLOR_FIELD_LINE, &line))
         buffer_printf(to, ":%lld", (long long)line);
