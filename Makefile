@@ -37,15 +37,8 @@ ALL_CFLAGS := -std=c11 -fPIC -fvisibility=hidden -pthread $(call with,$(OPENMP),
               $(WARNINGS) $(SANITIZERS) $(CFLAGS)
 LIBS := $(call with,$(ISAL),-lisal) $(call with,$(LIBARCHIVE),-larchive) -lz -lm $(LDLIBS)
 
-sources = $(sort $(wildcard $(1:%=src/%/*.c)))
+include src/parts.mk
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-
-KERNELS_x86_64  := avx2 avx2_nopext
-KERNELS_aarch64 := neon
-KERNEL_SOURCES  := $(patsubst %,src/parse/kernels/%.c,portable $(KERNELS_$(MACHINE)))
-LIBRARY_SOURCES := $(call sources,base sched game parse io batch api) $(KERNEL_SOURCES)
-TOOL_SOURCES    := $(call sources,report gen audit judge judge/kit)
-CLI_SOURCES     := $(call sources,cli)
 SOURCES         := $(LIBRARY_SOURCES) $(TOOL_SOURCES) $(CLI_SOURCES)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 TOOL_OBJECTS    := $(call objects,$(TOOL_SOURCES))
@@ -87,5 +80,6 @@ $(BUILD)/flags: FORCE
 clean:
 	rm -rf $(BUILD)
 
-include $(sort $(wildcard src/*/*.mk tests/*.mk bench/*.mk scripts/*.mk))
+include src/judge/judge.mk tests/tests.mk tests/system/system.mk tests/fuzz/fuzz.mk \
+        bench/bench.mk scripts/install.mk
 -include $(patsubst %.c,$(BUILD)/%.d,$(SOURCES))

@@ -1,9 +1,13 @@
-# `make check` runs every tests/test_*.c (cmocka) and every tests/test_*.py (unittest).
+# `make check` runs every test_*.c in unit/ (cmocka) and every test_*.py in cli/ and system/.
 # Both kinds run from the top folder, and find the program in $TREECOLOR.
 
-PYTHON ?= python3
+PYTHON   ?= python3
+UNITTEST := -m unittest discover --start-directory
+export PYTHONPATH := $(CURDIR)/tests
 
-TEST_SOURCES    := $(sort $(wildcard tests/test_*.c))
+$(BUILD)/tests/%.o: ALL_CPPFLAGS += -Itests
+
+TEST_SOURCES    := $(sort $(wildcard tests/unit/test_*.c))
 SUPPORT_SOURCES := $(sort $(wildcard tests/support/*.c))
 TEST_PROGRAMS   := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
@@ -18,6 +22,6 @@ check-c: $(TEST_PROGRAMS) $(BUILD)/treecolor
 	@failed=0; for test in $(TEST_PROGRAMS); do $$test || failed=1; done; exit $$failed
 
 check-python: all
-	$(PYTHON) -m unittest discover --start-directory tests
+	$(PYTHON) $(UNITTEST) tests/cli
 
 -include $(patsubst %.c,$(BUILD)/%.d,$(TEST_SOURCES) $(SUPPORT_SOURCES))

@@ -2,6 +2,7 @@
 #ifndef API_HANDLES_H
 #define API_HANDLES_H
 
+#include "batch/settings.h"
 #include "batch/solver.h"
 
 struct treecolor_options {

@@ -1,5 +1,6 @@
 /* Files through the pipeline, to a callback. */
 #include "api/handles.h"
+#include "batch/pipeline.h"
 
 typedef struct caller {
     treecolor_callback callback;
@@ -47,9 +48,7 @@ treecolor_error treecolor_run(const treecolor_options *options, const char *cons
         settings chosen = settings_of(options);
         caller user = {callback, user_data};
         consumer sink = {.context = &user, .render = render_tables, .deliver = call_back};
-        run_report report;
-        (void)pipeline_run(&chosen, &inputs, &sink, NULL, &report, &why);
-        buffer_free(&report.left_out.named);
+        (void)pipeline_run(&chosen, &inputs, &sink, NULL, NULL, &why);
     }
     listing_free(&inputs);
     return error_of(&why);

@@ -6,7 +6,7 @@ enum { PREFETCH_DISTANCE = 16 };
 /* The note that inspection leaves on a result. */
 typedef struct findings {
     fingerprint print;
-    trial tried;
+    exposure exposed;
 } findings;
 
 /* Text in a parcel, which may move. */
@@ -40,7 +40,7 @@ static bool inspect_case(void *context, instance *solved, result *row, inspectio
     findings *found = arena_take(memory.kept, 1, sizeof *found);
     row->note = found;
     return found && fingerprint_take(solved, memory.scratch, &found->print) &&
-           mistakes_try(solved, &row->game, self->rules.layout, memory.scratch, &found->tried);
+           mistakes_try(solved, &row->game, self->rules.layout, memory.scratch, &found->exposed);
 }
 
 /* Appending moves the parcel, so ask again after each append. */
@@ -74,12 +74,12 @@ static void pack_case(buffer *parcel, const section *place, size_t index, parcel
     parcel_text id = pack_text(parcel, row->id);
     parcel_head *head = head_of(parcel);
     head->cases[head->counted.cases] = (parcel_case){.print = found->print,
-                                                     .caught = found->tried.caught,
+                                                     .caught = found->exposed.caught,
                                                      .case_no = place->first_case + index,
                                                      .line = place->first_line + row->line,
                                                      .file = file,
                                                      .id = id};
-    census_add_case(&head->counted, &row->game, &found->tried);
+    census_add_case(&head->counted, &row->game, &found->exposed);
 }
 
 static void pack_section(buffer *parcel, const section *place, layout reading)

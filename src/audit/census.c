@@ -1,6 +1,6 @@
 #include "audit/census.h"
 
-void census_add_case(census *self, const outcome *game, const trial *tried)
+void census_add_case(census *self, const outcome *game, const exposure *exposed)
 {
     bool wins = blue_wins(game);
     self->cases++;
@@ -8,9 +8,9 @@ void census_add_case(census *self, const outcome *game, const trial *tried)
     self->won_in[game->best_region] += wins;
     self->close_cases += game->blue_score == game->n / 2 || game->blue_score == game->n / 2 + 1;
     for (mistake which = 0; which < MISTAKE_COUNT; which++)
-        self->catching[which] += mistake_set_has(tried->caught, which);
+        self->catching[which] += mistake_set_has(exposed->caught, which);
     histogram_add(&self->sizes, game->n);
-    histogram_add(&self->heights, tried->height);
+    histogram_add(&self->heights, exposed->height);
     histogram_add(&self->margins, 2 * (int64_t)game->blue_score - game->n);
 }
 

@@ -20,7 +20,7 @@ typedef struct census {
     histogram margins; /* blue's score less red's */
 } census;
 
-void census_add_case(census *self, const outcome *game, const trial *tried);
+void census_add_case(census *self, const outcome *game, const exposure *exposed);
 void census_merge(census *self, const census *other);
 
 /* The rows that are not OK. */

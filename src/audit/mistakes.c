@@ -87,19 +87,19 @@ static bool is_position(const outcome *game)
     return game->x >= 1 && game->x <= game->n;
 }
 
-static trial try_array(const instance *solved, const outcome *game, layout reading)
+static exposure try_array(const instance *solved, const outcome *game, layout reading)
 {
     const level_bits *shape = &solved->array.shape;
     bool wins = blue_wins(game);
     bool position_fails = !is_position(game) || wins_at_node(shape, (uint64_t)game->x - 1) != wins;
     bool filling_fails = reading == LAYOUT_LEVEL && wins_when_filled(solved) != wins;
-    return (trial){.caught = caught_if(position_fails, MISTAKE_X_AS_POSITION) |
-                             caught_if(filling_fails, MISTAKE_NULLS_AS_NODES),
-                   .height = level_bits_height(shape)};
+    return (exposure){.caught = caught_if(position_fails, MISTAKE_X_AS_POSITION) |
+                                caught_if(filling_fails, MISTAKE_NULLS_AS_NODES),
+                      .height = level_bits_height(shape)};
 }
 
 /* An edge list has no level order until it is spelled out. Its x is always a position. */
-static bool try_edges(instance *solved, const outcome *game, arena *memory, trial *tried)
+static bool try_edges(instance *solved, const outcome *game, arena *memory, exposure *exposed)
 {
     tree whole;
     uint32_t x_node;
@@ -107,19 +107,19 @@ static bool try_edges(instance *solved, const outcome *game, arena *memory, tria
         return false;
     outcome mistaken;
     edge_tree_play(&solved->edges, (uint32_t)whole.label[game->x - 1], &mistaken);
-    tried->caught = caught_if(blue_wins(&mistaken) != blue_wins(game), MISTAKE_X_AS_POSITION);
-    tried->height = tree_depth(&whole, whole.n - 1) + 1;
+    exposed->caught = caught_if(blue_wins(&mistaken) != blue_wins(game), MISTAKE_X_AS_POSITION);
+    exposed->height = tree_depth(&whole, whole.n - 1) + 1;
     return true;
 }
 
 bool mistakes_try(instance *solved, const outcome *game, layout reading, arena *memory,
-                  trial *tried)
+                  exposure *exposed)
 {
     if (solved->kind != INSTANCE_EDGES)
-        *tried = try_array(solved, game, reading);
-    else if (!try_edges(solved, game, memory, tried))
+        *exposed = try_array(solved, game, reading);
+    else if (!try_edges(solved, game, memory, exposed))
         return false;
-    tried->caught |=
-        caught_by_regions(game) | caught_if(tried->height > RECURSION_LIMIT, MISTAKE_RECURSIVE);
+    exposed->caught |=
+        caught_by_regions(game) | caught_if(exposed->height > RECURSION_LIMIT, MISTAKE_RECURSIVE);
     return true;
 }

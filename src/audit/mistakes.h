@@ -46,13 +46,13 @@ static inline bool mistake_set_has(mistake_set set, mistake which)
 /* The mistakes that some case of up to `largest_n` nodes, written in this way, could catch. */
 mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n);
 
-typedef struct trial {
+typedef struct exposure {
     mistake_set caught; /* these give the wrong verdict, or crash */
     uint32_t height;
-} trial;
+} exposure;
 
 /* Tries every mistake on a solved case. Returns false without memory. */
 bool mistakes_try(instance *solved, const outcome *game, layout reading, arena *memory,
-                  trial *tried);
+                  exposure *exposed);
 
 #endif

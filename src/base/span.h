@@ -41,6 +41,11 @@ static inline bool is_space(char c)
     return c == ' ' || (unsigned char)(c - '\t') <= '\r' - '\t';
 }
 
+static inline bool is_quote(char c)
+{
+    return c == '"' || c == '\'';
+}
+
 static inline char to_lower(char c)
 {
     return (char)(is_letter(c) ? c | 0x20 : c);

@@ -4,8 +4,8 @@
 
 #include "base/utf8.h"
 
-/* Faults are added from the mildest to the gravest, and read the other way round. */
-static void add_fault(result *row, treecolor_status status, span cause, arena *kept)
+/* Call this for the mildest first: the last call sets the status, and its cause is put in front. */
+static void add_cause(result *row, treecolor_status status, span cause, arena *kept)
 {
     row->status = status;
     row->cause =
@@ -20,7 +20,7 @@ static void check_labels(instance *solved, uint32_t n, arena *scratch, arena *ke
         int64_t label = labels[i];
         bool is_in_range = label >= 1 && label <= n;
         if (!is_in_range || (seen[label / 64] >> (label % 64) & 1)) {
-            add_fault(row, TREECOLOR_STATUS_CONSTRAINT,
+            add_cause(row, TREECOLOR_STATUS_CONSTRAINT,
                       arena_printf(kept,
                                    "the label %" PRId64 " is %s, but --strict wants 1 to %" PRIu32
                                    ", each once",
@@ -50,16 +50,16 @@ void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept
     if (is_strict && posed->tree.kind != INSTANCE_EDGES)
         check_labels(&posed->tree, game->n, scratch, kept, row);
     if (is_strict && game->n % 2 == 0)
-        add_fault(row, TREECOLOR_STATUS_CONSTRAINT,
+        add_cause(row, TREECOLOR_STATUS_CONSTRAINT,
                   arena_printf(kept, "n is %" PRIu32 ", but --strict wants it odd", game->n), kept);
     if (has_wrong_n(posed, game))
-        add_fault(row, TREECOLOR_STATUS_N_MISMATCH,
+        add_cause(row, TREECOLOR_STATUS_N_MISMATCH,
                   arena_printf(kept,
                                "n is given as %" PRId64 ", but the tree has %" PRIu32
                                "; it is solved as written",
                                posed->n, game->n),
                   kept);
     if (has_wrong_answer(posed, game))
-        add_fault(row, TREECOLOR_STATUS_WRONG_ANSWER, describe_wrong_answer(posed, game, kept),
+        add_cause(row, TREECOLOR_STATUS_WRONG_ANSWER, describe_wrong_answer(posed, game, kept),
                   kept);
 }

@@ -20,7 +20,7 @@ static inline bool has_false_claim(const posed_game *posed, const outcome *game)
     return has_wrong_answer(posed, game) || has_wrong_n(posed, game);
 }
 
-/* Gives the row the status of its gravest fault, if any, and a cause that names them all. */
+/* Gives the row the status of its gravest false claim, if any, and a cause that names them all. */
 void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept, result *row);
 
 #endif

@@ -72,6 +72,9 @@ static bool hand_over_spooled(void *context, span spooled, failure *why)
 
 bool deliver_job(delivery *self, spool *waiting, const job *done, failure *why)
 {
+    for (size_t i = 0; self->sink->take && i < job_part_count(done); i++)
+        if (!self->sink->take(self->sink->context, &job_sections(done)[i], why))
+            return false;
     span contents[CONTENT_COUNT];
     envelope cover = wrap(done, contents);
     return spool_drain(waiting, hand_over_spooled, self, why) &&

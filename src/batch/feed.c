@@ -3,7 +3,8 @@
 #include "base/clock.h"
 #include "base/utf8.h"
 #include "batch/sniff.h"
-#include "io/gzip_stream.h"
+#include "io/gzip/gzip_stream.h"
+#include "io/safe_file.h"
 
 enum {
     MOST_PARTS = 256,
@@ -54,12 +55,12 @@ static job_part *extend_part(feed *self, job *batch)
         span name = utf8_repair(buffer_span(&self->source.name), &batch->memory);
         if (!(part = buffer_push(&batch->parts, sizeof *part)))
             return NULL;
-        bool has_format = self->text.is_detected && !self->text.is_blank;
+        bool has_format = self->text.is_detected && !self->text.seen.is_blank;
         *part = (job_part){.section = {
                                .file = arena_copy(&batch->memory, name),
                                .listed = self->listed,
-                               .format = has_format ? self->cutter.detected.format : FORMAT_AUTO,
-                               .first_line = has_format ? cutter_first_line(&self->cutter) : 0,
+                               .format = has_format ? self->cutter.format->kind : FORMAT_AUTO,
+                               .first_line = has_format ? self->cutter.first_line : 0,
                                .starts_file = !self->text.has_part,
                            }};
         self->text.has_part = true;
@@ -69,12 +70,12 @@ static job_part *extend_part(feed *self, job *batch)
 }
 
 /* Ends the text with a row that says why it is unreadable, or with NULL for none. */
-static void end_part(feed *self, job *batch, const char *trouble)
+static void end_part(feed *self, job *batch, const char *cause)
 {
-    if (trouble)
-        record_add_fault(
+    if (cause)
+        record_add_problem(
             &batch->records, 0, TREECOLOR_STATUS_UNREADABLE,
-            arena_copy(&batch->memory, utf8_repair(span_of(trouble), &batch->memory)).at);
+            arena_copy(&batch->memory, utf8_repair(span_of(cause), &batch->memory)).at);
     job_part *part = extend_part(self, batch);
     if (part)
         part->section.ends_file = true;
@@ -83,8 +84,9 @@ static void end_part(feed *self, job *batch, const char *trouble)
     self->text = (feed_text){0};
 }
 
-/* Shows the cutter the bytes that have just been added to the reel. */
-static void cut_text(feed *self, job *batch, span added, const char *after_line_feed,
+/* Shows the cutter the bytes that have just been added to the reel. Only the call that starts the
+ * cutter can fail, without memory. */
+static bool cut_text(feed *self, job *batch, span added, const char *after_line_feed,
                      window_ending ending)
 {
     feed_text *state = &self->text;
@@ -93,18 +95,18 @@ static void cut_text(feed *self, job *batch, span added, const char *after_line_
     span text = reel_needed(&self->reel);
     if (!state->is_detected) {
         if (text.length < CUTTER_START_SIZE && ending == WINDOW_GOES_ON)
-            return;
-        cutter_start(&self->cutter, &self->options->rules, text);
-        state->is_detected = state->is_blank = true;
-        state->is_results =
-            self->cutter.detected.format == FORMAT_TEXT && starts_like_results(text);
+            return true;
+        if (!cutter_start(&self->cutter, &self->options->rules, text))
+            return false;
+        state->is_detected = state->seen.is_blank = true;
+        state->seen.is_results = self->cutter.format == &text_format && starts_like_results(text);
         added = text;
         after_line_feed = after_last_line_feed(text);
     }
-    state->is_blank = state->is_blank && span_trim(added).length == 0;
-    if (state->is_results) {
+    state->seen.is_blank = state->seen.is_blank && span_trim(added).length == 0;
+    if (state->seen.is_results) {
         reel_let_go(&self->reel, text.length);
-        return;
+        return true;
     }
 
     size_t records = record_count(&batch->records);
@@ -117,43 +119,27 @@ static void cut_text(feed *self, job *batch, span added, const char *after_line_
             batch->slab = slab_hold(self->reel.slab);
         (void)extend_part(self, batch);
     }
+    return true;
 }
 
-static void end_without_records(feed *self, job *batch)
+static bool end_text(feed *self, job *batch, const failure *ending, failure *why)
 {
-    const detection *detected = &self->cutter.detected;
-    bool was_found = self->inputs->files[self->listed].was_found || self->source.archive_count > 0;
-    bool is_prose = detected->format == FORMAT_TEXT && !detected->refusal && !self->text.is_blank &&
-                    !self->source.is_misnamed;
-    if (was_found && (self->text.is_results || is_prose)) {
-        (void)omissions_add(&batch->left_out, buffer_span(&self->source.name),
-                            self->text.is_results ? "results of solve" : "prose alone");
-        self->text = (feed_text){0};
-    } else if (self->text.is_results) {
-        end_part(self, batch, "this is CSV that solve wrote, which holds no trees");
-    } else if (detected->refusal) {
-        end_part(self, batch, detected->refusal);
-    } else if (self->text.is_blank || cutter_may_be_empty(&self->cutter)) {
-        end_part(self, batch, NULL);
-    } else {
-        end_part(self, batch,
-                 "no record was found; one needs a tree and x, as in {\"root\":[1,2,3],\"x\":1} or "
-                 "root = [1,2,3], x = 1");
-    }
-}
-
-static bool end_text(feed *self, job *batch, const failure *trouble, failure *why)
-{
-    if (trouble->kind == FAILURE_MEMORY)
+    bool is_damaged = ending->kind != FAILURE_NONE;
+    if (ending->kind == FAILURE_MEMORY ||
+        !cut_text(self, batch, (span){span_end(reel_needed(&self->reel)), 0}, NULL,
+                  is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS))
         return fail_memory(why);
-    bool is_damaged = trouble->kind != FAILURE_NONE;
-    cut_text(self, batch, (span){span_end(reel_needed(&self->reel)), 0}, NULL,
-             is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS);
     reel_let_go(&self->reel, reel_needed(&self->reel).length);
-    if (is_damaged || self->text.has_records)
-        end_part(self, batch, is_damaged ? trouble->message : NULL);
-    else
-        end_without_records(self, batch);
+    file_fate fate = {.unreadable = is_damaged ? ending->message : NULL};
+    if (!is_damaged && !self->text.has_records)
+        fate = fate_of_text(self->text.seen, &self->cutter, &self->source,
+                            &self->inputs->files[self->listed]);
+    if (fate.left_out) {
+        (void)omissions_add(&batch->left_out, buffer_span(&self->source.name), fate.left_out);
+        self->text = (feed_text){0};
+    } else {
+        end_part(self, batch, fate.unreadable);
+    }
     return true;
 }
 
@@ -176,11 +162,12 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
         self->gzip_seconds += clock_seconds() - start;
     count_stored(self, &batch->tally);
     if (got == 0)
-        return end_text(self, batch, &text->trouble, why);
+        return end_text(self, batch, &text->failure, why);
     self->reel.issued += got;
     *length += got;
-    cut_text(self, batch, (span){to, got}, after_last_line_feed((span){to, got}), WINDOW_GOES_ON);
-    return true;
+    span added = {to, got};
+    return cut_text(self, batch, added, after_last_line_feed(added), WINDOW_GOES_ON) ||
+           fail_memory(why);
 }
 
 static bool open_text(feed *self, job *batch, failure *why)
@@ -190,24 +177,19 @@ static bool open_text(feed *self, job *batch, failure *why)
         self->is_listed_open = true;
         self->listed_has_rows = false;
         self->stored_counted = 0;
-        source_open(&self->source, file->path);
+        source_open(&self->source, file->path, file->cause);
     }
-    if (file->problem)
-        source_close(&self->source);
-
     source_event event = source_next(&self->source, &batch->left_out);
-    if (event == SOURCE_TROUBLE && self->source.trouble.kind == FAILURE_MEMORY)
+    if (event == SOURCE_FAILED && self->source.failure.kind == FAILURE_MEMORY)
         return fail_memory(why);
     if (event == SOURCE_TEXT) {
         self->text.is_open = true;
-    } else if (event == SOURCE_TROUBLE) {
-        end_part(self, batch, self->source.trouble.message);
+    } else if (event == SOURCE_FAILED) {
+        end_part(self, batch, self->source.failure.message);
     } else {
-        if (file->problem || (!self->listed_has_rows && !file->was_found))
-            end_part(self, batch,
-                     file->problem ? file->problem
-                                   : "the archive holds no input; end its members' names in "
-                                     ".jsonl, .json, .txt, .csv or .in");
+        const char *cause = cause_at_end_of(file, self->listed_has_rows);
+        if (cause)
+            end_part(self, batch, cause);
         self->is_listed_open = false;
         self->listed++;
     }
@@ -221,7 +203,7 @@ static bool claim(feed *self, job *batch)
         !stream_claim(self->source.top, atomic_load(&self->wanted), &batch->piece))
         return false;
     batch->fetched = (span){reel_free_space(&self->reel), batch->piece.length};
-    self->reel.issued += batch->piece.length;
+    self->reel.issued += batch->base.weight = batch->piece.length;
     count_stored(self, &batch->tally);
     return true;
 }
@@ -247,7 +229,7 @@ static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
 {
     atomic_store(&self->has_failed_fetch, false);
     self->reel.issued = self->reel.filled;
-    return end_text(self, batch, &self->fetch_trouble, why);
+    return end_text(self, batch, &self->fetch_failure, why);
 }
 
 /* Whoever writes to a pipe may be waiting for us to finish an earlier input. */
@@ -255,7 +237,7 @@ static bool must_wait_for_head(const feed *self, const sched_turn *turn)
 {
     const listed_file *file = &self->inputs->files[self->listed];
     return !turn->is_head && !self->is_listed_open &&
-           (!file->is_regular || strcmp(file->path, "-") == 0);
+           (!file->is_regular || is_standard_stream(file->path));
 }
 
 sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
@@ -286,7 +268,7 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
             is_going = reel_turn(&self->reel, room) || fail_memory(turn->why);
         } else if (is_untouched && claim(self, batch)) {
             self->reel.turn_after =
-                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->width;
+                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
             return SCHED_NEXT;
         } else {
             is_going = read_text(self, batch, &length, turn->why);
@@ -298,9 +280,10 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
 sched_outcome feed_cut(feed *self, job *batch, failure *why)
 {
     if (!atomic_load(&self->has_failed_fetch)) { /* or else this piece lies beyond the damage */
-        cut_text(self, batch, batch->fetched, batch->after_line_feed, WINDOW_GOES_ON);
-        if (batch->fetch_trouble.kind != FAILURE_NONE) {
-            self->fetch_trouble = batch->fetch_trouble;
+        batch->base.weight = 0; /* from now on it answers for the text of its records */
+        (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, WINDOW_GOES_ON);
+        if (batch->fetch_failure.kind != FAILURE_NONE) {
+            self->fetch_failure = batch->fetch_failure;
             atomic_store(&self->has_failed_fetch, true);
         }
     }

@@ -7,23 +7,22 @@
 #define BATCH_FEED_H
 
 #include "batch/job.h"
+#include "batch/policy.h"
 #include "batch/reel.h"
-#include "io/source.h"
-#include "parse/cutter.h"
+#include "batch/settings.h"
 
 /* The text being read. */
 typedef struct feed_text {
     bool is_open;
     bool is_detected;
-    bool is_blank;
-    bool is_results;
+    text_facts seen;
     bool has_records;
     bool has_part; /* in some job */
 } feed_text;
 
 /* Zeroed, then feed_init once, then feed_start for each lane. */
 typedef struct feed {
-    const settings *options; /* with `width` set */
+    const settings *options; /* with the threads that really run */
     const listing *inputs;
 
     size_t listed; /* the file being read */
@@ -37,7 +36,7 @@ typedef struct feed {
 
     atomic_size_t wanted; /* bytes of text in a job; at most the batch size */
     atomic_bool has_failed_fetch;
-    failure fetch_trouble;
+    failure fetch_failure;
     uint64_t stored_counted; /* of the listed file */
     tally owed;              /* to the next job that is not empty */
     double gzip_seconds;

@@ -2,7 +2,7 @@
 
 void job_reset(job *self)
 {
-    self->fetch_trouble.kind = FAILURE_NONE;
+    self->fetch_failure.kind = FAILURE_NONE;
     arena_reset(&self->memory);
     self->records = (record_list){.records = self->records.records, .memory = &self->memory};
     self->results = (result_list){.results = self->results.results, .kept = &self->memory};
@@ -20,7 +20,7 @@ void job_free(job *self, slab_pool *pool)
 {
     slab_release(pool, self->slab);
     arena_free(&self->memory);
-    buffer_free(&self->piece.copy);
+    buffer_free(&self->piece.stored.copy);
     buffer_free(&self->records.records);
     buffer_free(&self->parts);
     buffer_free(&self->left_out.named);

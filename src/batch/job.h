@@ -2,8 +2,8 @@
 #ifndef BATCH_JOB_H
 #define BATCH_JOB_H
 
-#include "batch/pipeline.h"
-#include "batch/slab.h"
+#include "base/slab.h"
+#include "batch/run_report.h"
 #include "batch/solver.h"
 #include "io/stream.h"
 
@@ -21,10 +21,10 @@ typedef struct job {
     piece piece;
     span fetched;
     const char *after_line_feed;
-    failure fetch_trouble;
+    failure fetch_failure;
 
     /* cut */
-    slab *slab; /* held until the job is rendered */
+    slab *slab; /* held while the results point into it */
     arena memory;
     record_list records;
     buffer parts;
@@ -46,6 +46,11 @@ static inline size_t job_part_count(const job *self)
 static inline job_part *job_part_at(const job *self, size_t index)
 {
     return (job_part *)self->parts.bytes + index;
+}
+
+static inline const section *job_sections(const job *self)
+{
+    return (const section *)self->sections.bytes;
 }
 
 void job_reset(job *self);

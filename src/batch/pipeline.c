@@ -13,8 +13,8 @@
  *
  * The scheduler gives a job to one thread at a time, and so nothing in a job needs a lock. The same
  * goes for a worker's arena and inflater. Records and results point into the slab, which a job
- * holds until it is rendered. Damage and the end of a file are records too, so they keep their
- * place among the rows.
+ * holds until it is rendered, or taken. Damage and the end of a file are records too, so they keep
+ * their place among the rows.
  *
  * Memory does not grow with the input. The scheduler allows each thread a few jobs and a few
  * megabytes of text; a slab is a few batches and the longest record; and parcels that are ahead of
@@ -25,7 +25,6 @@
 
 #include "batch/delivery.h"
 #include "batch/feed.h"
-#include "io/fetcher.h"
 
 enum { MOST_FILES_IN_A_LANE = 256 };
 
@@ -38,7 +37,7 @@ typedef struct lane_state {
 } lane_state;
 
 typedef struct worker_state {
-    fetcher fetcher;
+    fetch_tools tools;
     solver solver;
 } worker_state;
 
@@ -76,8 +75,8 @@ static sched_outcome fetch_step(void *context, sched_job *base, const sched_turn
 {
     pipeline *self = context;
     job *batch = (job *)base;
-    batch->fetched.length = fetch_piece(&self->workers[turn->worker].fetcher, &batch->piece,
-                                        (char *)batch->fetched.at, &batch->fetch_trouble);
+    batch->fetched.length = batch->piece.fetch(&batch->piece, &self->workers[turn->worker].tools,
+                                               (char *)batch->fetched.at, &batch->fetch_failure);
     batch->after_line_feed = after_last_line_feed(batch->fetched);
     return SCHED_NEXT;
 }
@@ -154,19 +153,27 @@ static void count_results(job *batch, const section *place)
     counted->blue_wins += wins;
 }
 
+static void let_text_go(pipeline *self, job *batch)
+{
+    slab_release(&self->slabs, batch->slab);
+    batch->slab = NULL;
+    batch->base.weight = 0;
+}
+
 static sched_outcome render_step(void *context, sched_job *base, const sched_turn *turn)
 {
     pipeline *self = context;
     job *batch = (job *)base;
     const consumer *sink = self->delivery.sink;
-    const section *sections = (const section *)batch->sections.bytes;
+    const section *sections = job_sections(batch);
     size_t count = job_part_count(batch);
     for (size_t i = 0; i < count; i++)
         count_results(batch, &sections[i]);
-    bool is_rendered = count == 0 || sink->render(sink->context, sections, count, turn->worker,
-                                                  &batch->parcel, turn->why);
-    slab_release(&self->slabs, batch->slab);
-    batch->slab = NULL;
+    bool is_rendered =
+        count == 0 || sink->take ||
+        sink->render(sink->context, sections, count, turn->worker, &batch->parcel, turn->why);
+    if (!sink->take)
+        let_text_go(self, batch);
     return next_unless(!is_rendered || batch->parcel.failed || batch->problems.failed, turn->why);
 }
 
@@ -174,10 +181,24 @@ static sched_outcome deliver_step(void *context, sched_job *base, const sched_tu
 {
     pipeline *self = context;
     spool *waiting = &self->lanes[turn->slot].waiting;
+    job *batch = (job *)base;
     if (!turn->is_head)
-        return set_job_aside(waiting, (job *)base) ? SCHED_NEXT : SCHED_WAIT;
-    return next_unless(!deliver_job(&self->delivery, waiting, (job *)base, turn->why), turn->why);
+        return !self->delivery.sink->take && set_job_aside(waiting, batch) ? SCHED_NEXT
+                                                                           : SCHED_WAIT;
+    bool is_delivered = deliver_job(&self->delivery, waiting, batch, turn->why);
+    let_text_go(self, batch);
+    return next_unless(!is_delivered, turn->why);
 }
+
+const sched_step pipeline_steps[STEP_COUNT] = {
+    [STEP_PLAN] = {plan_step, .is_serial = true},
+    [STEP_FETCH] = {fetch_step, .is_serial = false},
+    [STEP_CUT] = {cut_step, .is_serial = true},
+    [STEP_WORK] = {work_step, .is_serial = false},
+    [STEP_NUMBER] = {number_step, .is_serial = true},
+    [STEP_RENDER] = {render_step, .is_serial = false},
+    [STEP_DELIVER] = {deliver_step, .is_serial = true},
+};
 
 static void free_job(void *context, sched_job *batch)
 {
@@ -209,23 +230,23 @@ static size_t divide_into_lanes(pipeline *self)
 static bool run_lanes(pipeline *self, run_report *report, failure *why)
 {
     unsigned threads = self->options.threads;
+    const consumer *sink = self->delivery.sink;
     for (unsigned i = 0; i < threads; i++) {
         worker_state *worker = &self->workers[i];
-        worker->fetcher.inflater = self->options.inflater;
         worker->solver.rules = &self->options.rules;
         worker->solver.wants_measures = columns_need_measures(&self->options.columns);
-        worker->solver.sink = self->delivery.sink;
+        worker->solver.sink = sink->inspect || sink->wants_tree ? sink : NULL;
     }
     sched_task task = {
         .context = self,
         .lanes = divide_into_lanes(self),
         .threads = threads,
-        .width = self->options.width,
         .job_size = sizeof(job),
         .free_job = free_job,
         .on_failure = cancel,
-        .steps = {plan_step, fetch_step, cut_step, work_step, number_step, render_step,
-                  deliver_step},
+        .steps = pipeline_steps,
+        .step_count = STEP_COUNT,
+        .ready_step = STEP_WORK,
     };
     bool finished = sched_run(&task, &report->times, why);
 
@@ -235,7 +256,7 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
         spool_free(&self->lanes[i].waiting);
     }
     for (unsigned i = 0; i < threads; i++) {
-        fetcher_free(&self->workers[i].fetcher);
+        fetch_tools_free(&self->workers[i].tools);
         solver_free(&self->workers[i].solver);
     }
     return finished;
@@ -244,14 +265,14 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
 bool pipeline_run(const settings *options, const listing *inputs, const consumer *sink,
                   const observer *watcher, run_report *report, failure *why)
 {
+    run_report unwanted = {0};
+    report = report ? report : &unwanted;
     *report = (run_report){0};
     pipeline self = {.options = *options,
                      .inputs = inputs,
                      .slabs.lock = PTHREAD_MUTEX_INITIALIZER,
                      .delivery = {.sink = sink, .watcher = watcher, .report = report}};
-    self.options.threads = settings_threads(options);
-    if (options->width == 0)
-        self.options.width = sched_width(self.options.threads);
+    self.options.threads = team_width(settings_threads(options));
     self.lane_starts = calloc(inputs->count + 1, sizeof *self.lane_starts);
     self.lanes = calloc(sched_slots(self.options.threads), sizeof *self.lanes);
     self.workers = calloc(self.options.threads, sizeof *self.workers);
@@ -260,6 +281,7 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
                     omissions_merge(&report->left_out, inputs->left_out.count,
                                     buffer_span(&inputs->left_out.named));
     bool finished = is_ready ? run_lanes(&self, report, why) : fail_memory(why);
+    buffer_free(&unwanted.left_out.named);
     slab_pool_free(&self.slabs);
     free(self.workers);
     free(self.lanes);

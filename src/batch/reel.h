@@ -9,8 +9,8 @@
 #ifndef BATCH_REEL_H
 #define BATCH_REEL_H
 
+#include "base/slab.h"
 #include "base/span.h"
-#include "batch/slab.h"
 
 /* Set `pool`; the rest starts zeroed. While fetches are pending, `issued` is the planner's and
  * `kept` and `filled` are the cutter's, and the reel cannot turn. */

@@ -7,13 +7,22 @@
 #include "parse/answer.h"
 #include "parse/rules.h"
 
+/* A tree that outlasts its record. */
+typedef struct kept_tree {
+    tree board;
+    uint32_t x; /* the node, not its label */
+} kept_tree;
+
 typedef struct result {
     outcome game;                  /* if solved */
     span id;                       /* valid UTF-8, like `cause` */
     span cause;                    /* the message without its line; empty if the status is OK */
     uint64_t line;                 /* counted from the section's `first_line` */
     const tree_measures *measures; /* if solved, and a further column is wanted */
-    const void *note;              /* the consumer's own */
+    union {
+        const void *note;      /* the consumer's own */
+        const kept_tree *tree; /* or this, if it wanted one */
+    };
     treecolor_status status;
     answer expected;
 } result;

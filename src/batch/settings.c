@@ -1,7 +1,7 @@
 #include "batch/settings.h"
 
 #include "base/number.h"
-#include "sched/sched.h"
+#include "sched/team.h"
 
 enum { DEFAULT_MAX_RECORD = 1 << 30, DEFAULT_BATCH_SIZE = 256 << 10, MOST_CHOICES = 8 };
 
@@ -15,7 +15,7 @@ settings settings_default(void)
 
 unsigned settings_threads(const settings *self)
 {
-    return self->threads > 0 ? self->threads : sched_default_threads();
+    return self->threads > 0 ? self->threads : team_default_threads();
 }
 
 int choose_value(const char *option, const char *value, const char *const *choices, size_t count,
@@ -38,9 +38,9 @@ int choose_value(const char *option, const char *value, const char *const *choic
 static bool set_threads(settings *self, const char *value, failure *why)
 {
     uint64_t count;
-    if (!number_parse_count(value, &count) || count < 1 || count > SCHED_MAX_THREADS)
+    if (!number_parse_count(value, &count) || count < 1 || count > TEAM_MOST_THREADS)
         return fail(why, FAILURE_USAGE, "--threads must be from 1 to %d, not '%s'",
-                    SCHED_MAX_THREADS, value);
+                    TEAM_MOST_THREADS, value);
     self->threads = (unsigned)count;
     return true;
 }

@@ -4,14 +4,13 @@
 
 #include "base/failure.h"
 #include "batch/fields.h"
-#include "io/inflater.h"
+#include "io/gzip/inflater.h"
 #include "parse/rules.h"
 
 typedef struct settings {
     parse_rules rules;
     const inflater *inflater;
     unsigned threads; /* 0 for the default */
-    unsigned width;   /* how many may run at once; 0 for one a processor, and tests raise it */
     column_list columns;
     size_t batch_size; /* bytes of text read at a time; tests make it small */
 } settings;

@@ -1,7 +1,7 @@
 #include "batch/sniff.h"
 
 #include "io/source.h"
-#include "parse/csv_row.h"
+#include "parse/csv/row.h"
 
 enum { SNIFF_SIZE = 2048 };
 
@@ -29,10 +29,10 @@ bool sniff_results(const settings *options, const char *path, bool *is_results, 
 {
     source input = {.inflater = options->inflater, .read_size = SNIFF_SIZE};
     omissions left_out = {0};
-    source_open(&input, path);
+    source_open(&input, path, NULL);
     bool has_text = source_next(&input, &left_out) == SOURCE_TEXT;
     *is_results = has_text && starts_like_results(stream_peek(input.top, SNIFF_SIZE));
-    bool has_memory = (has_text ? input.top->trouble : input.trouble).kind != FAILURE_MEMORY;
+    bool has_memory = (has_text ? input.top->failure : input.failure).kind != FAILURE_MEMORY;
     buffer_free(&left_out.named);
     source_free(&input);
     return has_memory || fail_memory(why);

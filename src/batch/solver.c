@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "batch/checks.h"
-#include "parse/json_plain.h"
+#include "parse/json/plain.h"
 #include "parse/lines.h"
 
 static const tree_measures *measure(instance *solved, arena *scratch, arena *kept)
@@ -16,6 +16,28 @@ static const tree_measures *measure(instance *solved, arena *scratch, arena *kep
                    tree_measure(&expanded, x_node, scratch, measures)
                ? measures
                : NULL;
+}
+
+static const kept_tree *keep_tree(instance *solved, arena *kept)
+{
+    kept_tree *made = arena_take(kept, 1, sizeof *made);
+    if (!made || !instance_expand(solved, kept, &made->board, &made->x))
+        return NULL;
+    /* The labels may still be the instance's own, which end with the record. */
+    int64_t *labels = arena_take(kept, made->board.n, sizeof *labels);
+    made->board.label =
+        labels ? memcpy(labels, made->board.label, made->board.n * sizeof *labels) : NULL;
+    return made;
+}
+
+static void show_consumer(solver *self, instance *solved, arena *kept, result *row)
+{
+    const consumer *sink = self->sink;
+    if (sink->inspect &&
+        !sink->inspect(sink->context, solved, row, (inspection){&self->scratch, kept}))
+        kept->failed = true;
+    if (sink->wants_tree && sink->wants_tree(sink->context, row))
+        row->tree = keep_tree(solved, kept);
 }
 
 static void refuse_x(result *row, unsigned matches, int64_t x, arena *kept)
@@ -48,10 +70,8 @@ void solver_play(solver *self, posed_game *game, treecolor_status status, span c
         check_claims(game, self->rules->is_strict, &self->scratch, kept, row);
     if (self->wants_measures)
         row->measures = measure(&game->tree, &self->scratch, kept);
-    if (self->sink && self->sink->inspect && !self->scratch.failed && !kept->failed &&
-        !self->sink->inspect(self->sink->context, &game->tree, row,
-                             (inspection){&self->scratch, kept}))
-        kept->failed = true;
+    if (self->sink && !self->scratch.failed && !kept->failed)
+        show_consumer(self, &game->tree, kept, row);
 }
 
 static void add_result(solver *self, posed_game *game, treecolor_status status, span cause,
@@ -88,14 +108,14 @@ static void solve_text(solver *self, const record *owner, result_list *out)
     text_cutter_start(&self->text);
     (void)text_cut(&self->text, self->rules, &view, &inside);
     if (record_count(&inside) == 0)
-        record_add_fault(&inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
-                         "the input holds no tree; write it as root = [...], n = ..., x = ...");
+        record_add_problem(&inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
+                           "the input holds no tree; write it as root = [...], n = ..., x = ...");
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
         record *each = record_at(&inside, i);
         if (each->kind == RECORD_ARRAY && fields_disagree(each->n, owner->n))
-            *each = record_fault(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_N));
+            *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_N));
         if (each->kind == RECORD_ARRAY && fields_disagree(each->x, owner->x))
-            *each = record_fault(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
+            *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
         each->n = either(each->n, owner->n);
         each->x = either(each->x, owner->x);
         each->id = owner->id;

@@ -2,16 +2,16 @@
 #ifndef BATCH_SOLVER_H
 #define BATCH_SOLVER_H
 
-#include "batch/pipeline.h"
-#include "parse/json_walker.h"
+#include "batch/consumer.h"
+#include "parse/json/walker.h"
 #include "parse/pose.h"
-#include "parse/text.h"
+#include "parse/text/cutter.h"
 
 /* Set the first three; the rest starts zeroed. */
 typedef struct solver {
     const parse_rules *rules;
     bool wants_measures;
-    const consumer *sink; /* optional; only its `inspect` is used */
+    const consumer *sink; /* optional; only `inspect` and `wants_tree` are used */
 
     arena scratch; /* reset for each record */
     json_walker json;

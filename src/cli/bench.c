@@ -1,10 +1,12 @@
 /* treecolor bench */
 #include "base/cpu.h"
-#include "cli/bench_inputs.h"
-#include "cli/bench_measure.h"
-#include "cli/bench_system.h"
+#include "bench/inputs.h"
+#include "bench/measure.h"
+#include "bench/system.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
+#include "cli/progress.h"
+#include "cli/reading.h"
 #include "cli/size_option.h"
 #include "io/output.h"
 #include "io/safe_file.h"
@@ -48,6 +50,17 @@ static bool show(const scaling *measured, const arguments *given, failure *why)
     return print_and_free(&text, why) && (!chart_path || save_chart(measured, chart_path, why));
 }
 
+/* Only the first run shows its problems and its progress, and it gives the exit code. */
+static bool survey(reading *run, trial_result *done, failure *why)
+{
+    progress_bar bar;
+    observer watcher = progress_start(&bar, listing_size(&run->inputs), run->is_quiet);
+    bool finished = run_trial(&run->settings, &run->inputs, &watcher, done, why);
+    progress_erase(&bar);
+    run->report.tally = done->tally;
+    return finished;
+}
+
 static exit_code benchmark(reading *run, const arguments *given, failure *why)
 {
     uint64_t repeats = DEFAULT_REPEATS;
@@ -63,7 +76,9 @@ static exit_code benchmark(reading *run, const arguments *given, failure *why)
                         .processors = cpu_count(),
                         .has_own_corpus = given->operand_count == 0,
                         .repeats = (unsigned)repeats};
-    if (!measure_scaling(run, &measured, why))
+    trial_result first;
+    if (!survey(run, &first, why) ||
+        !measure_scaling(&run->settings, &run->inputs, &first, &measured, why))
         return why->kind == FAILURE_DAMAGE ? EXIT_UNREADABLE : EXIT_RUN_FAILED;
     return show(&measured, given, why) ? reading_exit_code(run) : EXIT_RUN_FAILED;
 }

@@ -63,7 +63,4 @@ bool argument_count(const arguments *given, const char *name, uint64_t least, ui
 bool argument_choice(const arguments *given, const char *name, const char *const *choices,
                      size_t count, int *value, failure *why);
 
-/* Finds the command that `argv` names below `root`, runs it, and returns the exit code. */
-int command_dispatch(const command *root, int argc, char **argv);
-
 #endif

@@ -5,10 +5,11 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "cli/commands.h"
-#include "cli/explain_case.h"
 #include "cli/messages.h"
+#include "cli/reading.h"
 #include "cli/terminal.h"
-#include "report/explanation.h"
+#include "explain/explanation.h"
+#include "explain/search.h"
 
 static bool check_usage(const arguments *given, failure *why)
 {
@@ -40,7 +41,8 @@ static bool get_case(reading *run, const arguments *given, found_case *found, fa
     const char *id = argument(given, "id");
     case_request wanted = {.id = id ? span_of(id) : (span){0}, .number = 1};
     return argument_count(given, "case", 1, UINT64_MAX, &wanted.number, why) &&
-           reading_protect_inputs(run, NULL, why) && find_case(run, wanted, found, why);
+           reading_protect_inputs(run, NULL, why) &&
+           find_case(&run->settings, &run->inputs, wanted, found, why);
 }
 
 static bool set_reply(position *shown, int64_t y, failure *why)

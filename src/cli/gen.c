@@ -7,7 +7,7 @@
 #include "cli/size_option.h"
 #include "gen/corpus.h"
 #include "io/safe_file.h"
-#include "sched/sched.h"
+#include "sched/team.h"
 
 enum { DEFAULT_COUNT = 100 };
 
@@ -97,10 +97,10 @@ static bool read_destination(const arguments *given, corpus_plan *plan, failure 
 static int run_gen(const arguments *given, failure *why)
 {
     corpus_plan plan = {0};
-    uint64_t threads = sched_default_threads();
+    uint64_t threads = team_default_threads();
     if (!read_recipe(given, &plan.recipe, why) || !read_amount(given, &plan, why) ||
         !read_format(given, &plan, why) || !read_destination(given, &plan, why) ||
-        !argument_count(given, "threads", 1, SCHED_MAX_THREADS, &threads, why))
+        !argument_count(given, "threads", 1, TEAM_MOST_THREADS, &threads, why))
         return EXIT_RUN_FAILED;
     plan.threads = (unsigned)threads;
     if (!corpus_write(&plan, why))

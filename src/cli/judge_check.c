@@ -2,8 +2,8 @@
 #include "cli/judge.h"
 #include "cli/reading.h"
 #include "io/safe_file.h"
+#include "judge/check_input.h"
 #include "judge/kit/check_call.h"
-#include "judge/posing.h"
 
 static bool read_settings(const arguments *given, settings *options, failure *why)
 {
@@ -40,7 +40,7 @@ static int run_check(const arguments *given, failure *why)
     settings options;
     check_call call = {.operands = given->operands,
                        .operand_count = given->operand_count,
-                       .pose_cases = pose_input,
+                       .read_cases = check_input,
                        .context = &options};
     if (!argument_protocol(given, &call.judge, why) || !argument_style(given, &call.style, why) ||
         !read_settings(given, &options, why) || !check_streams(&call, why))

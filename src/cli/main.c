@@ -4,9 +4,10 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/dispatch.h"
 #include "cli/messages.h"
 #include "io/descriptor.h"
-#include "io/inflater.h"
+#include "io/gzip/inflater.h"
 #include "parse/kernel.h"
 
 static int run_without_command(const arguments *given, failure *why)

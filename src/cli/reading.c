@@ -76,7 +76,6 @@ bool reading_run(reading *self, const consumer *sink, failure *why)
 {
     progress_bar bar;
     observer watcher = progress_start(&bar, listing_size(&self->inputs), self->is_quiet);
-    buffer_free(&self->report.left_out.named);
     bool finished =
         pipeline_run(&self->settings, &self->inputs, sink, &watcher, &self->report, why);
     progress_erase(&bar);

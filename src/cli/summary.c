@@ -58,7 +58,7 @@ static void append_speed(const run_report *report, buffer *line)
     double busy = times->choosing;
     for (int step = 0; step < STEP_COUNT; step++)
         busy += times->in_step[step];
-    double idle_share = 1 - busy / (times->elapsed * times->width);
+    double idle_share = 1 - busy / (times->elapsed * times->threads);
     double gzip_share = report->gzip_seconds / times->elapsed;
     if (megabytes >= 4 && idle_share > 0.05 && gzip_share > 0.4 && gzip_share <= 1)
         buffer_printf(line,

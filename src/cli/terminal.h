@@ -2,11 +2,10 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
-#include "report/pen.h"
+#include "explain/pen.h"
 
 /* COLUMNS and LINES outrank the terminal's own size; without any of them it is 80 by 24. Colour is
- * for a terminal only, and not under NO_COLOR. Lines are drawn in Unicode if the locale is UTF-8.
- */
+ * for a terminal only, and not under NO_COLOR. Lines are drawn in Unicode in a UTF-8 locale. */
 screen terminal_screen(int descriptor);
 
 #endif

@@ -1,12 +1,12 @@
-/* A job is a run of consecutive cases. Any worker draws it; the serial `number` step measures it
+/* A job is a run of consecutive cases. Any worker draws it; a serial step measures it
  * against the amount, which for text is known only then; and any worker compresses what is kept. */
 #include "gen/corpus.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "gen/records.h"
 #include "gen/series.h"
+#include "report/case_text.h"
 #include "sched/sched.h"
 
 enum {
@@ -68,8 +68,8 @@ static bool append_case(const corpus_plan *plan, uint64_t index, arena *scratch,
     gen_case drawn;
     bool appended =
         gen_draw(&plan->recipe, index, scratch, &drawn) &&
-        record_append(plan->format, &drawn.tree, drawn.x,
-                      plan->with_answers ? answer_of(drawn.blue_wins) : ANSWER_NONE, scratch, to);
+        case_append(plan->format, &drawn.tree, drawn.x,
+                    plan->with_answers ? answer_of(drawn.blue_wins) : ANSWER_NONE, scratch, to);
     if (appended && (uint64_t)drawn.tree.n * BYTES_PER_NODE <= KEPT_MEMORY)
         arena_reset(scratch);
     else
@@ -117,7 +117,9 @@ static sched_outcome outcome_of(bool succeeded)
 static sched_outcome pack_cases(void *context, sched_job *job, const sched_turn *turn)
 {
     generator *self = context;
+    job->weight = 0;
     return outcome_of(
+        self->plan->files > 0 || /* numbered files are never compressed */
         output_pack(self->files.out, turn->worker, &((case_run *)job)->text, turn->why));
 }
 
@@ -167,17 +169,19 @@ bool corpus_write(const corpus_plan *plan, failure *why)
     if (!self.scratch)
         return fail_memory(why);
 
+    static const sched_step steps[] = {{plan_cases, .is_serial = true},
+                                       {draw_cases, .is_serial = false},
+                                       {measure_cases, .is_serial = true},
+                                       {pack_cases, .is_serial = false},
+                                       {write_cases, .is_serial = true}};
     sched_task task = {.context = &self,
                        .lanes = 1,
-                       .threads = plan->threads,
+                       .threads = team_width(plan->threads),
                        .job_size = sizeof(case_run),
                        .free_job = free_run,
-                       .steps = {[STEP_PLAN] = plan_cases,
-                                 [STEP_WORK] = draw_cases,
-                                 [STEP_NUMBER] = measure_cases,
-                                 /* Numbered files are never compressed. */
-                                 [STEP_RENDER] = plan->files > 0 ? NULL : pack_cases,
-                                 [STEP_DELIVER] = write_cases}};
+                       .steps = steps,
+                       .step_count = COUNT_OF(steps),
+                       .ready_step = 1};
     bool is_whole = series_open(&self.files, plan, why) && sched_run(&task, NULL, why);
     for (unsigned worker = 0; worker < plan->threads; worker++)
         arena_free(&self.scratch[worker]);

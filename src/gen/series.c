@@ -1,38 +1,12 @@
 #include "gen/series.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/number.h"
-#include "gen/records.h"
+#include "io/folders.h"
+#include "report/case_text.h"
 
 enum { FEWEST_DIGITS = 4 };
-
-static bool make_one_directory(const char *path, failure *why)
-{
-    struct stat existing;
-    if (stat(path, &existing) == 0 && !S_ISDIR(existing.st_mode))
-        return fail(why, FAILURE_USAGE, "%s is not a directory, which --files needs", path);
-    return mkdir(path, 0777) == 0 || errno == EEXIST ||
-           fail_errno(why, "cannot create the directory %s", path);
-}
-
-/* Makes the parents too. */
-static bool make_directory(const char *path, buffer *scratch, failure *why)
-{
-    size_t end = 0;
-    do {
-        end += strspn(path + end, "/");
-        end += strcspn(path + end, "/");
-        scratch->length = 0;
-        if (!buffer_append(scratch, path, end) || !buffer_text(scratch))
-            return fail_memory(why);
-        if (!make_one_directory(scratch->bytes, why))
-            return false;
-    } while (path[end] != '\0');
-    return true;
-}
 
 /* All numbers have the same width, so that the order of the names is the order of the cases. */
 static bool append_name(const corpus_plan *plan, uint64_t number, buffer *to)
@@ -41,7 +15,7 @@ static bool append_name(const corpus_plan *plan, uint64_t number, buffer *to)
     int width = (int)(write_unsigned(digits, plan->files) - digits);
     return buffer_printf(to, "%s/%0*" PRIu64 "%s", plan->path,
                          width > FEWEST_DIGITS ? width : FEWEST_DIGITS, number,
-                         record_extension(plan->format));
+                         case_extension(plan->format));
 }
 
 static bool open_next(series *self, failure *why)
@@ -56,12 +30,15 @@ static bool open_next(series *self, failure *why)
     self->scratch.length = 0;
     if (plan->files > 0 && !append_name(plan, self->opened, &self->scratch))
         return fail_memory(why);
+    if (plan->files > 0 && self->opened == 1 &&
+        !make_parent_folders(self->scratch.bytes, NULL, why))
+        return false;
     self->out = output_open(plan->files > 0 ? self->scratch.bytes : plan->path, plan->threads, why);
     if (!self->out)
         return false;
 
     self->scratch.length = 0;
-    if (!record_append_heading(plan->format, share, plan->with_answers, &self->scratch))
+    if (!case_append_heading(plan->format, share, plan->with_answers, &self->scratch))
         return fail_memory(why);
     return output_write(self->out, buffer_span(&self->scratch), why);
 }
@@ -76,8 +53,7 @@ static bool close_current(series *self, output_ending ending, failure *why)
 bool series_open(series *self, const corpus_plan *plan, failure *why)
 {
     *self = (series){.plan = plan};
-    return (plan->files == 0 || make_directory(plan->path, &self->scratch, why)) &&
-           open_next(self, why);
+    return open_next(self, why);
 }
 
 bool series_advance(series *self, failure *why)

@@ -2,7 +2,7 @@
 #ifndef GEN_SERIES_H
 #define GEN_SERIES_H
 
-#include "gen/corpus.h"
+#include "gen/plan.h"
 #include "io/output.h"
 
 typedef struct series {
@@ -19,8 +19,7 @@ bool series_open(series *self, const corpus_plan *plan, failure *why);
 /* Completes the open file, and opens the next. */
 bool series_advance(series *self, failure *why);
 
-/* If the corpus `is_whole`, also makes the files that no case reached. Returns whether all is well.
- */
+/* If the corpus `is_whole`, also makes the files that no case reached. True if all are written. */
 bool series_close(series *self, bool is_whole, failure *why);
 
 #endif

@@ -45,7 +45,7 @@ static bool damaged(archive_stream *self, const char *detail)
 {
     const char *rest =
         self->is_lost && has_members(self->kind) ? ", and no more of it is read" : "";
-    return fail(&self->base.trouble, FAILURE_DAMAGE,
+    return fail(&self->base.failure, FAILURE_DAMAGE,
                 "the %s file is damaged or truncated (%s)%s; a failed checksum may have touched "
                 "the rows before this",
                 container_name(self->kind), detail, rest);
@@ -55,8 +55,8 @@ static bool report(archive_stream *self, la_ssize_t status)
 {
     self->is_lost |= status == ARCHIVE_FATAL;
     if (archive_errno(self->reader) == ENOMEM)
-        return fail_memory(&self->base.trouble);
-    if (self->is_lost && self->base.below->has_ended && stream_inherit_trouble(&self->base))
+        return fail_memory(&self->base.failure);
+    if (self->is_lost && self->base.below->has_ended && stream_inherit_failure(&self->base))
         return false;
     const char *detail = archive_error_string(self->reader);
     char line[200];
@@ -95,12 +95,12 @@ static void check_end(archive_stream *self)
                                                : archive_filter_bytes(self->reader, -1));
     while (read_input(self) > 0)
         ;
-    const char *fault = archive_tail_fault(&self->tail, self->kind, data_end, self->members);
-    if (!stream_inherit_trouble(&self->base) && fault)
-        damaged(self, fault);
+    const char *damage = archive_tail_damage(&self->tail, self->kind, data_end, self->members);
+    if (!stream_inherit_failure(&self->base) && damage)
+        damaged(self, damage);
 }
 
-/* Returns NULL at the end, or in trouble. */
+/* Returns NULL at the end, or after a failure. */
 static struct archive_entry *next_entry(archive_stream *self)
 {
     if (!self->is_open && !open_reader(self))
@@ -164,7 +164,7 @@ member_kind archive_next_member(stream *archive, buffer *name)
     archive_stream *self = (archive_stream *)archive;
     archive->ahead.length = archive->ahead_used = 0;
     archive->has_ended = false;
-    archive->trouble.kind = FAILURE_NONE;
+    archive->failure.kind = FAILURE_NONE;
     self->block.length = 0;
     self->block_end = 0;
 
@@ -211,7 +211,7 @@ stream *archive_stream_new(stream *below, container kind)
     stream *self = stream_new(&refusing_class, sizeof *self, below);
     if (self)
         self->has_ended =
-            !fail(&self->trouble, FAILURE_SYSTEM,
+            !fail(&self->failure, FAILURE_SYSTEM,
                   "this build cannot read %s files; install libarchive-dev and build again",
                   container_name(kind));
     return self;

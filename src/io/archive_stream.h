@@ -9,16 +9,17 @@
 typedef enum member_kind {
     MEMBER_FILE,
     MEMBER_LINK, /* or a device: it has no text of its own */
-    MEMBER_NONE  /* the archive has ended, perhaps in trouble */
+    MEMBER_NONE  /* the archive has ended, perhaps with a failure */
 } member_kind;
 
-/* Returns NULL without memory. A build without libarchive gives a stream that ends in trouble. */
+/* Returns NULL without memory. A build without libarchive gives a stream that has failed already.
+ */
 stream *archive_stream_new(stream *below, container kind);
 
 /* Moves a zip or tar to its next member, and appends that one's path to `name`. */
 member_kind archive_next_member(stream *archive, buffer *name);
 
-/* Whether the trouble that ended a member has ended the whole archive too. */
+/* Whether the failure that ended a member has ended the whole archive too. */
 bool archive_is_lost(const stream *archive);
 
 #endif

@@ -28,7 +28,7 @@ static unsigned field_at(const archive_tail *self, uint64_t offset)
 
 /* Read as a stream, a zip that is cut between members looks whole, and a member whose header is
  * damaged is passed over. Its end record shows both. */
-static const char *zip_fault(const archive_tail *self, uint64_t members)
+static const char *zip_damage(const archive_tail *self, uint64_t members)
 {
     enum { MEMBERS_AT = 10, COMMENT_LENGTH_AT = 20, SEE_ZIP64 = 0xFFFF };
     for (uint64_t back = ZIP_END_SIZE; back <= self->length && back <= ARCHIVE_TAIL_SIZE; back++) {
@@ -45,11 +45,11 @@ static const char *zip_fault(const archive_tail *self, uint64_t members)
     return "it does not end in a directory";
 }
 
-const char *archive_tail_fault(const archive_tail *self, container kind, uint64_t data_end,
-                               uint64_t members)
+const char *archive_tail_damage(const archive_tail *self, container kind, uint64_t data_end,
+                                uint64_t members)
 {
     if (kind == CONTAINER_ZIP)
-        return zip_fault(self, members);
+        return zip_damage(self, members);
     if (self->nonzero_length > data_end)
         return "other bytes follow its end";
     return kind == CONTAINER_TAR && self->length < data_end + TAR_END_SIZE ? "it has no end blocks"

@@ -19,7 +19,7 @@ typedef struct archive_tail {
 void archive_tail_add(archive_tail *self, span bytes);
 
 /* What is wrong, or NULL, given where libarchive stopped and how many members it found. */
-const char *archive_tail_fault(const archive_tail *self, container kind, uint64_t data_end,
-                               uint64_t members);
+const char *archive_tail_damage(const archive_tail *self, container kind, uint64_t data_end,
+                                uint64_t members);
 
 #endif

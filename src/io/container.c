@@ -1,7 +1,7 @@
 #include "io/container.h"
 
 #include "base/compiler.h"
-#include "io/gzip_format.h"
+#include "io/gzip/framing.h"
 
 #define MAGIC(bytes)             \
     {                            \

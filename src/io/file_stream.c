@@ -29,13 +29,19 @@ static size_t read_file(stream *base, char *to, size_t room)
     ssize_t length = self->is_regular ? read_all_at(self->descriptor, to, room, self->offset)
                                       : read_pipe(self, to, room);
     if (length < 0) {
-        fail_errno(&base->trouble, "cannot read");
+        fail_errno(&base->failure, "cannot read");
         return 0;
     }
     if (length == 0 && self->is_regular && self->offset < self->size)
-        fail(&base->trouble, FAILURE_DAMAGE, FILE_CHANGED);
+        fail(&base->failure, FAILURE_DAMAGE, FILE_CHANGED);
     self->offset += (size_t)length;
     return (size_t)length;
+}
+
+static size_t fetch_range(piece *self, fetch_tools *tools, char *to, failure *why)
+{
+    (void)tools;
+    return stored_read(&self->stored, to, why);
 }
 
 static bool claim_range(stream *base, size_t wanted, piece *claimed)
@@ -44,11 +50,11 @@ static bool claim_range(stream *base, size_t wanted, piece *claimed)
     if (!self->is_regular || self->offset >= self->size)
         return false;
     uint64_t left = self->size - self->offset;
-    claimed->descriptor = self->descriptor;
-    claimed->offset = self->offset;
-    claimed->stored = claimed->length = left < wanted ? (size_t)left : wanted;
-    claimed->is_bgzf = false;
-    self->offset += claimed->stored;
+    claimed->fetch = fetch_range;
+    claimed->stored.descriptor = self->descriptor;
+    claimed->stored.offset = self->offset;
+    claimed->stored.length = claimed->length = left < wanted ? (size_t)left : wanted;
+    self->offset += claimed->length;
     return true;
 }
 
@@ -75,7 +81,7 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
         self->is_borrowed ? STDIN_FILENO : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
     if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
-        self->base.has_ended = !fail_errno(&self->base.trouble, "cannot open");
+        self->base.has_ended = !fail_errno(&self->base.failure, "cannot open");
         return self;
     }
     off_t start = self->is_borrowed ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
@@ -90,7 +96,7 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
 file_stream *as_regular_file(stream *layer)
 {
     bool is_file = layer->class == &file_class && layer->ahead_used == layer->ahead.length &&
-                   layer->trouble.kind == FAILURE_NONE;
+                   layer->failure.kind == FAILURE_NONE;
     return is_file && ((file_stream *)layer)->is_regular ? (file_stream *)layer : NULL;
 }
 

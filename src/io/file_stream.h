@@ -6,8 +6,6 @@
 
 #include "io/stream.h"
 
-#define FILE_CHANGED "the file changed while it was being read"
-
 typedef struct file_stream {
     stream base;
     int descriptor;
@@ -18,12 +16,11 @@ typedef struct file_stream {
     const atomic_bool *is_cancelled;
 } file_stream;
 
-/* "-" is standard input. A file that cannot be opened gives a stream that ends in trouble at once;
- * NULL means no memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set.
- */
+/* "-" is standard input. A file that cannot be opened gives a stream that has failed already; NULL
+ * means no memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set. */
 file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled);
 
-/* The regular file that `layer` is, if it is in no trouble and nothing of it is left peeked at;
+/* The regular file that `layer` is, if it has not failed and nothing of it is left peeked at;
  * else NULL. */
 file_stream *as_regular_file(stream *layer);
 

@@ -25,12 +25,12 @@ static listed_file *add_file(listing *self, const char *path, const struct stat 
     return file;
 }
 
-static bool add_problem(listing *self, const char *path, const char *problem)
+static bool add_unreadable(listing *self, const char *path, const char *cause)
 {
     listed_file *file = add_file(self, path, NULL);
     if (file)
-        file->problem = arena_copy(&self->paths, span_of(problem)).at;
-    return file && file->problem;
+        file->cause = arena_copy(&self->paths, span_of(cause)).at;
+    return file && file->cause;
 }
 
 static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
@@ -38,7 +38,8 @@ static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
     int kind = entry->fts_info;
     span path = span_of(entry->fts_path);
     if (kind == FTS_DNR || kind == FTS_ERR)
-        return entry->fts_errno != ENOMEM && add_problem(self, path.at, strerror(entry->fts_errno));
+        return entry->fts_errno != ENOMEM &&
+               add_unreadable(self, path.at, strerror(entry->fts_errno));
     if (kind == FTS_DP || (kind == FTS_D && entry->fts_level == FTS_ROOTLEVEL))
         return true;
     if (kind == FTS_D)
@@ -72,7 +73,7 @@ static bool add_directory(listing *self, const char *path)
     char *roots[] = {(char *)path, NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
     if (!walk)
-        return errno != ENOMEM && add_problem(self, path, strerror(errno));
+        return errno != ENOMEM && add_unreadable(self, path, strerror(errno));
     bool has_memory = true;
     for (FTSENT *entry; has_memory && (errno = 0, entry = fts_read(walk));)
         has_memory = add_entry(self, walk, entry);
@@ -82,10 +83,10 @@ static bool add_directory(listing *self, const char *path)
     if (!has_memory || error == ENOMEM)
         return false;
     if (error != 0 || self->count == first)
-        return add_problem(self, path,
-                           error ? strerror(error)
-                                 : "the directory holds no input; name its files one by one, or "
-                                   "end their names in .jsonl, .json, .txt, .csv or .in");
+        return add_unreadable(self, path,
+                              error ? strerror(error)
+                                    : "the directory holds no input; name its files one by one, or "
+                                      "end their names in " INPUT_ENDINGS);
     qsort(self->files + first, self->count - first, sizeof *self->files, compare_paths);
     return true;
 }

@@ -9,9 +9,9 @@
 #include "io/selection.h"
 
 typedef struct listed_file {
-    const char *path;    /* "-" for standard input */
-    const char *problem; /* why a directory gave no files, or NULL */
-    uint64_t size;       /* 0 if it is not known */
+    const char *path;  /* "-" for standard input */
+    const char *cause; /* why a directory gave no files, or NULL */
+    uint64_t size;     /* 0 if it is not known */
     dev_t device;
     ino_t inode;
     bool is_regular;

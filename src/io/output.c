@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "io/bgzf_writer.h"
+#include "io/gzip/bgzf_writer.h"
 #include "io/safe_file.h"
 
 /* Less text than this would compress badly alone, so the writer gathers it instead. */

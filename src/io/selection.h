@@ -6,6 +6,9 @@
 
 #include "base/buffer.h"
 
+/* The usual ones, for messages. */
+#define INPUT_ENDINGS ".jsonl, .json, .txt, .csv or .in"
+
 /* Why the file at `path`, relative to its directory or archive, is left out; NULL if it is not. */
 const char *reason_to_leave_out(span path);
 

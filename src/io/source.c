@@ -1,15 +1,16 @@
 #include "io/source.h"
 
 #include "io/archive_stream.h"
-#include "io/gzip_stream.h"
+#include "io/gzip/gzip_stream.h"
 #include "io/safe_file.h"
 #include "io/utf16_stream.h"
 
-void source_open(source *self, const char *path)
+void source_open(source *self, const char *path, const char *cause)
 {
     self->name.length = 0;
     buffer_append_text(&self->name, is_standard_stream(path) ? "stdin" : path);
-    self->file = file_stream_open(path, self->is_cancelled);
+    self->known_cause = cause;
+    self->file = cause ? NULL : file_stream_open(path, self->is_cancelled);
     self->top = self->file ? &self->file->base : NULL;
     self->layers = self->file != NULL;
     self->is_fresh = true;
@@ -26,7 +27,7 @@ static void drop_layers_above(source *self, const stream *kept)
 static bool add_layer(source *self, stream *layer)
 {
     if (!layer)
-        return fail_memory(&self->trouble);
+        return fail_memory(&self->failure);
     self->top = layer;
     self->layers++;
     return true;
@@ -47,13 +48,13 @@ static bool unwrap(source *self)
         stream *below = self->top;
         span start = stream_peek(below, CONTAINER_PROBE);
         container kind = container_of(start);
-        if (start.length == 0 && self->is_misnamed && below->trouble.kind == FAILURE_NONE)
-            return fail(&self->trouble, FAILURE_DAMAGE,
+        if (start.length == 0 && self->is_misnamed && below->failure.kind == FAILURE_NONE)
+            return fail(&self->failure, FAILURE_DAMAGE,
                         "the file is empty, which a compressed file never is; get it again");
         if (kind == CONTAINER_NONE)
             return !starts_like_utf16(start) || add_layer(self, utf16_stream_new(below));
         if (self->layers >= MOST_LAYERS)
-            return fail(&self->trouble, FAILURE_DAMAGE,
+            return fail(&self->failure, FAILURE_DAMAGE,
                         "the file is wrapped too many times over; unpack it first");
         if (!add_layer(self, kind == CONTAINER_GZIP
                                  ? gzip_stream_new(below, self->inflater, self->read_size)
@@ -67,7 +68,7 @@ static bool unwrap(source *self)
 }
 
 /* Moves to the innermost archive's next member that is an input. If there is none, that archive is
- * done with, perhaps in trouble. */
+ * done with, perhaps with a failure. */
 static bool enter_member(source *self, omissions *left_out)
 {
     const open_archive *inner = &self->archives[self->archive_count - 1];
@@ -86,44 +87,49 @@ static bool enter_member(source *self, omissions *left_out)
         if (!reason && kind == MEMBER_FILE)
             return true;
         if (!reason)
-            return fail(&self->trouble, FAILURE_SYSTEM,
+            return fail(&self->failure, FAILURE_SYSTEM,
                         "the member is a link, whose text cannot be had from a stream; pack it "
                         "with tar --dereference --hard-dereference");
         if (!omissions_add(left_out, name, reason))
-            return fail_memory(&self->trouble);
+            return fail_memory(&self->failure);
     }
     self->name.length = inner->name_length;
     if (!was_reported)
-        self->trouble = inner->layer->trouble;
+        self->failure = inner->layer->failure;
     self->archive_count--;
     return false;
 }
 
-source_event source_next(source *self, omissions *left_out)
-{
-    self->trouble.kind = FAILURE_NONE;
-    if (self->is_fresh && !self->top)
-        fail_memory(&self->trouble);
-    while (self->trouble.kind == FAILURE_NONE && (self->is_fresh || self->archive_count > 0)) {
-        bool has_bytes = self->is_fresh || enter_member(self, left_out);
-        size_t archives = self->archive_count;
-        self->is_fresh = false;
-        if (self->name.failed)
-            fail_memory(&self->trouble);
-        else if (has_bytes && unwrap(self) && self->archive_count == archives)
-            return SOURCE_TEXT;
-    }
-    if (self->trouble.kind != FAILURE_NONE)
-        return SOURCE_TROUBLE;
-    source_close(self);
-    return SOURCE_END;
-}
-
-void source_close(source *self)
+static void source_close(source *self)
 {
     drop_layers_above(self, NULL);
     self->archive_count = 0;
     self->is_fresh = false;
+}
+
+source_event source_next(source *self, omissions *left_out)
+{
+    self->failure.kind = FAILURE_NONE;
+    if (self->is_fresh && !self->top) {
+        self->is_fresh = false;
+        if (self->known_cause && !self->name.failed)
+            fail(&self->failure, FAILURE_SYSTEM, "%s", self->known_cause);
+        else
+            fail_memory(&self->failure);
+    }
+    while (self->failure.kind == FAILURE_NONE && (self->is_fresh || self->archive_count > 0)) {
+        bool has_bytes = self->is_fresh || enter_member(self, left_out);
+        size_t archives = self->archive_count;
+        self->is_fresh = false;
+        if (self->name.failed)
+            fail_memory(&self->failure);
+        else if (has_bytes && unwrap(self) && self->archive_count == archives)
+            return SOURCE_TEXT;
+    }
+    if (self->failure.kind != FAILURE_NONE)
+        return SOURCE_FAILED;
+    source_close(self);
+    return SOURCE_END;
 }
 
 void source_free(source *self)

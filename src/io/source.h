@@ -4,7 +4,7 @@
 #define IO_SOURCE_H
 
 #include "io/file_stream.h"
-#include "io/inflater.h"
+#include "io/gzip/inflater.h"
 #include "io/selection.h"
 
 enum { MOST_LAYERS = 8 };
@@ -26,24 +26,23 @@ typedef struct source {
     open_archive archives[MOST_LAYERS];
     size_t archive_count;
     bool is_fresh;
+    const char *known_cause;
     buffer name;      /* "stdin", "a.txt" or "a.zip:b.txt" */
     bool is_misnamed; /* as compressed, which it is not */
-    failure trouble;
+    failure failure;
 } source;
 
 typedef enum source_event {
     SOURCE_TEXT,
-    SOURCE_TROUBLE, /* about `name`; unless memory ran out, there may be more to come */
+    SOURCE_FAILED, /* about `name`; unless memory ran out, there may be more to come */
     SOURCE_END
 } source_event;
 
-void source_open(source *self, const char *path);
+/* With a `cause`, the input is known to be unreadable, and is only reported as that. */
+void source_open(source *self, const char *path, const char *cause);
 
 /* Leaves the last text, if any, and finds the next. Members that are no input go to `left_out`. */
 source_event source_next(source *self, omissions *left_out);
-
-/* Closes the input early; SOURCE_END does so by itself. */
-void source_close(source *self);
 
 void source_free(source *self);
 

@@ -27,7 +27,7 @@ stream *stream_free(stream *self)
 static size_t read_more(stream *self, char *to, size_t room)
 {
     size_t length = self->has_ended ? 0 : self->class->read(self, to, room);
-    self->has_ended = length == 0 || self->trouble.kind != FAILURE_NONE;
+    self->has_ended = length == 0 || self->failure.kind != FAILURE_NONE;
     return length;
 }
 
@@ -49,7 +49,7 @@ span stream_peek(stream *self, size_t wanted)
         if (to)
             self->ahead.length += read_more(self, to, PEEK_ROOM);
         else
-            self->has_ended = !fail_memory(&self->trouble);
+            self->has_ended = !fail_memory(&self->failure);
     }
     return buffer_span(&self->ahead);
 }
@@ -60,10 +60,10 @@ bool stream_claim(stream *self, size_t wanted, piece *claimed)
            self->class->claim(self, wanted, claimed);
 }
 
-bool stream_inherit_trouble(stream *self)
+bool stream_inherit_failure(stream *self)
 {
-    const failure *below = &self->below->trouble;
-    if (below->kind != FAILURE_NONE && self->trouble.kind == FAILURE_NONE)
-        self->trouble = *below;
+    const failure *below = &self->below->failure;
+    if (below->kind != FAILURE_NONE && self->failure.kind == FAILURE_NONE)
+        self->failure = *below;
     return below->kind != FAILURE_NONE;
 }

@@ -2,27 +2,12 @@
 #ifndef IO_STREAM_H
 #define IO_STREAM_H
 
-#include <stdint.h>
-
-#include "base/buffer.h"
-#include "base/failure.h"
-
-/* A part of a stream that any thread can fetch, while the stream itself moves on. */
-typedef struct piece {
-    int descriptor; /* of the file that has the stored bytes, or -1 if they are in `copy` */
-    uint64_t offset;
-    size_t stored;
-    size_t length; /* of its text; at most PIECE_SURPLUS more than was wanted */
-    bool is_bgzf;
-    buffer copy;
-} piece;
-
-enum { PIECE_SURPLUS = 64 << 10 };
+#include "io/piece.h"
 
 typedef struct stream stream;
 
 typedef struct stream_class {
-    /* Returns how many bytes it gave. None, or setting `trouble`, ends the stream. */
+    /* Returns how many bytes it gave. None, or setting `failure`, ends the stream. */
     size_t (*read)(stream *self, char *to, size_t room);
     /* Optional. Returning false only means that what comes next must be read. */
     bool (*claim)(stream *self, size_t wanted, piece *claimed);
@@ -36,7 +21,7 @@ struct stream {
     buffer ahead; /* peeked at, from `ahead_used` on */
     size_t ahead_used;
     bool has_ended;
-    failure trouble; /* why it ended early; what it gave before that is still good */
+    failure failure; /* why it ended early; what it gave before that is still good */
 };
 
 /* Allocates a zeroed stream of `size` bytes, or returns NULL. */
@@ -53,7 +38,7 @@ span stream_peek(stream *self, size_t wanted);
 
 bool stream_claim(stream *self, size_t wanted, piece *claimed);
 
-/* For a layer whose input has ended: if that was trouble, takes it on and returns true. */
-bool stream_inherit_trouble(stream *self);
+/* For a layer whose input has ended: if that was a failure, takes it on and returns true. */
+bool stream_inherit_failure(stream *self);
 
 #endif

@@ -51,8 +51,8 @@ static size_t read_utf16(stream *base, char *to, size_t room)
         size_t got = stream_read(base->below, self->input + self->input_length,
                                  INPUT_SIZE - self->input_length);
         if (got == 0) {
-            if (!stream_inherit_trouble(base) && self->input_length > 0)
-                fail(&base->trouble, FAILURE_DAMAGE,
+            if (!stream_inherit_failure(base) && self->input_length > 0)
+                fail(&base->failure, FAILURE_DAMAGE,
                      "the UTF-16 text ends in the middle of a character, so it is truncated");
             return 0;
         }

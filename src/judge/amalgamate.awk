@@ -12,7 +12,7 @@ function expand_header(name,    path, source) {
     if (name in included)
         return
     included[name] = 1
-    path = can_read("src/" name) ? "src/" name : "include/" name
+    path = (can_read("src/" name) ? "src/" : can_read("data/" name) ? "data/" : "include/") name
     source = substr(path, 1, length(path) - 1) "c"
     if (can_read(source))
         sources[++source_count] = source

@@ -28,7 +28,7 @@ static bool keep_tests(listing *inputs, failure *why)
     for (size_t i = inputs->count; i-- > 0;) {
         const listed_file *file = &inputs->files[i];
         span path = span_of(file->path);
-        if (file->problem || is_test_name(path))
+        if (file->cause || is_test_name(path))
             continue;
         if (!file->was_found)
             return fail(why, FAILURE_USAGE,
@@ -96,7 +96,7 @@ static bool refuse_test(answer_files *self, failure *why)
     discard_answer(self);
     self->is_refused = true;
     const listed_file *test = &self->tests->files[self->current];
-    if (test->problem) /* a directory, which has no answer file to miss */
+    if (test->cause) /* a directory, which has no answer file to miss */
         return true;
     if (!name_answer(self, why))
         return false;

@@ -16,10 +16,10 @@ typedef struct run_header {
 static bool check_move(void *context, instance *solved, result *row, inspection memory)
 {
     const answering *self = context;
-    instance trial = *solved;
+    instance replayed = *solved;
     outcome ignored;
     if (!has_move(self->style, blue_wins(&row->game)) || solved->kind == INSTANCE_EDGES ||
-        instance_play(&trial, row->game.best_move, &ignored) == 1)
+        instance_play(&replayed, row->game.best_move, &ignored) == 1)
         return true;
     row->status = TREECOLOR_STATUS_CONSTRAINT;
     row->cause = arena_printf(memory.kept,

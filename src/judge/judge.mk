@@ -4,10 +4,10 @@
 # Each is joined into one file, since DOMjudge compiles only one of a folder's sources, and Polygon
 # takes a single upload.
 
-SHIPPED := $(sort $(wildcard $(addprefix src/judge/shipped/, \
+SHIPPED := $(sort $(wildcard $(addprefix data/package/, \
                programs/*.c accepted/*.c accepted/*.py wrong_answer/*.c sample/*.in \
                invalid_input/*.in templates/*)))
-SHIPPED_PARTS := include/treecolor.h src/judge/shipped/contest.h \
+SHIPPED_PARTS := include/treecolor.h data/package/contest.h \
                  $(wildcard src/base/*.[ch] src/game/*.[ch] src/judge/kit/*.[ch])
 
 $(BUILD)/src/judge/shipped_files.o: $(BUILD)/shipped_files.inc
@@ -17,5 +17,5 @@ $(BUILD)/shipped_files.inc: $(SHIPPED) $(SHIPPED_PARTS) src/judge/embed.sh src/j
 	@sh src/judge/embed.sh $(SHIPPED) > $@
 
 # For the linter. In a package, the head of each program defines these.
-$(BUILD)/src/judge/shipped/programs/%.o: ALL_CPPFLAGS += \
+$(BUILD)/data/package/%.o: ALL_CPPFLAGS += -Idata \
     -DPROTOCOL=PROTOCOL_KATTIS -DMAX_N=1 -DMAX_CASES=1 -DMAX_TOTAL_N=1

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "io/descriptor.h"
+#include "io/folders.h"
 
 static bool holds_anything(DIR *listed)
 {
@@ -32,44 +33,15 @@ bool new_folder_open(new_folder *self, const char *root, failure *why)
            fail(why, FAILURE_USAGE, "%s is not empty; name a new or empty folder", root);
 }
 
-/* Notes the path at hand, or removes it at once if there is no memory for that. */
-static bool note_created(new_folder *self, failure *why)
-{
-    size_t size = strlen(self->path.bytes) + 1;
-    char *note = buffer_reserve(&self->created, size);
-    if (!note) {
-        (void)remove(self->path.bytes);
-        return fail_memory(why);
-    }
-    memcpy(note, self->path.bytes, size);
-    self->created.length += size;
-    return true;
-}
-
-static bool make_folders(new_folder *self, failure *why)
-{
-    char *path = self->path.bytes;
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(path, 0777) == 0) {
-            if (!note_created(self, why))
-                return false;
-        } else if (errno != EEXIST) {
-            return fail_errno(why, "cannot make the folder %s", path);
-        }
-        *slash = '/';
-    }
-    return true;
-}
-
 static bool make_file(new_folder *self, span text, failure *why)
 {
     const char *path = self->path.bytes;
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return fail_errno(why, "cannot create %s", path);
-    bool is_written = note_created(self, why) && (write_all(descriptor, text.at, text.length) ||
-                                                  fail_errno(why, "cannot write %s", path));
+    bool is_written =
+        note_made(path, &self->created, why) &&
+        (write_all(descriptor, text.at, text.length) || fail_errno(why, "cannot write %s", path));
     return (close(descriptor) == 0 || fail_errno(why, "cannot write %s", path)) && is_written;
 }
 
@@ -92,15 +64,13 @@ bool new_folder_write(new_folder *self, span text, failure *why, const char *pat
     self->path.length = 0;
     if (!buffer_printf(&self->path, "%s/%s", self->root, below))
         return fail_memory(why);
-    return make_folders(self, why) && make_file(self, text, why);
+    return make_parent_folders(self->path.bytes, &self->created, why) && make_file(self, text, why);
 }
 
 void new_folder_close(new_folder *self, bool is_kept)
 {
-    const char *paths = self->created.bytes;
-    for (size_t at = is_kept ? 0 : self->created.length; at-- > 0;)
-        if (at == 0 || paths[at - 1] == '\0')
-            (void)remove(paths + at);
+    if (!is_kept)
+        remove_made(&self->created);
     buffer_free(&self->path);
     buffer_free(&self->created);
 }

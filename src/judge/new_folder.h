@@ -8,7 +8,7 @@
 typedef struct new_folder {
     const char *root;
     buffer path;    /* the one at hand */
-    buffer created; /* every path that was made, in order, each ending in a NUL */
+    buffer created; /* as io/folders.h keeps it */
 } new_folder;
 
 /* Refuses a folder that is not empty. Call new_folder_close whatever this returns. */

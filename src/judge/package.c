@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <zlib.h>
 
+#include "audit/mistakes.h"
 #include "gen/rng.h"
 #include "judge/new_folder.h"
 #include "judge/secret_tests.h"
@@ -29,7 +30,7 @@ static const package_layout layouts[] = {
                       .has_invalid_inputs = true},
 };
 
-typedef struct packer {
+typedef struct package_writer {
     new_folder folder;
     const package_layout *layout;
     test_limits limits;
@@ -38,9 +39,9 @@ typedef struct packer {
     buffer checksums; /* of the tests so far */
     buffer text;
     buffer answers;
-} packer;
+} package_writer;
 
-static bool copy_group(packer *self, const char *group, const char *folder, failure *why)
+static bool copy_group(package_writer *self, const char *group, const char *folder, failure *why)
 {
     for (const shipped_file *file = NULL; (file = shipped_next(group, file));)
         if (!new_folder_write(&self->folder, span_of(file->text), why, "%s/%s", folder, file->name))
@@ -56,7 +57,7 @@ static void append_uuid(const uint64_t random[2], buffer *to)
                   0x8000 | random[1] >> 50, random[1] & bits_below(48));
 }
 
-static void append_value(const packer *self, span name, buffer *to)
+static void append_value(const package_writer *self, span name, buffer *to)
 {
     enum { NODES_A_SECOND = 200000 }; /* leaves Python a wide margin */
     const test_limits *limits = &self->limits;
@@ -77,8 +78,8 @@ static void append_value(const packer *self, span name, buffer *to)
 }
 
 /* Writes a template with each @NAME@ replaced by its value, and then `tail` as it is. */
-static bool write_template(packer *self, const char *name, const char *tail, const char *path,
-                           failure *why)
+static bool write_template(package_writer *self, const char *name, const char *tail,
+                           const char *path, failure *why)
 {
     self->text.length = 0;
     bool is_name = false;
@@ -101,7 +102,7 @@ static uint32_t checksum_of(span test)
 }
 
 /* Judges warn of equal tests, and under a small limit on n they are likely. */
-static bool seems_repeated(const packer *self, span test)
+static bool seems_repeated(const package_writer *self, span test)
 {
     const uint32_t *checksums = (const uint32_t *)self->checksums.bytes;
     uint32_t checksum = checksum_of(test);
@@ -111,7 +112,7 @@ static bool seems_repeated(const packer *self, span test)
     return false;
 }
 
-static bool write_test(packer *self, const char *group, span name, span test, failure *why)
+static bool write_test(package_writer *self, const char *group, span name, span test, failure *why)
 {
     uint32_t checksum = checksum_of(test);
     if (!buffer_append(&self->checksums, &checksum, sizeof checksum))
@@ -125,7 +126,7 @@ static bool write_test(packer *self, const char *group, span name, span test, fa
 }
 
 /* Leaves out a sample that exceeds the limits. */
-static bool write_samples(packer *self, failure *why)
+static bool write_samples(package_writer *self, failure *why)
 {
     for (const shipped_file *file = NULL; (file = shipped_next("sample", file));) {
         span name = {file->name, strcspn(file->name, ".")};
@@ -138,7 +139,7 @@ static bool write_samples(packer *self, failure *why)
     return true;
 }
 
-static bool write_secret_test(packer *self, size_t number, failure *why)
+static bool write_secret_test(package_writer *self, size_t number, failure *why)
 {
     enum { MOST_DRAWS = 100 }; /* a test such as the one of a single node cannot vary */
     int draws = 0;
@@ -153,7 +154,7 @@ static bool write_secret_test(packer *self, size_t number, failure *why)
     return write_test(self, "secret", span_of(name), buffer_span(&self->text), why);
 }
 
-static bool write_data(packer *self, failure *why)
+static bool write_data(package_writer *self, failure *why)
 {
     if (!write_samples(self, why))
         return false;
@@ -164,17 +165,34 @@ static bool write_data(packer *self, failure *why)
            copy_group(self, "invalid_input", "data/invalid_input", why);
 }
 
-static bool write_programs(packer *self, failure *why)
+/* A solution that is named after one of the audit's mistakes starts with the audit's words. */
+static bool write_wrong_solutions(package_writer *self, failure *why)
+{
+    for (const shipped_file *file = NULL; (file = shipped_next("wrong_answer", file));) {
+        self->text.length = 0;
+        for (mistake which = 0; which < MISTAKE_COUNT; which++)
+            if (span_is((span){file->name, strcspn(file->name, ".")}, mistake_texts[which].name))
+                buffer_printf(&self->text, "/* Wrong: %s. */\n", mistake_texts[which].description);
+        if (!buffer_append_text(&self->text, file->text))
+            return fail_memory(why);
+        if (!new_folder_write(&self->folder, buffer_span(&self->text), why,
+                              "submissions/wrong_answer/%s", file->name))
+            return false;
+    }
+    return true;
+}
+
+static bool write_programs(package_writer *self, failure *why)
 {
     return write_template(self, "validator_head.in", shipped_text("programs", "validator.c"),
                           "input_validators/validator/validator.c", why) &&
            write_template(self, "checker_head.in", shipped_text("programs", "checker.c"),
                           self->layout->checker, why) &&
            copy_group(self, "accepted", "submissions/accepted", why) &&
-           copy_group(self, "wrong_answer", "submissions/wrong_answer", why);
+           write_wrong_solutions(self, why);
 }
 
-static bool write_description(packer *self, failure *why)
+static bool write_description(package_writer *self, failure *why)
 {
     return write_template(self, "problem.en.tex", "", self->layout->statement, why) &&
            (!self->layout->has_time_limit_file ||
@@ -184,7 +202,7 @@ static bool write_description(packer *self, failure *why)
 
 bool package_write(const char *folder, const package_order *order, failure *why)
 {
-    packer self = {.layout = &layouts[order->spec], .limits = package_limits(order->max_n)};
+    package_writer self = {.layout = &layouts[order->spec], .limits = package_limits(order->max_n)};
     self.dice = rng_start(order->seed, self.limits.max_n);
     self.uuid[0] = rng_next(&self.dice);
     self.uuid[1] = rng_next(&self.dice);

@@ -1,8 +1,8 @@
 #include "judge/secret_tests.h"
 
 #include "gen/cases.h"
-#include "gen/records.h"
 #include "judge/test_text.h"
+#include "report/case_text.h"
 
 enum { MAX_CASES = 10000, LEAST_MAX_TOTAL_N = 200000 };
 
@@ -112,8 +112,8 @@ static bool has_wanted_region(drawing *self, const gen_case *drawn, bool *has, f
                                                [PARENT_REGION] = TREECOLOR_REGION_PARENT};
     buffer *text = &self->candidate;
     text->length = 0;
-    if (!record_append_heading(FORMAT_EDGES, 1, false, text) ||
-        !record_append(FORMAT_EDGES, &drawn->tree, drawn->x, ANSWER_NONE, &self->memory, text))
+    if (!case_append_heading(FORMAT_EDGES, 1, false, text) ||
+        !case_append(FORMAT_EDGES, &drawn->tree, drawn->x, ANSWER_NONE, &self->memory, text))
         return fail_memory(why);
     outcome game;
     if (!test_text_play_largest(buffer_span(text), &game, why))
@@ -152,7 +152,7 @@ static bool draw_cases(drawing *self, const test_limits *limits, buffer *to, uin
         gen_case drawn;
         if (!gen_recipe_check(&self->recipe, why) || !draw_case(self, *count, &drawn, why))
             return false;
-        if (!record_append(FORMAT_EDGES, &drawn.tree, drawn.x, ANSWER_NONE, &self->memory, to))
+        if (!case_append(FORMAT_EDGES, &drawn.tree, drawn.x, ANSWER_NONE, &self->memory, to))
             return fail_memory(why);
         nodes_left -= drawn.tree.n;
     }
@@ -169,7 +169,7 @@ bool secret_test_draw(size_t number, const test_limits *limits, uint64_t seed, b
     buffer cases = {0};
     uint64_t count;
     bool is_drawn = draw_cases(&self, limits, &cases, &count, why) &&
-                    ((record_append_heading(FORMAT_EDGES, count, false, to) &&
+                    ((case_append_heading(FORMAT_EDGES, count, false, to) &&
                       buffer_append(to, cases.bytes, cases.length)) ||
                      fail_memory(why));
     buffer_free(&cases);

@@ -3,7 +3,7 @@
 #define JUDGE_SHIPPED_FILES_H
 
 typedef struct shipped_file {
-    const char *group; /* its folder in shipped/ */
+    const char *group; /* its folder in data/package/ */
     const char *name;
     const char *text;
 } shipped_file;

@@ -38,13 +38,13 @@ bool starts_like_array(span text)
                                is_entry(span_between(text.at, entry_end(text.at, span_end(text)))));
 }
 
-static bool blame(array_fault *fault, span culprit, const char *phrase)
+static bool blame(array_cause *cause, span culprit, const char *phrase)
 {
-    *fault = (array_fault){culprit, phrase};
+    *cause = (array_cause){culprit, phrase};
     return false;
 }
 
-static bool strip_brackets(span *text, array_fault *fault)
+static bool strip_brackets(span *text, array_cause *cause)
 {
     *text = span_trim(*text);
     if (text->length == 0)
@@ -52,9 +52,9 @@ static bool strip_brackets(span *text, array_fault *fault)
     char closer = closer_of(text->at[0]);
     char last = span_end(*text)[-1];
     if (!closer)
-        return (last != ']' && last != '}') || blame(fault, *text, "has no opening bracket");
+        return (last != ']' && last != '}') || blame(cause, *text, "has no opening bracket");
     if (last != closer)
-        return blame(fault, *text, "does not end in its closing bracket");
+        return blame(cause, *text, "does not end in its closing bracket");
     *text = (span){text->at + 1, text->length - 2};
     if (text->length > 0 && span_end(*text)[-1] == '\\') /* Markdown's \] */
         text->length--;
@@ -68,7 +68,7 @@ static span unquoted(span entry)
     return is_quoted ? (span){entry.at + 1, entry.length - 2} : entry;
 }
 
-static bool add_entry(span entry, const null_spelling *null, label_array *array, array_fault *fault)
+static bool add_entry(span entry, const null_spelling *null, label_array *array, array_cause *cause)
 {
     span word = unquoted(entry);
     int64_t label = 0;
@@ -78,22 +78,22 @@ static bool add_entry(span entry, const null_spelling *null, label_array *array,
     else if (is_null_word(word) || (null->is_given && span_is(word, null->text)))
         label_array_add(array, false, 0);
     else if (kind == NUMBER_OTHER)
-        return blame(fault, entry, "is not a signed 64-bit integer");
+        return blame(cause, entry, "is not a signed 64-bit integer");
     else if (word.length == 0)
-        return blame(fault, entry, "is an empty entry; write null for a missing child");
+        return blame(cause, entry, "is an empty entry; write null for a missing child");
     else if (is_digit(*word.at) || memchr(word.at, ':', word.length))
-        return blame(fault, entry, "is no entry of a list of integers and nulls, as in [1,null,2]");
+        return blame(cause, entry, "is no entry of a list of integers and nulls, as in [1,null,2]");
     else
-        return blame(fault, entry,
+        return blame(cause, entry,
                      "is neither an integer nor null; if it means a missing child, name it with "
                      "--null");
     return true;
 }
 
 bool array_parse(span text, const null_spelling *null, arena *memory, label_array *array,
-                 array_fault *fault)
+                 array_cause *cause)
 {
-    if (!strip_brackets(&text, fault))
+    if (!strip_brackets(&text, cause))
         return false;
     bool entries_may_be_empty = null->is_given && null->text[0] == '\0';
     if (!label_array_start(array, (entries_may_be_empty ? text.length : text.length / 2) + 1,
@@ -107,13 +107,13 @@ bool array_parse(span text, const null_spelling *null, arena *memory, label_arra
     const char *end = span_end(text);
     for (const char *at = skip_blanks(text.at, end); at < end || has_commas;) {
         span entry = span_between(at, entry_end(at, end));
-        if (!add_entry(entry, null, array, fault))
+        if (!add_entry(entry, null, array, cause))
             return false;
         at = skip_blanks(span_end(entry), end);
         if (at == end)
             break;
         if (has_commas && *at++ != ',')
-            return blame(fault, span_between(entry.at, entry_end(at, end)), "lacks a comma");
+            return blame(cause, span_between(entry.at, entry_end(at, end)), "lacks a comma");
         at = skip_blanks(at, end);
     }
     return true;

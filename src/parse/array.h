@@ -5,15 +5,15 @@
 #include "parse/rules.h"
 
 /* What is wrong with an array: a phrase that follows the quoted `culprit`. */
-typedef struct array_fault {
+typedef struct array_cause {
     span culprit;
     const char *phrase;
-} array_fault;
+} array_cause;
 
 /* Reads all of `text`: entries split by commas or else by spaces, in brackets or bare.
- * If it returns false, either `memory` has failed or `fault` is set. */
+ * If it returns false, either `memory` has failed or `cause` is set. */
 bool array_parse(span text, const null_spelling *null, arena *memory, label_array *array,
-                 array_fault *fault);
+                 array_cause *cause);
 
 /* Whether `word` is one of the built-in spellings of a missing child. */
 bool is_null_word(span word);

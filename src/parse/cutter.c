@@ -1,76 +1,37 @@
 #include "parse/cutter.h"
 
-#include "parse/lines.h"
+#include <stdlib.h>
 
-void cutter_start(cutter *self, const parse_rules *rules, span start)
+/* In the order in which they are tried. The last of each kind takes any file that is said to be
+ * of that kind, and the very last takes any file. */
+static const format *const formats[FORMAT_ROWS] = {&csv_format, &json_lines_format, &json_format,
+                                                   &edges_format, &text_format};
+
+bool cutter_start(cutter *self, const parse_rules *rules, span start)
 {
-    memset(self, 0, offsetof(cutter, json));
+    opening file = opening_of(start, rules);
+    size_t row = 0;
+    while ((rules->format != FORMAT_AUTO && rules->format != formats[row]->kind) ||
+           !formats[row]->detect(&file))
+        row++;
+    if (!self->states[row] && !(self->states[row] = calloc(1, formats[row]->state_size)))
+        return false;
+
+    memset(self, 0, offsetof(cutter, states));
     self->rules = rules;
-    self->detected = detect_format(start, rules);
-    self->titles_owed = self->detected.title_lines;
-
-    uint64_t offset = self->next_line = self->detected.data_start;
-    uint64_t line = self->detected.data_line;
-    json_walker_start(&self->json, rules, false, offset, line);
-    text_cutter_start(&self->text);
-    self->csv = (csv_cutter){.header = self->detected.header, .offset = offset, .line = line};
-    self->edges = (edges_cutter){.offset = offset, .line = line};
-}
-
-uint64_t cutter_first_line(const cutter *self)
-{
-    return self->detected.is_json_lines ? self->detected.data_line : 0;
-}
-
-bool cutter_may_be_empty(const cutter *self)
-{
-    return self->detected.has_header || self->edges.has_stated_cases;
+    self->format = formats[row];
+    self->state = self->states[row];
+    self->cause = file.cause;
+    self->first_line = self->format->leaves_lines_unread ? file.data.line : 0;
+    self->titles_owed = file.data.titles;
+    self->format->start(self->state, &file);
+    return true;
 }
 
 const char *after_last_line_feed(span text)
 {
     const char *found = memrchr(text.at, '\n', text.length);
     return found ? found + 1 : NULL;
-}
-
-static void add_json_lines(record_kind kind, const char *start, const char *end, record_list *out)
-{
-    if (start < end)
-        record_add(out, &(record){.kind = kind, .body = span_between(start, end)});
-}
-
-/* Returns the offset from which the long line is still needed. Its line end is left for the lines
- * after it, to be counted with them. */
-static uint64_t walk_long_line(cutter *self, const window *view, record_list *out)
-{
-    window line = *view;
-    line.end = find_line_end(self->rules->kernel, window_at(view, self->json.offset), view->end);
-    if (line.end < view->end)
-        line.ending = WINDOW_ENDS;
-    self->is_in_long_line = line.ending == WINDOW_GOES_ON;
-    self->next_line = window_offset(view, line.end);
-    return json_walk(&self->json, &line, out);
-}
-
-static uint64_t cut_json_lines(cutter *self, const window *view, record_list *out)
-{
-    if (self->is_in_long_line) {
-        uint64_t needed = walk_long_line(self, view, out);
-        if (self->is_in_long_line)
-            return needed;
-    }
-    const char *start = window_at(view, self->next_line);
-    const char *rest = start > view->lines_end ? start : view->lines_end;
-    add_json_lines(RECORD_JSON_LINES, start, rest, out);
-    self->next_line = window_offset(view, rest);
-    if (view->ending == WINDOW_BREAKS_OFF) {
-        add_json_lines(RECORD_LAST_JSON_LINE, rest, view->end, out);
-    } else if (view->end - rest > LONG_LINE) {
-        /* It may hold any number of records, so it cannot wait for its end. */
-        json_walker_start(&self->json, self->rules, true, self->next_line, 0);
-        return walk_long_line(self, view, out);
-    }
-    return self->next_line;
 }
 
 /* Builds the view, with its last whole line found. */
@@ -105,20 +66,8 @@ size_t cutter_cut(cutter *self, span text, const char *after_line_feed, window_e
     out->prose_lines += self->titles_owed;
     self->titles_owed = 0;
 
-    uint64_t needed;
-    if (self->detected.refusal)
-        needed = window_offset(&view, view.end);
-    else if (self->detected.is_json_lines)
-        needed = cut_json_lines(self, &view, out);
-    else if (self->detected.format == FORMAT_JSON)
-        needed = json_walk(&self->json, &view, out);
-    else if (self->detected.format == FORMAT_CSV)
-        needed = csv_cut(&self->csv, self->rules, &view, out);
-    else if (self->detected.format == FORMAT_EDGES)
-        needed = edges_cut(&self->edges, self->rules, &view, out);
-    else
-        needed = text_cut(&self->text, self->rules, &view, out);
-
+    uint64_t needed = self->cause ? window_offset(&view, view.end)
+                                  : self->format->cut(self->state, self->rules, &view, out);
     size_t released = (size_t)(needed - self->origin);
     self->origin = needed;
     return released;
@@ -126,6 +75,9 @@ size_t cutter_cut(cutter *self, span text, const char *after_line_feed, window_e
 
 void cutter_free(cutter *self)
 {
-    json_walker_free(&self->json);
-    text_cutter_free(&self->text);
+    for (size_t row = 0; row < FORMAT_ROWS; row++) {
+        if (self->states[row] && formats[row]->free)
+            formats[row]->free(self->states[row]);
+        free(self->states[row]);
+    }
 }

@@ -104,12 +104,12 @@ static treecolor_status pose_array_record(poser *self, const record *found, pose
     bool is_scanned = try_kernel(self, found, &game->tree);
     bool has_tree = is_scanned || is_given(found->body);
     label_array array;
-    array_fault fault = {.phrase = ""};
+    array_cause cause = {.phrase = ""};
     if (has_tree && !is_scanned &&
-        !array_parse(found->body, &self->rules->null, self->scratch, &array, &fault))
+        !array_parse(found->body, &self->rules->null, self->scratch, &array, &cause))
         return refuse(self, TREECOLOR_STATUS_SYNTAX,
                       arena_printf(self->kept, "in the tree, '%s' %s",
-                                   excerpt_of(fault.culprit).text, fault.phrase));
+                                   excerpt_of(cause.culprit).text, cause.phrase));
     if (!has_tree)
         return refuse(self, TREECOLOR_STATUS_MISSING_FIELD,
                       span_of("there is no tree; give its array, named root or tree"));
@@ -142,7 +142,7 @@ treecolor_status pose_record(poser *self, const record *found, posed_game *game)
     game->id = found->id;
     game->answer_text = found->answer;
     game->expected = found->answer.at ? answer_parse(found->answer) : ANSWER_NONE;
-    if (found->kind == RECORD_FAULT)
+    if (found->kind == RECORD_PROBLEM)
         return refuse(self, found->status, span_of(found->cause));
 
     game->has_n = is_given(found->n);

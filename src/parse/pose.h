@@ -21,7 +21,7 @@ typedef struct poser {
     const parse_rules *rules;
     arena *scratch; /* for the tree */
     arena *kept;    /* for the cause */
-    span cause;     /* of the last refusal */
+    span cause;     /* of the last status that was not OK */
 } poser;
 
 /* Whether a kernel reads an array as the rules want it read. */
@@ -33,7 +33,7 @@ static inline bool kernel_applies(const parse_rules *rules)
 /* These return OK, or the status of a record that cannot be played, with `cause` set. If an arena
  * has failed, neither means anything. */
 
-/* For an ARRAY, EDGES or FAULT record. The id and the answer are set in any case. */
+/* For an ARRAY, EDGES or PROBLEM record. The id and the answer are set in any case. */
 treecolor_status pose_record(poser *self, const record *found, posed_game *game);
 
 /* Sets only the tree. */

@@ -11,9 +11,8 @@ typedef enum record_kind {
     RECORD_EDGES,          /* `body` is the lines of the edges */
     RECORD_TEXT,           /* `body` is in the text format; the other fields fill its gaps */
     RECORD_JSON_LINES,     /* `body` is whole lines, each still to be read */
-    RECORD_LAST_JSON_LINE, /* the same, but damage follows, so a broken line is no fault of its own
-                            */
-    RECORD_FAULT           /* `status` and `cause` say it all */
+    RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
+    RECORD_PROBLEM         /* `status` and `cause` say it all */
 } record_kind;
 
 /* A field that is not there has no text. Quoting and escapes are already undone. */
@@ -74,16 +73,16 @@ static inline bool record_list_failed(const record_list *list)
     return list->records.failed || list->memory->failed;
 }
 
-static inline record record_fault(uint64_t line, treecolor_status status, const char *cause)
+static inline record record_problem(uint64_t line, treecolor_status status, const char *cause)
 {
-    return (record){.kind = RECORD_FAULT, .status = status, .cause = cause, .line = line};
+    return (record){.kind = RECORD_PROBLEM, .status = status, .cause = cause, .line = line};
 }
 
-static inline void record_add_fault(record_list *list, uint64_t line, treecolor_status status,
-                                    const char *cause)
+static inline void record_add_problem(record_list *list, uint64_t line, treecolor_status status,
+                                      const char *cause)
 {
-    record fault = record_fault(line, status, cause);
-    record_add(list, &fault);
+    record row = record_problem(line, status, cause);
+    record_add(list, &row);
 }
 
 #define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"

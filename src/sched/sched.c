@@ -4,19 +4,15 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/cpu.h"
 
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
+enum { PLAN = 0 };
 enum { JOBS_PER_THREAD = 4, BYTES_PER_THREAD = 16 << 20 };
 
 /* The scheduler's side of a job. */
 typedef struct ticket {
     struct ticket *next;
     sched_job *job;
-    sched_step step;
+    size_t step;
     size_t weight;
     bool running;
     bool is_last;
@@ -30,7 +26,7 @@ typedef struct load {
 typedef struct lane {
     ticket *oldest;
     load load;
-    size_t fetching; /* jobs between plan and the end of cut */
+    size_t fetching; /* jobs after the plan and before the ready step */
     bool planning;
     bool planned_all;
     bool is_wide; /* its latest job was fetched, so it can keep every thread busy */
@@ -46,14 +42,12 @@ typedef struct scheduler {
     pthread_cond_t wake;
     lane *lanes; /* a ring: lanes from `head` up to `started` are under way */
     size_t slots;
-    unsigned width;
     size_t head;
     size_t started;
     ticket *spare;
     load load;
-    size_t backlog; /* jobs that wait for the work step */
+    size_t backlog; /* jobs that wait for the ready step */
     unsigned sleepers;
-    unsigned in_steps; /* threads */
     sched_times times;
     failure *why;
     bool failed;
@@ -75,10 +69,15 @@ static bool is_over(const scheduler *self)
     return self->failed || self->head == self->task->lanes;
 }
 
+static bool is_delivery(const scheduler *self, size_t step)
+{
+    return step + 1 == self->task->step_count;
+}
+
 static bool has_room(const scheduler *self, size_t number)
 {
     const load *used = number == self->head ? &lane_at(self, number)->load : &self->load;
-    size_t width = self->width;
+    size_t width = self->times.threads;
     return used->jobs < width * JOBS_PER_THREAD && used->bytes < width * BYTES_PER_THREAD;
 }
 
@@ -114,18 +113,19 @@ static bool choose_job(const scheduler *self, choice *chosen)
     *chosen = (choice){0};
     for (size_t number = self->head; number < self->started; number++) {
         const lane *state = lane_at(self, number);
-        sched_step hindmost = STEP_COUNT; /* of the older jobs */
+        size_t hindmost = self->task->step_count; /* of the older jobs */
         for (ticket *each = state->oldest; each; each = each->next) {
             bool is_next_in_order = each->step < hindmost;
             if (is_next_in_order)
                 hindmost = each->step;
             if (each->running)
                 continue;
-            if (!sched_step_is_serial(each->step)) {
+            if (!self->task->steps[each->step].is_serial) {
                 if (!chosen->ticket)
                     *chosen = (choice){number, each};
-            } else if (is_next_in_order && (each->step != STEP_DELIVER || number == self->head ||
-                                            !(each->is_last || state->deliver_awaits_head))) {
+            } else if (is_next_in_order &&
+                       (!is_delivery(self, each->step) || number == self->head ||
+                        !(each->is_last || state->deliver_awaits_head))) {
                 *chosen = (choice){number, each};
                 return true;
             }
@@ -138,10 +138,8 @@ static bool choose_job(const scheduler *self, choice *chosen)
  * read for the other threads. Otherwise old jobs come first, while their bytes are in cache. */
 static bool choose(const scheduler *self, choice *chosen)
 {
-    if (self->in_steps >= self->width)
-        return false;
-    bool is_hungry = self->backlog + 1 < 2 * (size_t)self->width;
-    return (is_hungry && self->width > 1 && choose_plan(self, true, chosen)) ||
+    bool is_hungry = self->backlog + 1 < 2 * (size_t)self->times.threads;
+    return (is_hungry && self->times.threads > 1 && choose_plan(self, true, chosen)) ||
            choose_job(self, chosen) || choose_plan(self, false, chosen);
 }
 
@@ -168,7 +166,7 @@ static ticket *start_job(scheduler *self, size_t number)
             return NULL;
         }
     }
-    *fresh = (ticket){.job = fresh->job, .step = STEP_PLAN};
+    *fresh = (ticket){.job = fresh->job, .step = PLAN};
     fresh->job->weight = 0;
 
     lane *state = lane_at(self, number);
@@ -201,66 +199,47 @@ static void recycle(scheduler *self, lane *state, ticket *done)
     *link = done->next;
     done->next = self->spare;
     self->spare = done;
+    set_weight(self, state, done, 0);
     state->load.jobs--;
     self->load.jobs--;
 }
 
-static void queue_for_work(scheduler *self, lane *state, ticket *held)
+static void note_plan(lane *state, ticket *held, sched_outcome outcome, const sched_turn *turn)
 {
-    held->step = STEP_WORK;
-    set_weight(self, state, held, held->job->weight);
-    self->backlog++;
-}
-
-static void finish_plan(scheduler *self, ticket *held, sched_outcome outcome,
-                        const sched_turn *turn)
-{
-    lane *state = lane_at(self, turn->lane);
     state->planning = false;
     state->awaits_fetches = outcome == SCHED_WAIT && turn->fetch_pending;
     state->plan_awaits_head = outcome == SCHED_WAIT && !turn->fetch_pending;
-    if (outcome == SCHED_NEXT) {
-        state->is_wide = true;
-        state->fetching++;
-        held->step = STEP_FETCH;
-    } else if (outcome == SCHED_READY || outcome == SCHED_LAST) {
-        state->is_wide = false;
-        state->planned_all = held->is_last = outcome == SCHED_LAST;
-        queue_for_work(self, state, held);
-    } else {
-        recycle(self, state, held);
-    }
+    state->planned_all = held->is_last = outcome == SCHED_LAST;
+    if (outcome != SCHED_WAIT && outcome != SCHED_EMPTY)
+        state->is_wide = outcome == SCHED_NEXT;
+}
+
+static bool is_fetching(const scheduler *self, size_t step)
+{
+    return step > PLAN && step < self->task->ready_step;
 }
 
 static void finish_step(scheduler *self, ticket *held, sched_outcome outcome,
                         const sched_turn *turn)
 {
     lane *state = lane_at(self, turn->lane);
-    switch (held->step) {
-    case STEP_PLAN:
-        finish_plan(self, held, outcome, turn);
-        break;
-    case STEP_CUT:
-        state->fetching--;
-        if (outcome == SCHED_EMPTY)
-            recycle(self, state, held);
-        else
-            queue_for_work(self, state, held);
-        break;
-    case STEP_RENDER:
-        set_weight(self, state, held, 0);
-        held->step++;
-        break;
-    case STEP_DELIVER:
+    if (held->step == PLAN)
+        note_plan(state, held, outcome, turn);
+    if (is_delivery(self, held->step)) {
         state->deliver_awaits_head = outcome == SCHED_WAIT;
-        if (outcome != SCHED_WAIT) {
-            self->head += held->is_last;
-            recycle(self, state, held);
-        }
-        break;
-    default:
-        held->step++;
+        if (outcome == SCHED_WAIT)
+            return;
+        self->head += held->is_last;
     }
+    state->fetching -= is_fetching(self, held->step);
+    if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || is_delivery(self, held->step)) {
+        recycle(self, state, held);
+        return;
+    }
+    held->step = outcome == SCHED_NEXT ? held->step + 1 : self->task->ready_step;
+    state->fetching += is_fetching(self, held->step);
+    self->backlog += held->step == self->task->ready_step;
+    set_weight(self, state, held, held->job->weight);
 }
 
 /* Takes the chosen step, with the lock released. `since` is when the lock was last taken. */
@@ -272,10 +251,9 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
         stop(self, why);
         return;
     }
-    sched_step step = held->step;
+    size_t step = held->step;
     held->running = true;
-    self->in_steps++;
-    self->backlog -= step == STEP_WORK;
+    self->backlog -= step == self->task->ready_step;
     sched_turn turn = {.worker = worker,
                        .lane = chosen.lane,
                        .slot = chosen.lane % self->slots,
@@ -283,22 +261,19 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
                        .is_head = chosen.lane == self->head,
                        .why = why};
 
-    sched_outcome outcome = SCHED_NEXT;
-    if (self->task->steps[step]) {
-        bool needs_help = self->sleepers > 0 && choose(self, &chosen);
-        self->times.choosing += clock_seconds() - *since;
-        pthread_mutex_unlock(&self->lock);
-        if (needs_help)
-            pthread_cond_signal(&self->wake);
-        double start = clock_seconds();
-        outcome = self->task->steps[step](self->task->context, held->job, &turn);
-        double spent = clock_seconds() - start;
-        pthread_mutex_lock(&self->lock);
-        *since = clock_seconds();
-        self->times.in_step[step] += spent;
-    }
+    bool needs_help = self->sleepers > 0 && choose(self, &chosen);
+    self->times.choosing += clock_seconds() - *since;
+    pthread_mutex_unlock(&self->lock);
+    if (needs_help)
+        pthread_cond_signal(&self->wake);
+    double start = clock_seconds();
+    sched_outcome outcome = self->task->steps[step].run(self->task->context, held->job, &turn);
+    double spent = clock_seconds() - start;
+    pthread_mutex_lock(&self->lock);
+    *since = clock_seconds();
+    self->times.in_step[step] += spent;
+
     held->running = false;
-    self->in_steps--;
     if (outcome == SCHED_FAIL)
         stop(self, why);
     else
@@ -316,13 +291,12 @@ static void sleep_until_needed(scheduler *self, double *since)
     self->times.idle += *since - start;
 }
 
-static void serve(scheduler *self, unsigned worker, unsigned threads)
+static void serve(void *context, unsigned worker, unsigned threads)
 {
+    scheduler *self = context;
     failure why = {0};
     pthread_mutex_lock(&self->lock);
     self->times.threads = threads;
-    if (self->width > threads) /* OpenMP granted fewer than were asked for */
-        self->width = threads;
     double since = clock_seconds();
     while (!is_over(self)) {
         choice chosen;
@@ -352,21 +326,14 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .wake = PTHREAD_COND_INITIALIZER,
                       .slots = sched_slots(task->threads),
-                      .width = task->width > 0 ? task->width : sched_width(task->threads),
                       .why = why};
     self.lanes = calloc(self.slots, sizeof *self.lanes);
     if (!self.lanes)
         return fail_memory(why);
 
     double start = clock_seconds();
-#ifdef _OPENMP
-#pragma omp parallel num_threads((int)task->threads)
-    serve(&self, (unsigned)omp_get_thread_num(), (unsigned)omp_get_num_threads());
-#else
-    serve(&self, 0, 1);
-#endif
+    team_run(task->threads, serve, &self);
     self.times.elapsed = clock_seconds() - start;
-    self.times.width = self.width;
     if (times)
         *times = self.times;
 
@@ -377,19 +344,4 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
     pthread_cond_destroy(&self.wake);
     pthread_mutex_destroy(&self.lock);
     return !self.failed;
-}
-
-unsigned sched_width(unsigned threads)
-{
-    unsigned processors = threads > 1 ? cpu_count() : 1;
-    return threads < processors ? threads : processors;
-}
-
-unsigned sched_default_threads(void)
-{
-    const char *asked = getenv("OMP_NUM_THREADS"); /* may be a list; the first is ours */
-    long count = asked ? strtol(asked, NULL, 10) : 0;
-    if (count < 1)
-        count = cpu_count();
-    return count < SCHED_MAX_THREADS ? (unsigned)count : SCHED_MAX_THREADS;
 }

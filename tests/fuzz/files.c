@@ -1,6 +1,6 @@
 /* Any file, in any container or encoding, however broken or nested, goes through the whole
  * pipeline with no crash, leak or hang. */
-#include "../support/solving.h"
+#include "support/solving.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

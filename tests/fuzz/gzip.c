@@ -2,8 +2,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "../support/packing.h"
-#include "../support/solving.h"
+#include "support/packing.h"
+#include "support/solving.h"
 #include "target.h"
 
 enum { MOST_TEXT = 1 << 16 };

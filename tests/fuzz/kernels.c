@@ -1,5 +1,5 @@
 /* Each kernel against the general parser. */
-#include "../support/kernel_check.h"
+#include "support/kernel_check.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,8 +2,8 @@
  * are cut and whichever kernel runs. With "auto" this covers detection as well. */
 #include <stdlib.h>
 
-#include "../support/cutting.h"
-#include "../support/solving.h"
+#include "support/cutting.h"
+#include "support/solving.h"
 #include "target.h"
 
 /* A last byte from 0x80 up is no part of the text: its bits choose the options. */

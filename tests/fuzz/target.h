@@ -2,8 +2,8 @@
 #ifndef FUZZ_TARGET_H
 #define FUZZ_TARGET_H
 
-#include "../support/check.h"
-#include "../support/dice.h"
+#include "support/check.h"
+#include "support/dice.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

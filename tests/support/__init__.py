@@ -12,6 +12,9 @@ TOP = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("TREECOLOR", TOP / "build" / "treecolor")).resolve())
 PATIENCE = 300  # seconds; only a hang takes so long
 
+# So that -j 7 really runs seven wide, however few processors there are.
+os.environ["TREECOLOR_WIDTH"] = "1024"
+
 
 def as_bytes(data):
     return data.encode() if isinstance(data, str) else data

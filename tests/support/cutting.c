@@ -28,11 +28,14 @@ static size_t show(cutting *self, span text, size_t added, window_ending ending)
     const char *after_line_feed = after_last_line_feed((span){span_end(text) - added, added});
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &self->records);
     REQUIRE(released <= text.length && !record_list_failed(&self->records));
+    const cutter *cut = &self->cutter;
+    if (ending == WINDOW_GOES_ON && cut->format->is_between_records(cut->state, cut->lines_end))
+        CHECK(cut->origin >= cut->lines_end, "%s", "between records, a whole line is still held");
     for (size_t i = 0; i < record_count(&self->records); i++)
         REQUIRE(solver_solve(&self->solver, record_at(&self->records, i), &self->results));
 
     section place = {.first_case = self->cases + 1,
-                     .first_line = cutter_first_line(&self->cutter) + 1,
+                     .first_line = self->cutter.first_line + 1,
                      .results = (const result *)self->results.results.bytes,
                      .count = result_count(&self->results)};
     REQUIRE(csv_append_rows(&self->style, &place, 1, &self->rows));
@@ -51,9 +54,10 @@ buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
         .records = {.memory = &self.memory},
         .results = {.kept = &self.memory},
     };
-    cutter_start(&self.cutter, &options->rules, text);
+    REQUIRE(cutter_start(&self.cutter, &options->rules, text));
+    opening file = opening_of(text, &options->rules);
     /* The first window reaches past the titles, and past two CRs that a cutter might hold back. */
-    size_t step = self.cutter.detected.data_start + 2 + options->batch_size;
+    size_t step = opening_data_offset(&file) + 2 + options->batch_size;
     span needed = {text.at, 0};
     size_t left = text.length;
     for (; step <= left; left -= step, step = options->batch_size) {

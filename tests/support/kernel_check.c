@@ -9,7 +9,7 @@
 
 enum { PLAYS = 6 };
 
-/* An array as the general parser reads it. With a fault or an orphan, the board has no nodes. */
+/* An array as the general parser reads it. With a cause or an orphan, the board has no nodes. */
 typedef struct reference {
     label_array array;
     model board;
@@ -28,7 +28,7 @@ static reference read_reference(span text, arena *memory)
     whole[0] = '[';
     memcpy(whole + 1, text.at, self.length + 1);
     if (!array_parse((span){whole, self.length + 2}, &(null_spelling){0}, memory, &self.array,
-                     &(array_fault){0}))
+                     &(array_cause){0}))
         return self;
 
     size_t slots = self.array.present.slots;

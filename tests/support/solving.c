@@ -2,12 +2,20 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "check.h"
 #include "io/descriptor.h"
 #include "report/csv_rows.h"
+
+/* So that a run has the threads that it asks for, however few processors there are. */
+__attribute__((constructor)) static void allow_any_width(void)
+{
+    if (setenv("TREECOLOR_WIDTH", "1024", 1) != 0)
+        abort();
+}
 
 settings solving_settings(const char *columns)
 {
@@ -31,7 +39,8 @@ settings solving_vary(settings options, dice *luck)
     options.rules.kernel = kernel_at(dice_below(luck, kernels));
     options.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2));
     options.batch_size = dice_between(luck, 1, (size_t)2 << dice_below(luck, 12));
-    options.threads = options.width = dice_one_in(luck, 16) ? 3 : 1;
+    static const unsigned widths[] = {2, 3, 3, 7, 32};
+    options.threads = dice_one_in(luck, 16) ? widths[dice_below(luck, COUNT_OF(widths))] : 1;
     return options;
 }
 

@@ -25,7 +25,7 @@ static ruling judge_streams(const check_call *call, FILE *output, FILE *answer)
     checker judging;
     failure why = {0};
     checker_start(&judging, call->style, output, answer);
-    return call->pose_cases(call->context, call->operands[0], &judging, &why)
+    return call->read_cases(call->context, call->operands[0], &judging, &why)
                ? checker_finish(&judging)
                : ruling_of_failure(&why);
 }

@@ -15,8 +15,8 @@ typedef struct check_call {
     answer_style style;
     const char *const *operands;
     size_t operand_count;
-    /* Gives each case of the file at `path` to checker_pose, in order. */
-    bool (*pose_cases)(const void *context, const char *path, checker *to, failure *why);
+    /* Gives each case of the file at `path` to checker_judge, in order. */
+    bool (*read_cases)(const void *context, const char *path, checker *to, failure *why);
     const void *context;
 } check_call;
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "judge/kit/token.h"
+#include "judge/kit/word.h"
 
 static ruling PRINTF_LIKE(2, 3) make_ruling(ruling_kind kind, const char *format, ...)
 {
@@ -41,68 +41,68 @@ static void PRINTF_LIKE(4, 5)
     sheet->ruling = make_ruling(kind, "case %" PRIu64 ": %s", self->cases, cause);
 }
 
-static void judge_reply(const checker *self, answer_sheet *sheet, const posed_case *posed,
+static void judge_reply(const checker *self, answer_sheet *sheet, const checked_case *game,
                         uint32_t y_node)
 {
-    const tree *board = &posed->board;
-    uint32_t score = tree_reply_score(board, posed->x_node, y_node);
+    const tree *board = &game->board;
+    uint32_t score = tree_reply_score(board, game->x_node, y_node);
     if (!is_winning_score(score, board->n))
         mark(self, sheet, RULING_WRONG,
              "y = %" PRId64 " does not win: blue gets %" PRIu32 " of %" PRIu32 " nodes",
              board->label[y_node], score, board->n);
 }
 
-static void judge_move(const checker *self, answer_sheet *sheet, const posed_case *posed)
+static void judge_move(const checker *self, answer_sheet *sheet, const checked_case *game)
 {
-    token move = token_read(&sheet->text);
+    output_word move = word_read(&sheet->text);
     int64_t y = 0;
     uint32_t y_node = 0;
-    token_number kind = token_integer(&move, &y);
+    word_kind kind = word_integer(&move, &y);
     unsigned matches =
-        kind == TOKEN_INTEGER ? find_label(posed->board.label, posed->board.n, y, &y_node) : 0;
+        kind == WORD_INTEGER ? find_label(game->board.label, game->board.n, y, &y_node) : 0;
     if (move.text[0] == '\0')
         mark(self, sheet, RULING_WRONG, "expected a move y, found the end of the file");
-    else if (kind == TOKEN_NO_INTEGER)
+    else if (kind == WORD_NO_INTEGER)
         mark(self, sheet, RULING_UNREADABLE, "expected a move y, found '%s'", move.text);
     else if (matches != 1)
         mark(self, sheet, RULING_WRONG, "y = %s is the label of %s", move.text,
              matches == 0 ? "no node" : "several nodes");
-    else if (y_node == posed->x_node)
+    else if (y_node == game->x_node)
         mark(self, sheet, RULING_WRONG, "y = %s is red's own node", move.text);
     else
-        judge_reply(self, sheet, posed, y_node);
+        judge_reply(self, sheet, game, y_node);
 }
 
-static void judge_case(const checker *self, answer_sheet *sheet, const posed_case *posed)
+static void judge_case(const checker *self, answer_sheet *sheet, const checked_case *game)
 {
     if (sheet->ruling.kind != RULING_ACCEPTED)
         return;
-    token word = token_read(&sheet->text);
+    output_word word = word_read(&sheet->text);
     span found = span_of(word.text);
-    const char *right = verdict_word(self->style, posed->is_win);
+    const char *right = verdict_word(self->style, game->is_win);
     if (found.length == 0)
         mark(self, sheet, RULING_WRONG, "expected %s, found the end of the file", right);
-    else if (span_is(found, verdict_word(self->style, !posed->is_win)))
+    else if (span_is(found, verdict_word(self->style, !game->is_win)))
         mark(self, sheet, RULING_WRONG, "expected %s, found %s", right, word.text);
     else if (!span_is(found, right))
         mark(self, sheet, RULING_UNREADABLE, "expected %s or %s, found '%s'",
              verdict_word(self->style, true), verdict_word(self->style, false), word.text);
-    else if (has_move(self->style, posed->is_win))
-        judge_move(self, sheet, posed);
+    else if (has_move(self->style, game->is_win))
+        judge_move(self, sheet, game);
 }
 
-void checker_pose(checker *self, const posed_case *posed)
+void checker_judge(checker *self, const checked_case *game)
 {
     self->cases++;
-    judge_case(self, &self->answer, posed);
-    judge_case(self, &self->output, posed);
+    judge_case(self, &self->answer, game);
+    judge_case(self, &self->output, game);
 }
 
 static void judge_end(answer_sheet *sheet)
 {
     if (sheet->ruling.kind != RULING_ACCEPTED)
         return;
-    token extra = token_read(&sheet->text);
+    output_word extra = word_read(&sheet->text);
     if (extra.text[0] != '\0')
         sheet->ruling = make_ruling(RULING_WRONG, "'%s' stands after the last answer", extra.text);
 }

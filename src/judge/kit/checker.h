@@ -11,9 +11,9 @@
 
 typedef enum ruling_kind {
     RULING_ACCEPTED,
-    RULING_WRONG,      /* also for a token too few or too many */
-    RULING_UNREADABLE, /* a token that is not of the kind that was due */
-    RULING_FAILURE     /* the judge's fault, not the contestant's */
+    RULING_WRONG,      /* also for a word too few or too many */
+    RULING_UNREADABLE, /* a word that is not of the kind that was due */
+    RULING_FAILURE     /* of the judge, and not of the contestant */
 } ruling_kind;
 
 typedef struct ruling {
@@ -21,11 +21,11 @@ typedef struct ruling {
     char message[sizeof(failure) + 64]; /* one line, with no line end */
 } ruling;
 
-typedef struct posed_case {
+typedef struct checked_case {
     bool is_win;
     tree board; /* read only where has_move is true, like `x_node` */
     uint32_t x_node;
-} posed_case;
+} checked_case;
 
 /* One file of answers, and how it has done so far. */
 typedef struct answer_sheet {
@@ -44,7 +44,7 @@ typedef struct checker {
 void checker_start(checker *self, answer_style style, FILE *output, FILE *answer);
 
 /* Judges the next case, in time linear in its size. */
-void checker_pose(checker *self, const posed_case *posed);
+void checker_judge(checker *self, const checked_case *game);
 
 /* After the last case. */
 ruling checker_finish(checker *self);

@@ -22,7 +22,7 @@ typedef struct array_block {
     array_marks marks;
     uint64_t digits;
     uint64_t starts;
-    uint64_t faults;    /* characters that are out of place */
+    uint64_t misplaced; /* characters that are out of place */
     uint64_t strangers; /* characters that belong to no entry, such as the closing bracket */
 } array_block;
 
@@ -52,8 +52,8 @@ static ALWAYS_INLINE array_block classify(const char *at, const char null[4], ar
         .marks = {commas, separators, starts & zeros, nulls},
         .digits = digits,
         .starts = starts,
-        .faults = (starts & commas) | (nulls & ~starts) | (no_digit & digits) |
-                  (spaces & ~shift_in(commas, before.commas, 1)),
+        .misplaced = (starts & commas) | (nulls & ~starts) | (no_digit & digits) |
+                     (spaces & ~shift_in(commas, before.commas, 1)),
         .strangers = ~(separators | digits | letters),
     };
 }
@@ -105,8 +105,8 @@ typedef struct array_scan {
     array_marks before;
 } array_scan;
 
-/* Takes blocks until one has a stranger or a fault, and returns that one untaken. A label that is
- * too long gives an empty block. */
+/* Takes blocks until one has a stranger or a misplaced character, and returns that one untaken. A
+ * label that is too long gives an empty block. */
 static ALWAYS_INLINE array_block take_blocks(array_scan *scan, const char null[4],
                                              const scanned_array *array)
 {
@@ -116,7 +116,7 @@ static ALWAYS_INLINE array_block take_blocks(array_scan *scan, const char null[4
         array_block next = classify(block_source(scan->at, limit, spare), null, scan->before);
         if (UNLIKELY(has_ten_in_a_row(next.digits)) && has_long_label(scan->at, array))
             return (array_block){0};
-        if (next.strangers | next.faults)
+        if (next.strangers | next.misplaced)
             return next;
         *scan->starts++ = next.starts;
         append_entries(&scan->shape, next.starts, next.digits);
@@ -149,7 +149,7 @@ static bool scan_array(const char *at, const char *limit, arena *memory, scanned
     unsigned length = lowest_bit(last.strangers);
     uint64_t inside = bits_below(length);
     array->end = scan.at + length;
-    if (array->end == limit || *array->end != ']' || (last.faults & inside) ||
+    if (array->end == limit || *array->end != ']' || (last.misplaced & inside) ||
         ((last.starts >> length) & 1))
         return false;
     *scan.starts = last.starts & inside;

@@ -1,0 +1,27 @@
+#include "batch/policy.h"
+
+/* What the user named must give rows. What we came across may be a README, or our own output. */
+file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
+                       const listed_file *file)
+{
+    const format *read_as = reader->format;
+    bool was_found = file->was_found || from->archive_count > 0;
+    if (seen.is_results)
+        return was_found ? (file_fate){.left_out = "results of solve"}
+                         : (file_fate){.unreadable =
+                                           "this is CSV that solve wrote, which holds no trees"};
+    if (reader->cause || seen.is_blank ||
+        (read_as->may_be_empty && read_as->may_be_empty(reader->state)))
+        return (file_fate){.unreadable = reader->cause};
+    if (was_found && read_as->kind == FORMAT_TEXT && !from->is_misnamed)
+        return (file_fate){.left_out = "prose alone"};
+    return (file_fate){.unreadable = "no record was found; one needs a tree and x, as in "
+                                     "{\"root\":[1,2,3],\"x\":1} or root = [1,2,3], x = 1"};
+}
+
+const char *cause_at_end_of(const listed_file *file, bool has_had_input)
+{
+    if (has_had_input || file->was_found)
+        return NULL;
+    return "the archive holds no input; end its members' names in " INPUT_ENDINGS;
+}

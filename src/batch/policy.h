@@ -1,0 +1,28 @@
+/* What becomes of a file that gave no record: it is left out, it gets a row, or it was empty. */
+#ifndef BATCH_POLICY_H
+#define BATCH_POLICY_H
+
+#include "io/listing.h"
+#include "io/source.h"
+#include "parse/cutter.h"
+
+/* At most one of these is set. */
+typedef struct file_fate {
+    const char *left_out;   /* the reason */
+    const char *unreadable; /* the cause for its row */
+} file_fate;
+
+/* What the feed has seen of a text. */
+typedef struct text_facts {
+    bool is_blank;
+    bool is_results; /* that `solve` wrote */
+} text_facts;
+
+/* For a text that has ended, undamaged and without a record. */
+file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
+                       const listed_file *file);
+
+/* For a listed file that has no more texts: the cause for one more row, or NULL. */
+const char *cause_at_end_of(const listed_file *file, bool has_had_input);
+
+#endif

@@ -1,0 +1,35 @@
+/* How a run goes, and how it went. */
+#ifndef BATCH_RUN_REPORT_H
+#define BATCH_RUN_REPORT_H
+
+#include "batch/fields.h"
+#include "io/selection.h"
+#include "sched/sched.h"
+
+enum { PROBLEMS_SHOWN = 20 };
+
+typedef struct tally {
+    uint64_t rows;
+    uint64_t by_status[STATUS_COUNT];
+    uint64_t blue_wins;
+    uint64_t files;
+    uint64_t prose_lines;
+    uint64_t text_bytes;   /* once decompressed */
+    uint64_t stored_bytes; /* as the listing counts them */
+} tally;
+
+/* Someone who tells the user how it goes. Calls come one at a time, each after a delivery. */
+typedef struct observer {
+    void *context;
+    void (*problem)(void *context, const char *text); /* the first PROBLEMS_SHOWN */
+    void (*progress)(void *context, const tally *so_far);
+} observer;
+
+typedef struct run_report {
+    tally tally;
+    omissions left_out; /* the caller frees its buffer, also after a failure */
+    sched_times times;
+    double gzip_seconds; /* spent reading ordinary gzip files, each of which takes one thread */
+} run_report;
+
+#endif

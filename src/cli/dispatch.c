@@ -1,0 +1,173 @@
+#include "cli/dispatch.h"
+
+#include <getopt.h>
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/nearest.h"
+#include "cli/help.h"
+#include "cli/messages.h"
+#include "cli/reading.h"
+
+static const option_spec common_options[] = {{"help", 'h', NULL, "show this help"}, {0}};
+
+/* What getopt_long returns for the first long option; below it are the letters. */
+enum { FIRST_LONG_OPTION = UCHAR_MAX + 1 };
+
+static void add_options(arguments *given, const option_spec *list)
+{
+    for (; list && list->name && given->option_count < MOST_OPTIONS; list++)
+        given->options[given->option_count++] = list;
+}
+
+static span option_name(const char *word)
+{
+    word += strspn(word, "-");
+    return (span){word, strcspn(word, "=")};
+}
+
+static bool fail_unknown_option(const arguments *given, const char *word, failure *why)
+{
+    nearest guess = {.typed = option_name(word)};
+    for (size_t i = 0; i < given->option_count; i++)
+        nearest_offer(&guess, given->options[i]->name);
+    int length = (int)strcspn(word, "=");
+    if (guess.best && guess.distance == 0 && word[length] == '=' && word[1] == '-')
+        return fail(why, FAILURE_USAGE, "--%s takes no value", guess.best);
+    if (guess.best)
+        return fail(why, FAILURE_USAGE, "there is no option %.*s; did you mean --%s?", length, word,
+                    guess.best);
+    return fail(why, FAILURE_USAGE, "there is no option %.*s", length, word);
+}
+
+static bool take_option(arguments *given, int code, const char *word, failure *why)
+{
+    for (size_t i = 0; i < given->option_count; i++) /* -output is not -o utput */
+        if (word[1] != '-' && word[2] != '\0' &&
+            span_is(option_name(word), given->options[i]->name))
+            return fail_unknown_option(given, word, why);
+    for (size_t i = 0; i < given->option_count; i++) {
+        const option_spec *option = given->options[i];
+        /* An abbreviation that works today would break when a longer option is added. */
+        if (code == option->letter ||
+            (code == FIRST_LONG_OPTION + (int)i && span_is(option_name(word), option->name))) {
+            given->is_overridden[i] |=
+                given->values[i] && optarg && strcmp(given->values[i], optarg) != 0;
+            given->values[i] = optarg ? optarg : "true";
+            return true;
+        }
+    }
+    return fail_unknown_option(given, word, why);
+}
+
+static bool is_our_option(const arguments *given, const char *word)
+{
+    for (size_t i = 0; i < given->option_count && word[0] == '-'; i++) {
+        const option_spec *option = given->options[i];
+        if (word[1] == '-' ? span_is(option_name(word), option->name)
+                           : option->letter && word[1] == option->letter && !is_letter(word[2]))
+            return true;
+    }
+    return false;
+}
+
+/* Reads on after a mistake, since the exit code may depend on a later option.
+ * Operands are gathered at the front of `argv`, over words that are already read. */
+static bool parse_options(arguments *given, size_t foreign_after, int argc, char **argv,
+                          failure *why)
+{
+    struct option longs[MOST_OPTIONS + 1] = {{0}};
+    char letters[2 * MOST_OPTIONS + 3] = "-:"; /* operands in turn, and no messages */
+    char *letters_end = letters + strlen(letters);
+    for (size_t i = 0; i < given->option_count; i++) {
+        const option_spec *option = given->options[i];
+        longs[i] = (struct option){option->name, option->value ? required_argument : no_argument,
+                                   NULL, FIRST_LONG_OPTION + (int)i};
+        if (option->letter)
+            *letters_end++ = option->letter;
+        if (option->letter && option->value)
+            *letters_end++ = ':';
+    }
+
+    optind = 0;
+    for (int code, at = 1; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;
+         at = optind) {
+        if (code == 1)
+            argv[given->operand_count++] = optarg;
+        else if (code == ':')
+            fail(why, FAILURE_USAGE, "%s needs a value", argv[at]);
+        else
+            take_option(given, code, argv[at], why);
+        while (foreign_after > 0 && given->operand_count >= foreign_after && optind < argc &&
+               !is_our_option(given, argv[optind]))
+            optind++;
+    }
+    while (optind < argc)
+        argv[given->operand_count++] = argv[optind++];
+    return why->kind == FAILURE_NONE;
+}
+
+static const command *find_subcommand(const command *parent, const char *name, failure *why)
+{
+    nearest guess = {.typed = span_of(name)};
+    for (const command *const *each = parent->subcommands; *each; each++) {
+        if (strcmp((*each)->name, name) == 0)
+            return *each;
+        nearest_offer(&guess, (*each)->name);
+    }
+    if (strcmp(name, "help") == 0)
+        guess.best = "--help";
+    if (guess.best)
+        fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s'?", name, guess.best);
+    else
+        fail(why, FAILURE_USAGE, "there is no command '%s'", name);
+    return NULL;
+}
+
+static int show_help(const command *chosen, const char *path, const arguments *given, failure *why)
+{
+    buffer text = {0};
+    help_append(chosen, path, given, &text);
+    return print_and_free(&text, why) ? EXIT_ALL_OK : EXIT_RUN_FAILED;
+}
+
+static int run_command(const command *chosen, const char *path, int argc, char **argv, failure *why)
+{
+    arguments given = {.operands = (const char *const *)argv};
+    add_options(&given, chosen->options);
+    add_options(&given, chosen->reads_instances ? reading_options : NULL);
+    add_options(&given, common_options);
+    if (!parse_options(&given, chosen->foreign_after, argc, argv, why))
+        return chosen->usage_exit_code ? chosen->usage_exit_code(&given) : EXIT_RUN_FAILED;
+    if (argument(&given, "help"))
+        return show_help(chosen, path, &given, why);
+    if (!chosen->operands && given.operand_count > 0)
+        fail(why, FAILURE_USAGE, "'%s' was not expected here", given.operands[0]);
+    else if (!chosen->run)
+        fail(why, FAILURE_USAGE, "a command is needed");
+    else
+        return chosen->run(&given, why);
+    return EXIT_RUN_FAILED;
+}
+
+int command_dispatch(const command *root, int argc, char **argv)
+{
+    char path[64];
+    int path_length = snprintf(path, sizeof path, "%s", root->name);
+    failure why = {0};
+    const command *chosen = root;
+    for (; chosen->subcommands && argc > 1 && argv[1][0] != '-'; argc--, argv++) {
+        chosen = find_subcommand(chosen, argv[1], &why);
+        if (!chosen)
+            break;
+        path_length +=
+            snprintf(path + path_length, sizeof path - (size_t)path_length, " %s", chosen->name);
+    }
+
+    int code = chosen ? run_command(chosen, path, argc, argv, &why) : EXIT_RUN_FAILED;
+    if (why.kind != FAILURE_NONE && why.kind != FAILURE_CLOSED_PIPE && why.kind != FAILURE_STOPPED)
+        say("%s", why.message);
+    if (why.kind == FAILURE_USAGE)
+        say_plainly("Try '%s --help'.", path);
+    return code;
+}

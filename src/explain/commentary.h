@@ -1,0 +1,15 @@
+/* A position in words. */
+#ifndef EXPLAIN_COMMENTARY_H
+#define EXPLAIN_COMMENTARY_H
+
+#include "base/buffer.h"
+#include "explain/position.h"
+
+/* Appends, in lines of at most `columns`: who wins, why, what red should have chosen, and how the
+ * reply fares if there is one. */
+void commentary_append(const position *of, size_t columns, buffer *to);
+
+/* Appends n, x and the regions in the same way, after the name of the case if it has one. */
+void commentary_append_heading(const position *of, span name, size_t columns, buffer *to);
+
+#endif

@@ -1,0 +1,14 @@
+/* A position, drawn and put into words. Both forms append to a buffer, which remembers if memory
+ * ran out. `name` says which case it is, in UTF-8, and may be empty. */
+#ifndef EXPLAIN_EXPLANATION_H
+#define EXPLAIN_EXPLANATION_H
+
+#include "explain/pen.h"
+#include "explain/position.h"
+
+void explanation_append_text(const position *of, span name, const screen *on, buffer *to);
+
+/* For Graphviz. */
+void explanation_append_dot(const position *of, span name, buffer *to);
+
+#endif

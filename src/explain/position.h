@@ -1,0 +1,45 @@
+/* One game as `explain` presents it: the tree, red's first move, and the replies of interest. */
+#ifndef EXPLAIN_POSITION_H
+#define EXPLAIN_POSITION_H
+
+#include "game/tree.h"
+
+typedef struct position {
+    tree board;
+    outcome game;
+    uint32_t x;         /* a node, not a label, like the next two */
+    uint32_t best_move; /* NO_NODE when n is 1 */
+    uint32_t reply;     /* another that was asked about, or NO_NODE */
+    uint32_t *preorder; /* each node's place in it, where every subtree is one run */
+} position;
+
+typedef struct node_range {
+    uint32_t first;
+    uint32_t end;
+} node_range;
+
+/* `game` is the outcome for red on node `x`. Returns false without memory. */
+bool position_start(position *self, const tree *board, uint32_t x, const outcome *game,
+                    arena *memory);
+
+node_range position_children(const position *self, uint32_t node);
+
+/* Whether `node` is `top` or lies below it. */
+static inline bool position_is_within(const position *self, uint32_t top, uint32_t node)
+{
+    return self->preorder[node] - self->preorder[top] < self->board.size[top];
+}
+
+/* The child of `top` on the way down to `node`. */
+uint32_t position_child_towards(const position *self, uint32_t top, uint32_t node);
+
+/* The region in which a node other than x lies. */
+treecolor_region position_region(const position *self, uint32_t node);
+
+/* The size of the region that `node` opens, if it is a neighbour of x; else 0. */
+uint32_t position_region_size(const position *self, uint32_t node);
+
+/* What blue gets at best if red starts on `node`. */
+uint32_t position_largest_region(const position *self, uint32_t node);
+
+#endif

@@ -1,0 +1,144 @@
+#include "explain/sketch.h"
+
+/* Wherever the ways down to two shown nodes part, that node is shown too. So a subtree has one
+ * highest shown node, or none, and no fold needs more than one child. */
+static uint32_t highest_shown(const sketch *self, uint32_t top)
+{
+    uint32_t highest = NO_NODE;
+    for (unsigned i = 0; i < self->shown_count; i++)
+        if (self->shown[i] < highest && position_is_within(self->of, top, self->shown[i]))
+            highest = self->shown[i];
+    return highest;
+}
+
+static sketch_item item_for_subtree(const sketch *self, uint32_t top)
+{
+    const tree *board = &self->of->board;
+    uint32_t below = highest_shown(self, top);
+    uint32_t hidden = board->size[top] - (below == NO_NODE ? 0 : board->size[below]);
+    return (sketch_item){.node = top,
+                         .folded = hidden > 1 ? hidden : 0,
+                         .below = hidden > 1 ? below : NO_NODE,
+                         .side = (tree_side)board->side[top]};
+}
+
+/* The first child of `node`, from `least` on, with a shown node in its subtree. */
+static uint32_t next_child_in_use(const sketch *self, uint32_t node, uint32_t least)
+{
+    uint32_t next = NO_NODE;
+    for (unsigned i = 0; i < self->shown_count; i++) {
+        if (self->shown[i] == node || !position_is_within(self->of, node, self->shown[i]))
+            continue;
+        uint32_t child = position_child_towards(self->of, node, self->shown[i]);
+        if (child >= least && child < next)
+            next = child;
+    }
+    return next;
+}
+
+static unsigned list_many_children(const sketch *self, uint32_t node, node_range children,
+                                   sketch_item *listed)
+{
+    const uint32_t *size = self->of->board.size;
+    sketch_item rest = {
+        .node = children.first, .folded = size[node] - 1, .below = NO_NODE, .side = SIDE_FURTHER};
+    unsigned count = 0;
+    for (uint32_t child = next_child_in_use(self, node, 0); child != NO_NODE;
+         child = next_child_in_use(self, node, child + 1)) {
+        listed[count++] = item_for_subtree(self, child);
+        rest.folded -= size[child];
+        rest.node += rest.node == child;
+    }
+    if (rest.folded > 0)
+        listed[count++] = rest.folded > 1 ? rest : item_for_subtree(self, rest.node);
+    return count;
+}
+
+static unsigned list_children(const sketch *self, const sketch_item *item, sketch_item *listed)
+{
+    if (item->folded > 0) {
+        if (item->below != NO_NODE)
+            *listed = (sketch_item){.node = item->below, .below = NO_NODE, .side = SIDE_FURTHER};
+        return item->below != NO_NODE;
+    }
+    node_range children = position_children(self->of, item->node);
+    if (children.end - children.first > 2)
+        return list_many_children(self, item->node, children, listed);
+    for (uint32_t child = children.first; child < children.end; child++)
+        *listed++ = item_for_subtree(self, child);
+    return children.end - children.first;
+}
+
+/* Makes the items for the nodes that are shown. */
+static void arrange(sketch *self)
+{
+    sketch_item waiting[SKETCH_MOST_ITEMS] = {{.below = NO_NODE, .is_last_child = true}};
+    self->count = 0;
+    for (unsigned height = 1; height > 0; self->count++) {
+        sketch_item item = self->items[self->count] = waiting[--height];
+        sketch_item children[SKETCH_MOST_NODES + 1];
+        unsigned count = list_children(self, &item, children);
+        for (unsigned i = count; i-- > 0;) {
+            children[i].parent = self->count;
+            children[i].depth = item.depth + 1;
+            children[i].is_last_child = i + 1 == count;
+            waiting[height++] = children[i];
+        }
+    }
+}
+
+static void show(sketch *self, uint32_t node)
+{
+    if (node != NO_NODE)
+        self->shown[self->shown_count++] = node;
+}
+
+void sketch_essentials(sketch *self, const position *of)
+{
+    self->of = of;
+    self->shown_count = 0;
+    show(self, 0);
+    show(self, of->x);
+    show(self, of->board.parent[of->x]);
+    show(self, of->best_move);
+    node_range children = position_children(of, of->x);
+    for (uint32_t child = children.first; child < children.end && !of->game.has_many_children;)
+        show(self, child++);
+    if (of->reply != NO_NODE) {
+        uint32_t fork = of->reply;
+        while (!position_is_within(of, fork, of->x))
+            fork = of->board.parent[fork];
+        show(self, fork);
+        show(self, of->reply);
+    }
+    arrange(self);
+}
+
+bool sketch_everything(sketch *self, const position *of)
+{
+    if (of->board.n > SKETCH_MOST_NODES)
+        return false;
+    self->of = of;
+    self->shown_count = 0;
+    for (uint32_t node = 0; node < of->board.n; node++)
+        show(self, node);
+    arrange(self);
+    return true;
+}
+
+void sketch_unfold(sketch *self, bool (*fits)(const sketch *candidate, const void *context),
+                   const void *context)
+{
+    for (unsigned depth = 1; depth < self->count; depth++) {
+        for (unsigned i = 0; i < self->count && self->shown_count < SKETCH_MOST_NODES; i++) {
+            if (self->items[i].depth != depth || self->items[i].folded == 0)
+                continue;
+            show(self, self->items[i].node);
+            arrange(self);
+            if (!fits(self, context)) {
+                self->shown_count--;
+                arrange(self);
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+#include "io/folders.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+bool note_made(const char *path, buffer *made, failure *why)
+{
+    if (!made || buffer_append(made, path, strlen(path) + 1))
+        return true;
+    (void)remove(path);
+    return fail_memory(why);
+}
+
+static bool make_folder(const char *path, buffer *made, failure *why)
+{
+    struct stat existing;
+    if (mkdir(path, 0777) == 0)
+        return note_made(path, made, why);
+    if (errno != EEXIST)
+        return fail_errno(why, "cannot make the folder %s", path);
+    return (stat(path, &existing) == 0 && S_ISDIR(existing.st_mode)) ||
+           fail(why, FAILURE_USAGE, "%s is not a directory", path);
+}
+
+bool make_parent_folders(const char *path, buffer *made, failure *why)
+{
+    char folder[PATH_MAX + 1]; /* so that mkdir sees when a name is too long */
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        (void)snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        if (!make_folder(folder, made, why))
+            return false;
+    }
+    return true;
+}
+
+void remove_made(const buffer *made)
+{
+    for (size_t at = made->length; at-- > 0;)
+        if (at == 0 || made->bytes[at - 1] == '\0')
+            (void)remove(made->bytes + at);
+}

@@ -1,0 +1,18 @@
+/* Making the folders that a path needs, and undoing that. */
+#ifndef IO_FOLDERS_H
+#define IO_FOLDERS_H
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+/* `made` lists what was created, in order: paths that each end in a NUL. */
+
+/* Makes every folder before the last slash of `path`. `made` may be NULL. */
+bool make_parent_folders(const char *path, buffer *made, failure *why);
+
+/* Adds a path to `made`, or without memory removes it at once. */
+bool note_made(const char *path, buffer *made, failure *why);
+
+void remove_made(const buffer *made);
+
+#endif

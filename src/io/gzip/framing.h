@@ -1,0 +1,43 @@
+/* The framing of gzip (RFC 1952) and of BGZF, which is gzip whose members state their size. */
+#ifndef IO_GZIP_FRAMING_H
+#define IO_GZIP_FRAMING_H
+
+#include <stdint.h>
+
+#include "base/failure.h"
+#include "base/span.h"
+
+#define GZIP_MAGIC "\x1F\x8B"
+#define GZIP_BAD_DATA                                                                          \
+    "the gzip data is damaged; with no checksum to vouch for them, the rows just before this " \
+    "may be wrong too, so get the file again"
+
+enum {
+    GZIP_FIXED_HEADER = 10,
+    GZIP_EXTRA_AT = 12, /* after its length */
+    GZIP_TRAILER = 8,
+    BGZF_MOST_TEXT = 64 << 10
+};
+
+enum {
+    GZIP_HAS_HEADER_CRC = 0x02,
+    GZIP_HAS_EXTRA = 0x04,
+    GZIP_HAS_NAME = 0x08,
+    GZIP_HAS_COMMENT = 0x10,
+    GZIP_RESERVED_FLAGS = 0xE0
+};
+
+/* The member's size as the BC subfield of its extra field states it, or 0 if there is none. */
+size_t bgzf_stated_size(span extra);
+
+typedef struct bgzf_block {
+    size_t header;
+    size_t size;
+} bgzf_block;
+
+/* Whether `start` holds the whole header of a member with a stated size and no other options. */
+bool bgzf_read_header(span start, bgzf_block *block);
+
+bool gzip_check_trailer(const char *trailer, uint32_t crc, uint64_t length, failure *why);
+
+#endif

@@ -1,0 +1,30 @@
+#include "io/piece.h"
+
+#include "io/descriptor.h"
+
+size_t stored_read(const stored_bytes *self, char *to, failure *why)
+{
+    ssize_t got = read_all_at(self->descriptor, to, self->length, self->offset);
+    if (got < 0)
+        fail_errno(why, "cannot read");
+    else if ((size_t)got < self->length)
+        fail(why, FAILURE_DAMAGE, FILE_CHANGED);
+    return got < 0 ? 0 : (size_t)got;
+}
+
+span stored_load(const stored_bytes *self, fetch_tools *tools, failure *why)
+{
+    if (self->descriptor < 0)
+        return buffer_span(&self->copy);
+    char *room = buffer_reserve(&tools->stored, self->length);
+    if (!room)
+        fail_memory(why);
+    return room ? (span){room, stored_read(self, room, why)} : span_of("");
+}
+
+void fetch_tools_free(fetch_tools *self)
+{
+    if (self->state)
+        self->destroy(self->state);
+    buffer_free(&self->stored);
+}

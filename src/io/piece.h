@@ -1,0 +1,48 @@
+/* A part of a stream's text that any thread can fetch, while the stream itself moves on. */
+#ifndef IO_PIECE_H
+#define IO_PIECE_H
+
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/failure.h"
+
+#define FILE_CHANGED "the file changed while it was being read"
+
+/* Bytes that are still in a regular file, or else were copied out of a pipe or another layer. */
+typedef struct stored_bytes {
+    int descriptor; /* -1 if they are in `copy` */
+    uint64_t offset;
+    size_t length;
+    buffer copy;
+} stored_bytes;
+
+/* What a worker keeps from one fetch to the next. It starts zeroed. */
+typedef struct fetch_tools {
+    buffer stored;
+    void *state; /* of a decoder, made by the first fetch that needs it */
+    void (*destroy)(void *state);
+} fetch_tools;
+
+typedef struct piece piece;
+
+/* The stream that is claimed from fills this in. */
+struct piece {
+    /* Writes at most `length` bytes, and returns how many. Fewer come with a failure. */
+    size_t (*fetch)(piece *self, fetch_tools *tools, char *to, failure *why);
+    const void *context;
+    size_t length; /* at most PIECE_SURPLUS more than was wanted */
+    stored_bytes stored;
+};
+
+enum { PIECE_SURPLUS = 64 << 10 };
+
+/* Reads bytes that are in a file, and returns how many. Fewer than all come with a failure. */
+size_t stored_read(const stored_bytes *self, char *to, failure *why);
+
+/* The bytes, wherever they are. They last until `tools` are next used. */
+span stored_load(const stored_bytes *self, fetch_tools *tools, failure *why);
+
+void fetch_tools_free(fetch_tools *self);
+
+#endif

@@ -1,8 +1,0 @@
-/* Wrong: looks only below x. */
-#include "judge/shipped/contest.h"
-
-static int choose_move(const position *game)
-{
-    region best = larger(game->left, game->right);
-    return 2 * best.size > game->n ? best.entrance : NO_MOVE;
-}

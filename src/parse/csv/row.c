@@ -1,0 +1,94 @@
+#include "parse/csv/row.h"
+
+#include "parse/lines.h"
+
+static const char *skip_padding(const csv_row *row, const char *at)
+{
+    while (at < row->end && *at != row->delimiter && !is_line_end(*at) &&
+           blank_length(at, row->end) > 0)
+        at += blank_length(at, row->end);
+    return at;
+}
+
+static bool ends_cell(const csv_row *row, const char *at)
+{
+    return at == row->end || *at == row->delimiter || is_line_end(*at);
+}
+
+static const char *find_cell_end(const csv_row *row, const char *at)
+{
+    enum { SHORT_CELL = 8 }; /* not worth a call */
+    for (int i = 0; i < SHORT_CELL; i++, at++)
+        if (ends_cell(row, at))
+            return at;
+    return row->kernel->find_on_line(at, row->end, row->delimiter, row->delimiter);
+}
+
+static const char *read_quoted(csv_row *row, const char *start, csv_cell *cell)
+{
+    uint64_t line_ends_before = row->line_ends;
+    const char *at = start;
+    while ((at = row->kernel->find_on_line(at, row->end, '"', '"')) < row->end) {
+        if (*at != '"') {
+            at = skip_line_end(at, row->end);
+            row->line_ends++;
+        } else if (row->end - at > 1 && at[1] == '"') {
+            at += 2;
+            cell->has_doubled_quotes = true;
+        } else {
+            break;
+        }
+    }
+    cell->text = span_between(start, at);
+    if (at == row->end) {
+        row->quoting = CSV_QUOTE_OPEN;
+        return at;
+    }
+    at = skip_padding(row, at + 1);
+    if (ends_cell(row, at))
+        return at;
+    row->quoting = row->line_ends > line_ends_before ? CSV_QUOTE_MISPLACED : CSV_TEXT_AFTER_QUOTE;
+    return find_line_end(row->kernel, at, row->end);
+}
+
+/* People leave the quotes off an array, so its commas do not end the cell. */
+static const char *read_unquoted(const csv_row *row, const char *start, csv_cell *cell)
+{
+    const char *at = start;
+    if (row->end - at > 1 && (*at == '[' || *at == '{') && row->delimiter == ',') {
+        const char *closer =
+            row->kernel->find_on_line(at + 1, row->end, *at == '[' ? ']' : '}', *at);
+        if (closer < row->end && !is_line_end(*closer) && *closer != *at)
+            at = closer;
+    }
+    at = find_cell_end(row, at);
+    cell->text = span_trim(span_between(start, at));
+    return at;
+}
+
+bool csv_next_cell(csv_row *row, csv_cell *cell)
+{
+    if (row->is_done)
+        return false;
+    cell->has_doubled_quotes = false;
+    const char *at = skip_padding(row, row->at);
+    at =
+        at < row->end && *at == '"' ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
+    row->is_done = at == row->end || *at != row->delimiter;
+    row->line_ends += row->is_done;
+    row->at = row->is_done ? skip_line_end(at, row->end) : at + 1;
+    return true;
+}
+
+span csv_cell_text(csv_cell cell, arena *memory)
+{
+    if (!cell.has_doubled_quotes)
+        return cell.text;
+    char *text = arena_take(memory, cell.text.length, 1);
+    if (!text)
+        return (span){0};
+    char *to = text;
+    for (const char *at = cell.text.at; at < span_end(cell.text); at += *at == '"' ? 2 : 1)
+        *to++ = *at;
+    return span_between(text, to);
+}

@@ -1,0 +1,36 @@
+/* Splits one row of CSV into cells. */
+#ifndef PARSE_CSV_ROW_H
+#define PARSE_CSV_ROW_H
+
+#include "base/arena.h"
+#include "parse/kernel.h"
+
+typedef enum csv_quoting {
+    CSV_FINE,
+    CSV_TEXT_AFTER_QUOTE, /* on the line where that quote opened, so the row still ends there */
+    CSV_QUOTE_MISPLACED,  /* the same on a later line: the quote that should close it is lost */
+    CSV_QUOTE_OPEN        /* at the end of the text */
+} csv_quoting;
+
+typedef struct csv_row {
+    const kernel *kernel;
+    char delimiter;
+    const char *at; /* after the last cell, the start of the next row */
+    const char *end;
+    uint64_t line_ends; /* passed so far */
+    csv_quoting quoting;
+    bool is_done;
+} csv_row;
+
+typedef struct csv_cell {
+    span text; /* without its quotes; trimmed if it had none */
+    bool has_doubled_quotes;
+} csv_cell;
+
+/* Returns false after the last cell. */
+bool csv_next_cell(csv_row *row, csv_cell *cell);
+
+/* The cell's text with each doubled quote made single. Without memory, no text. */
+span csv_cell_text(csv_cell cell, arena *memory);
+
+#endif

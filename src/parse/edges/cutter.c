@@ -1,0 +1,182 @@
+/* Cuts the contest form into cases: an optional line T, then for each a line "n x" and n - 1 lines
+ * of edges. It only counts those lines, so a stated n or T never sizes anything. */
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "parse/edge_lines.h"
+#include "parse/format.h"
+#include "parse/lines.h"
+
+#define MAY_HAVE_SHIFTED "; a lost or surplus line may have shifted the cases before this one"
+
+typedef struct edges_cutter {
+    uint64_t offset; /* of the next line to look at */
+    uint64_t line;
+    uint64_t cases;
+    uint64_t stated_cases;
+    bool has_stated_cases;
+    bool has_given_up;
+
+    bool is_in_case; /* the rest is about that case */
+    uint64_t case_line;
+    uint64_t edges_wanted;
+    extent n;
+    extent x;
+    uint64_t edges_start;
+} edges_cutter;
+
+static void give_up(edges_cutter *self, uint64_t line, span cause, record_list *out)
+{
+    record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, cause.at);
+    self->has_given_up = true;
+}
+
+static bool is_too_long(const edges_cutter *self, const parse_rules *rules)
+{
+    return self->offset - self->n.start > rules->max_record;
+}
+
+static void finish_case(edges_cutter *self, const parse_rules *rules, const window *view,
+                        record_list *out)
+{
+    self->is_in_case = false;
+    self->cases++;
+    if (is_too_long(self, rules)) {
+        record_add_problem(out, self->case_line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
+        return;
+    }
+    record *made = record_start(out, RECORD_EDGES, self->case_line);
+    if (!made)
+        return;
+    made->body = window_span(view, (extent){self->edges_start, self->offset});
+    made->limit = view->end;
+    made->n = window_span(view, self->n);
+    made->x = window_span(view, self->x);
+}
+
+/* `offset` is already past the line, and `line` is not. */
+static void read_heading(edges_cutter *self, const window *view, span line, record_list *out)
+{
+    span words[2];
+    int64_t values[2];
+    size_t count = read_integer_line(line, words, values);
+    if (count == 1 && values[0] >= 0 && self->cases == 0 && !self->has_stated_cases) {
+        self->has_stated_cases = true;
+        self->stated_cases = (uint64_t)values[0];
+    } else if (self->has_stated_cases && self->cases == self->stated_cases) {
+        give_up(self, self->line,
+                arena_printf(out->memory,
+                             "there is more after the T = %" PRIu64
+                             " cases" MAY_HAVE_SHIFTED REST_IS_SKIPPED,
+                             self->stated_cases),
+                out);
+    } else if (count == 2 && values[0] >= 0) {
+        self->is_in_case = true;
+        self->case_line = self->line;
+        self->edges_wanted = (uint64_t)values[0] - (values[0] > 0);
+        self->n = window_extent(view, words[0]);
+        self->x = window_extent(view, words[1]);
+        self->edges_start = self->offset;
+    } else {
+        give_up(self, self->line,
+                arena_printf(out->memory,
+                             "a case must start with the line 'n x', not '%s'%s" REST_IS_SKIPPED,
+                             excerpt_of(line).text, self->cases > 0 ? MAY_HAVE_SHIFTED : ""),
+                out);
+    }
+}
+
+static void read_line(edges_cutter *self, const parse_rules *rules, const window *view,
+                      record_list *out)
+{
+    span rest = span_between(window_at(view, self->offset), view->lines_end);
+    span line = take_line(rules->kernel, &rest);
+    self->offset = window_offset(view, rest.at);
+    line = span_trim(line);
+    if (is_comment_line(line))
+        out->prose_lines++;
+    else if (line.length > 0 && self->is_in_case)
+        self->edges_wanted--;
+    else if (line.length > 0)
+        read_heading(self, view, line, out);
+    self->line++;
+}
+
+static void check_end(edges_cutter *self, record_list *out)
+{
+    if (self->is_in_case)
+        give_up(self, self->case_line,
+                arena_printf(out->memory,
+                             "the file ends with this case %" PRIu64
+                             " short of its n - 1 edges" MAY_HAVE_SHIFTED,
+                             self->edges_wanted),
+                out);
+    else if (self->cases < self->stated_cases)
+        give_up(self, self->line - 1,
+                arena_printf(out->memory,
+                             "the file ends after %" PRIu64 " of the T = %" PRIu64
+                             " cases" MAY_HAVE_SHIFTED,
+                             self->cases, self->stated_cases),
+                out);
+}
+
+static uint64_t cut(void *state, const parse_rules *rules, const window *view, record_list *out)
+{
+    edges_cutter *self = state;
+    uint64_t end = window_offset(view, view->lines_end);
+    while (self->offset < end && !self->has_given_up) {
+        read_line(self, rules, view, out);
+        if (!self->is_in_case)
+            continue;
+        self->offset = window_offset(
+            view, rules->kernel->skip_number_lines(window_at(view, self->offset), view->lines_end,
+                                                   &self->edges_wanted, &self->line));
+        if (self->edges_wanted == 0)
+            finish_case(self, rules, view, out);
+    }
+
+    if (!self->has_given_up && window_has_endless_line(view, rules->max_record)) {
+        record_add_problem(out, self->line, TREECOLOR_STATUS_TOO_LARGE,
+                           "the line is longer than --max-record allows" REST_IS_SKIPPED);
+        self->has_given_up = true;
+    }
+    if (!self->has_given_up && view->ending == WINDOW_ENDS)
+        check_end(self, out);
+    if (self->has_given_up)
+        return window_offset(view, view->end);
+    return self->is_in_case && !is_too_long(self, rules) ? self->n.start : self->offset;
+}
+
+static bool detect(opening *file)
+{
+    span rest = file->data.rest;
+    span first = take_data_line(file->rules->kernel, &rest);
+    span second = take_data_line(file->rules->kernel, &rest);
+    return file->rules->format == FORMAT_EDGES ||
+           (first.at && count_numbers(first) > 0 && (!second.at || count_numbers(second) > 0));
+}
+
+static void start(void *state, const opening *file)
+{
+    *(edges_cutter *)state =
+        (edges_cutter){.offset = opening_data_offset(file), .line = file->data.line};
+}
+
+static bool is_between_records(const void *state, uint64_t lines_end)
+{
+    (void)lines_end;
+    return !((const edges_cutter *)state)->is_in_case;
+}
+
+static bool may_be_empty(const void *state)
+{
+    return ((const edges_cutter *)state)->has_stated_cases;
+}
+
+const format edges_format = {.kind = FORMAT_EDGES,
+                             .state_size = sizeof(edges_cutter),
+                             .detect = detect,
+                             .start = start,
+                             .cut = cut,
+                             .is_between_records = is_between_records,
+                             .may_be_empty = may_be_empty};

@@ -1,0 +1,41 @@
+/* The start of a file, from which its format is told. */
+#ifndef PARSE_OPENING_H
+#define PARSE_OPENING_H
+
+#include "parse/rules.h"
+
+enum { OPENING_SIZE = 64 << 10 };
+
+/* A place in the opening, and what lies before it. */
+typedef struct data_start {
+    span rest;
+    uint64_t line;
+    uint64_t titles; /* the lines before it that are not blank */
+} data_start;
+
+typedef struct opening {
+    const parse_rules *rules;
+    const char *origin; /* the file's first byte */
+    span text;          /* after any byte order mark */
+    bool is_whole_file;
+    bool has_json;
+    data_start data;   /* after the titles, unless the format moves it */
+    const char *cause; /* why the file cannot be read at all, or NULL */
+} opening;
+
+/* `start` is the whole file, or else more than OPENING_SIZE bytes of it. */
+opening opening_of(span start, const parse_rules *rules);
+
+static inline uint64_t opening_data_offset(const opening *self)
+{
+    return (uint64_t)(self->data.rest.at - self->origin);
+}
+
+/* Steps over one title line and returns true. Else stops at the data, which in a line such as
+ * "cases = [{..." is after the sign. */
+bool skip_title(const kernel *with, data_start *place);
+
+/* Takes lines up to and including the next that is neither blank nor a comment, and returns it. */
+span take_data_line(const kernel *with, span *rest);
+
+#endif

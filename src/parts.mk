@@ -1,0 +1,42 @@
+# Every source of the program. Each folder may use only those above it; scripts/check-layers reads
+# the order from here.
+
+part = $(patsubst %,src/$(1)/%.c,$(2))
+
+KERNELS_x86_64  := avx2 avx2_nopext
+KERNELS_aarch64 := neon
+
+LIBRARY_SOURCES := \
+    $(call part,base,arena buffer cpu failure nearest number slab span utf8) \
+    $(call part,sched,sched team) \
+    $(call part,game,edge_tree layout level_bits tree) \
+    $(call part,parse,answer array cutter edge_lines instance kernel keys lines opening pose) \
+    $(call part,parse/json,document lines plain records string walker) \
+    $(call part,parse/text,assertion cutter draft gatherer lexer words) \
+    $(call part,parse/csv,cutter row) \
+    $(call part,parse/edges,cutter) \
+    $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \
+    $(call part,io,archive_stream archive_tail container descriptor file_stream folders listing \
+        output piece safe_file selection source spool stream utf16_stream) \
+    $(call part,io/gzip,bgzf_writer framing gzip_stream inflater) \
+    $(call part,batch,checks delivery feed fields job pipeline policy reel settings sniff \
+        solver) \
+    $(call part,api,analyze errors options result run)
+
+TOOL_SOURCES := \
+    $(call part,report,case_text csv_rows histogram html json_writer prose xml) \
+    $(call part,gen,cases corpus series shapes) \
+    $(call part,audit,audit census fill fingerprint mistakes report_html report_json report_text \
+        seen_set) \
+    $(call part,explain,commentary drawing explanation_dot explanation_text marks pen position \
+        search sketch) \
+    $(call part,bench,inputs measure scaling scaling_chart scaling_json scaling_text system \
+        trial) \
+    $(call part,judge,answer_files answer_line answering check_input new_folder package \
+        secret_tests shipped_files test_text) \
+    $(call part,judge/kit,check_call checker edge_test exact scanner validator word)
+
+CLI_SOURCES := \
+    $(call part,cli,audit bench command dispatch explain gen help judge judge_answer judge_check \
+        judge_package judge_validate main messages progress reading shard solve summary \
+        terminal)

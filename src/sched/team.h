@@ -1,0 +1,22 @@
+/* The threads of a run: how many there are, and how they are started. The only OpenMP is here. */
+#ifndef SCHED_TEAM_H
+#define SCHED_TEAM_H
+
+enum { TEAM_MOST_THREADS = 1024 };
+
+/* OMP_NUM_THREADS if that is set, else the processors that this process may use. */
+unsigned team_default_threads(void);
+
+/* The most threads that this build and OMP_THREAD_LIMIT allow. */
+unsigned team_limit(void);
+
+/* How many of `threads` to start: no more than there are processors, since the rest could only
+ * interrupt the others and fill the cache. TREECOLOR_WIDTH, if set, stands for the processors. */
+unsigned team_width(unsigned threads);
+
+/* Calls `serve` on up to `threads` threads at once, and waits for them. `granted` is how many
+ * there are, and each has its own `worker` below that. */
+void team_run(unsigned threads, void (*serve)(void *context, unsigned worker, unsigned granted),
+              void *context);
+
+#endif

@@ -1,0 +1,233 @@
+"""Many threads, many files, many machines and huge inputs: the same bytes, in bounded memory."""
+import os
+import re
+import resource
+import struct
+import subprocess
+import threading
+import unittest
+import zlib
+from pathlib import Path
+
+from support import (PATIENCE, ProgramTest, has_openmp, is_sanitized, program_mentions,
+                     survives_a_file_size_limit)
+from support.corpora import CLASSIC, HEADER, bgzipped, gzipped, json_lines
+
+MIB = 1 << 20
+
+
+def limited(kind, value):
+    return lambda: resource.setrlimit(kind, (value, value))
+
+
+class ThreadsTest(ProgramTest):
+    def test_the_bytes_do_not_depend_on_the_threads(self):
+        text = json_lines(9000) + b'{"root":[1,\n' + json_lines(3000, seed=2)
+        document = b"[" + json_lines(6000).rstrip().replace(b"\n", b",") + b"]"
+        names = [self.write("plain", text), self.write("gzip", gzipped(text)),
+                 self.write("bgzf", bgzipped(text)), self.write("document", document),
+                 self.write("mixed", bgzipped(text[:300000]) + gzipped(text[300000:700000])
+                            + bgzipped(text[700000:]))]
+        first = self.treecolor("solve", *names, "-j", 1, "-q", code=1)
+        self.assertEqual(first.stdout.count(b",ok,\n"), 4 * 12000 + 6000)
+        for threads, env in ((2, {}), (7, {}), (32, {}), (7, {"OMP_THREAD_LIMIT": "1"}),
+                             (7, {"OMP_DYNAMIC": "true"})):
+            with self.subTest(threads=threads, env=env):
+                done = self.treecolor("solve", *names, "-j", threads, "-q", env=env, code=1)
+                self.assertTrue(done.stdout == first.stdout)
+                self.assertTrue(done.stderr.endswith(first.stderr))  # a runtime may warn first
+
+    def test_threads_work_as_wide_as_the_processors_or_the_stated_width(self):
+        if not has_openmp():
+            self.skipTest("this build has one thread")
+        one = {min(os.sched_getaffinity(0))}
+        for threads, width, wanted in ((7, "1024", "7 threads"), (32, "1024", "32 threads"),
+                                       (7, "3", "3 threads"), (7, "", "1 thread")):
+            done = self.treecolor("solve", "-j", threads, stdin=CLASSIC,
+                                  env={"TREECOLOR_WIDTH": width},
+                                  preexec_fn=lambda: os.sched_setaffinity(0, one))
+            self.assertRegex(done.stderr.decode(), f" on {wanted}\\b")
+
+    def test_standard_input_may_be_compressed(self):
+        text = json_lines(9000)
+        wanted = self.treecolor("solve", stdin=text).stdout
+        for data in (gzipped(text), bgzipped(text), bgzipped(text[:99]) + gzipped(text[99:])):
+            self.assertTrue(self.treecolor("solve", "-j", 3, stdin=data).stdout == wanted)
+
+    def test_standard_input_is_read_from_where_it_stands(self):
+        for pack in (bytes, gzipped, bgzipped):
+            self.write("a", b"{taken by someone else}\n" + pack(CLASSIC.encode()))
+            with open(self.folder / "a", "rb", buffering=0) as file:
+                file.readline()
+                self.assertEqual(self.cells("n,line", stdin=file), ["11,1"])
+
+    def test_gzip_files_are_read_at_once_even_without_room_to_spill(self):
+        texts = [json_lines(count, seed) for seed, count in enumerate((30000, 30000, 5, 30000))]
+        names = [self.write(f"{i}.gz", gzipped(text)) for i, text in enumerate(texts)]
+        names.insert(2, self.write("cut.gz", gzipped(texts[0])[:50000]))
+        (self.folder / "spill").mkdir()
+        first = self.treecolor("solve", *names, "-j", 1, "-q", code=3)
+        spills = [("spill", None), ("absent", None), ("0.gz", None)]
+        if survives_a_file_size_limit():
+            spills.append(("spill", limited(resource.RLIMIT_FSIZE, 5000)))
+        for spill, limit in spills:
+            with self.subTest(spill=spill):
+                done = self.treecolor("solve", *names, "-j", 4, "-q", code=3, preexec_fn=limit,
+                                      env={"TMPDIR": spill})
+                self.assertTrue(done.stdout == first.stdout)
+                self.assertEqual(done.stderr, first.stderr)
+        self.assertEqual(os.listdir(self.folder / "spill"), [])
+
+    def test_rows_wait_on_disk_while_an_earlier_file_is_slow(self):
+        if not has_openmp():
+            self.skipTest("one thread reads one file at a time")
+        os.mkfifo(self.folder / "slow")
+        spill = self.folder / "spill"
+        spill.mkdir()
+        os.utime(spill, (0, 0))
+        self.write("quick.gz", gzipped(json_lines(50000)))
+        process = self.start("solve", "-j", 3, "slow", "quick.gz",
+                             env={**os.environ, "TMPDIR": "spill", "OMP_THREAD_LIMIT": "3"})
+        with open(self.folder / "slow", "wb", buffering=0) as slow:
+            slow.write(CLASSIC.encode())
+            for _ in range(PATIENCE * 10):  # making a file there changes the folder's time
+                if spill.stat().st_mtime > 0:
+                    break
+                self.assertRaises(subprocess.TimeoutExpired, process.wait, 0.01)
+        rows = process.communicate(timeout=PATIENCE)[0]
+        self.assertGreater(spill.stat().st_mtime, 0)
+        (self.folder / "slow").unlink()
+        self.assertTrue(rows == self.treecolor("solve", self.write("slow", CLASSIC),
+                                               "quick.gz").stdout)
+
+    def test_thousands_of_tiny_files_need_few_descriptors(self):
+        for number in range(3000):
+            text = b'{"root":[%d],"x":%d}' % (number, number)
+            pack = (bytes, bytes, gzipped, bgzipped)[number % 4]
+            self.write(f"d/{number // 500}/{number:04}", pack(text))
+        for threads in (1, 7):
+            self.assertEqual(self.cells("x", "d", "-j", threads,
+                                        preexec_fn=limited(resource.RLIMIT_NOFILE, 32)),
+                             [str(number) for number in range(3000)])
+
+
+class ShardTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        for number, count in enumerate((900, 0, 5, 300, 300, 1, 290)):
+            self.write(f"d/{number}.jsonl", json_lines(count, number))
+
+    def test_the_shards_join_to_the_bytes_of_one_run(self):
+        whole = self.treecolor("solve", "d").stdout
+        for shards in (1, 2, 3, 7, 9):
+            runs = [self.treecolor("solve", "d", "--shard", f"{k + 1}/{shards}")
+                    for k in range(shards)]
+            self.assertTrue(b"".join(run.stdout for run in runs) == whole)
+            self.assertEqual({b"warning" in run.stderr for run in runs}, {shards > 7})
+
+    def test_shards_are_balanced_by_size(self):
+        self.assertEqual([len(self.cells("n", "d", "--shard", shard)) // 100
+                          for shard in ("1/2", "2/2")], [9, 8])
+
+    def test_compressed_shards_join_too(self):
+        for k in (1, 2, 3):
+            self.treecolor("solve", "d", "--shard", f"{k}/3", "-o", f"{k}.csv.gz")
+        joined = b"".join(self.read(f"{k}.csv.gz") for k in (1, 2, 3))
+        unpacked = subprocess.run(["gzip", "-d"], input=joined, capture_output=True, check=True)
+        self.assertTrue(unpacked.stdout == self.treecolor("solve", "d").stdout)
+
+    def test_damage_stays_in_its_shard(self):
+        self.write("d/6.jsonl", gzipped(json_lines(290))[:-1])
+        self.assertTrue(self.treecolor("solve", "d", "--shard", "1/2").stdout.startswith(
+            HEADER.encode()))
+        self.treecolor("solve", "d", "--shard", "2/2", code=3)
+
+    def test_an_output_inside_an_input_directory_is_refused(self):
+        os.symlink("d", self.folder / "link")
+        for output in ("d/out.csv", "link/out.csv", "./d/../d/out.csv"):
+            self.treecolor("solve", "d", "--shard", "1/2", "-o", output, code=2)
+        self.treecolor("solve", "d", "--shard", "1/2", "-o", "d-out.csv")
+
+
+class HugeInputTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        if is_sanitized():
+            self.skipTest("a sanitizer needs memory and stack of its own")
+
+    def peak_memory(self, pieces, *words, code=0):
+        """Pipes the pieces in. Returns the peak just before the end, and the last row."""
+        with open(self.folder / "out", "wb") as out:
+            process = self.start("solve", "-j", 2, "--columns", "case_no,status", *words,
+                                 stdout=out, bufsize=-1)
+        watchdog = threading.Timer(PATIENCE, process.kill)
+        watchdog.start()
+        self.addCleanup(watchdog.cancel)
+        process.stdin.writelines(pieces)
+        status = Path(f"/proc/{process.pid}/status").read_text()
+        process.communicate()
+        self.assertEqual(process.returncode, code)
+        peak = 1024 * int(re.search(r"Vm(?:HWM|RSS):\s*(\d+)", status)[1])
+        return peak, self.read("out")[-100:].split()[-1].decode()
+
+    def test_memory_does_not_grow_with_the_corpus(self):
+        lines = json_lines(1000)
+        for name, pieces in (
+                ("JSON Lines", [lines] * 1000),
+                ("BGZF", [bgzipped(lines)] * 1000),
+                ("one line", [b"["] + [lines.replace(b"\n", b",")] * 1000 + [b"null]"])):
+            with self.subTest(name):
+                peak, last = self.peak_memory(pieces)
+                self.assertEqual(last, "1000000,ok")
+                self.assertLess(peak, 48 * MIB)
+
+    def test_a_record_that_is_too_large_is_not_kept(self):
+        filler = [b"1," * (MIB // 2)] * 80
+        for opening, closing in ((b'{"x":1,"root":[', b"1]}\n" + CLASSIC.encode()),
+                                 (b'[{"x":1,"root":[', b"1]}," + CLASSIC.encode() + b"]"),
+                                 (b"[", b"1]\n3\n1\n[1]\n1\n1\n"),
+                                 (b'x,root\n1,"[', b'1]"\n1,[1]\n')):
+            with self.subTest(opening=opening):
+                peak, last = self.peak_memory([opening, *filler, closing], "--max-record", "1M",
+                                              code=1)
+                self.assertEqual(last, "2,ok")
+                self.assertLess(peak, 48 * MIB)
+
+    def test_a_long_path_needs_no_stack(self):
+        n = 1000000
+        array = ",null,".join(map(str, range(1, n + 1)))
+        edges = "".join(f"{child} {child - 1}\n" for child in range(2, n + 1))
+        for text, layout in (('{"x":9,"root":[%s]}' % array, "level"), (f"{n} 9\n{edges}", "level"),
+                             (f"[{array}] {n} 9", "preorder")):
+            cells = self.cells("blue_score,height,x_depth,centroid", "--layout", layout, stdin=text,
+                               preexec_fn=limited(resource.RLIMIT_STACK, 256 << 10))
+            self.assertEqual(cells, [f"{n - 9},{n},8,{n // 2}"])
+
+    def test_a_stated_size_allocates_nothing(self):
+        for text in ("2000000000 1\n1 2\n", "9000000000000000000\n2 1\n1 2\n",
+                     "9223372036854775807 1\n1 2\n"):
+            statuses = self.cells("status", "-j", 1, stdin=text, code=1,
+                                  preexec_fn=limited(resource.RLIMIT_DATA, 128 * MIB))
+            self.assertEqual(statuses[-1], "syntax")
+
+    def test_a_member_may_hold_more_than_its_32_bit_length(self):
+        if not program_mentions("isal_inflate"):
+            self.skipTest("this takes too long with zlib")
+        filler, repeats = b"a" * MIB, 4097
+        packer = zlib.compressobj(wbits=-15)
+        opening = CLASSIC.encode() + b'{"root":[1],"x":1,"id":"'
+        closing = b'"}\n' + CLASSIC.encode()
+        first, middle = (packer.compress(text) + packer.flush(zlib.Z_FULL_FLUSH)
+                         for text in (opening, filler))
+        checksum = zlib.crc32(opening)
+        for _ in range(repeats):
+            checksum = zlib.crc32(filler, checksum)
+        last = packer.compress(closing) + packer.flush()
+        trailer = struct.pack("<II", zlib.crc32(closing, checksum), MIB + len(opening + closing))
+        self.write("a.gz", gzipped(b"")[:10] + first + middle * repeats + last + trailer)
+        self.assertEqual(self.cells("status", "a.gz", "--max-record", "1K", code=1),
+                         ["ok", "too-large", "ok"])
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,141 @@
+"""Makes each allocation, read, write and close fail in turn; inject.c says how.
+
+Under AddressSanitizer every one of these runs is also checked for leaks.
+"""
+import gzip
+import itertools
+import lzma
+import unittest
+from pathlib import Path
+
+from support import PROGRAM, ProgramTest, has_libarchive
+from support.corpora import CLASSIC, bgzipped, gzipped, json_lines, tarred, zipped
+
+OLDER = b"the older output\n"
+LINES = json_lines(30) + b'{"id":"\xe9\\n","root":[1.0,2],"x":5}\n{"args":[[1],1,1],"output":7}\n'
+
+
+class FaultTest(ProgramTest):
+    program = Path(PROGRAM).parent / "tests" / "treecolor-faulty"
+
+    def setUp(self):
+        super().setUp()
+        if not self.program.exists():
+            self.skipTest("`make check` builds the program that this needs")
+
+    def attempt(self, fault, words, output, stdin):
+        """The run, what the output's name holds after it, and whether the fault happened."""
+        for name in (".fault", output, output + ".partial"):
+            (self.folder / name).unlink(missing_ok=True)
+        self.write(output, OLDER)
+        done = self.treecolor("solve", "-q", *words, "-o", output, stdin=stdin, code=None,
+                              env={"FAULT": fault})
+        rows = self.read(output)
+        if output.endswith(".gz") and rows != OLDER:
+            rows = gzip.decompress(rows)
+        return done, rows, (self.folder / ".fault").exists()
+
+    def each_failure(self, fault, words, output="out.csv", stdin=b""):
+        """Yields each run that the fault spoilt. One that survives must give the right rows."""
+        clean, wanted, _ = self.attempt("", words, output, stdin)
+        self.assertIn(clean.returncode, (0, 1), clean.stderr)
+        for number in itertools.count(1):
+            about = fault.format(number)
+            done, rows, happened = self.attempt(about, words, output, stdin)
+            if done.returncode == clean.returncode:
+                self.assertTrue(rows == wanted, f"{about} changed the rows")
+            else:
+                self.assertTrue(happened)
+                self.assertTrue(rows == OLDER, f"{about} replaced the older output")
+                yield about, done
+            if not happened:
+                self.assertGreater(number, 1, "the program makes no such call")
+                return
+
+    def check_allocations(self, *words, fault="allocation:{}", **more):
+        for about, done in self.each_failure(fault, words, **more):
+            self.assertEqual(done.returncode, 2, f"{about}: {done.stderr}")
+            self.assertRegex(done.stderr, rb"treecolor: .*memory.*\n\Z", about)
+
+    def check_reads(self, *words, **more):
+        """The rows of a failed read are right as far as they go, and then say why they stop."""
+        wanted = set(self.treecolor("solve", *words, code=None, **more).stdout.splitlines())
+        for about, done in self.each_failure("read:{}", words, **more):
+            self.assertEqual(done.returncode, 3, f"{about}: {done.stderr}")
+            self.assertIn(b"Input/output error", done.stderr, about)
+            for row in set(self.read("out.csv.partial").splitlines()) - wanted:
+                self.assertIn(b",unreadable,", row, about)
+
+    def write_formats(self):
+        self.write("d/1.jsonl", LINES)
+        self.write("d/2.json", '{\n"a": [{"input": "[1,2] 2 1"},\n' + CLASSIC + "]}")
+        self.write("d/3.txt", "Cases\nroot = [1,2,3], x = 1\nOutput: true\n".encode("utf-16"))
+        self.write("d/4.csv", 'id,root,x\n"a""b","[1,2]",1\n')
+        self.write("d/5.in", "2\n3 1\n1 2\n3 1\n3 1\n1 2\n1 2\n")
+        self.write("d/6.txt", "Only prose.\n")
+        self.write("d/7.md", "Left out.\n")
+        return "d"
+
+    def write_compressed(self):
+        return [self.write("a.gz", gzipped(json_lines(5000))),
+                self.write("b.gz", bgzipped(json_lines(5000))),
+                self.write("c.gz", bgzipped(LINES[:99]) + gzipped(LINES[99:]))]
+
+    def write_archives(self):
+        if not has_libarchive():
+            self.skipTest("this build has no libarchive")
+        members = {"1.jsonl": LINES, "2.jsonl.gz": gzipped(LINES), "3.md": b"Left out."}
+        return [self.write("a.zip", zipped(members)), self.write("b.tgz", gzipped(tarred(members))),
+                self.write("c.xz", lzma.compress(LINES, preset=0))]
+
+    def test_allocations_in_every_format(self):
+        self.check_allocations(self.write_formats(), "-j1", "--columns", "all", "--strict")
+
+    def test_allocations_when_memory_stays_short(self):
+        self.check_allocations("-j1", "--layout", "preorder", stdin=LINES, fault="allocation:{}+")
+
+    def test_allocations_in_compressed_input_and_output(self):
+        self.check_allocations(*self.write_compressed(), "-j1", "--inflater", "zlib",
+                               output="out.csv.gz")
+
+    def test_allocations_on_several_threads(self):
+        self.check_allocations(*self.write_compressed(), "-j3")
+
+    def test_allocations_in_archives(self):
+        self.check_allocations(*self.write_archives(), "-j1")
+
+    def test_allocations_for_a_long_record(self):
+        self.check_allocations("-j1", stdin=b"[" + b"7," * 300000 + b"1]\n300001\n1\n")
+
+    def test_reads_of_files(self):
+        names = [self.write("plain", json_lines(9000)), *self.write_compressed()]
+        self.check_reads(*names, "-j1")
+
+    def test_reads_of_every_format(self):
+        self.check_reads(self.write_formats(), "-j3")
+
+    def test_reads_of_a_pipe(self):
+        self.check_reads("-j2", stdin=bgzipped(LINES, piece=500))
+
+    def test_reads_of_archives(self):
+        self.check_reads(*self.write_archives(), "-j1")
+
+    def test_writes_and_closes(self):
+        self.write("a", json_lines(9000))
+        for fault, output in itertools.product(("write:{}", "close:{}"), ("out.csv", "out.csv.gz")):
+            failures = list(self.each_failure(fault, ["a", "-j2", "--keep-going"], output))
+            self.assertNotEqual(failures, [])
+            for about, done in failures:
+                self.assertEqual(done.returncode, 2, about)
+                self.assertRegex(done.stderr, rb"out\.csv.*No space left", about)
+
+    def test_short_and_interrupted_transfers_change_nothing(self):
+        words = [self.write_formats(), *self.write_compressed()[1:], "-", "-j2"]
+        clean, wanted, _ = self.attempt("", words, "out.csv.gz", gzipped(LINES))
+        done, rows, _ = self.attempt("stutter", words, "out.csv.gz", gzipped(LINES))
+        self.assertEqual((clean.returncode, done.returncode), (1, 1))
+        self.assertTrue(rows == wanted)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,91 @@
+/* The figures and the chart of `treecolor bench`, from times that are made up. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "bench/scaling.h"
+#include "support/check.h"
+
+/* Amdahl's law, with 2 of 100 seconds serial. */
+static scaling machine_with(const unsigned *threads, size_t count)
+{
+    scaling made = {.cpu = "A <fast> & wide CPU",
+                    .kernel = "portable",
+                    .inflater = "zlib",
+                    .files = 1,
+                    .instances = 5000,
+                    .text_bytes = 300000000,
+                    .repeats = 3,
+                    .count = count};
+    for (size_t i = 0; i < count; i++) {
+        double seconds = 2 + 98.0 / threads[i];
+        made.points[i] = (scaling_point){.threads = threads[i],
+                                         .typical = {.in_step = {0.25, 30, 0.25, 60, 0.25, 8, 0.25},
+                                                     .choosing = 1,
+                                                     .idle = seconds * threads[i] - 100},
+                                         .median = seconds,
+                                         .fastest = 0.95 * seconds,
+                                         .slowest = 1.15 * seconds};
+    }
+    return made;
+}
+
+#define CHECK_NEAR(got, wanted, within) \
+    CHECK(fabs((got) - (wanted)) <= (within), "%s is %g", #got, got)
+
+static void figures_follow_from_the_times(void **state)
+{
+    (void)state;
+    scaling made = machine_with((const unsigned[]){1, 49}, 2);
+    scaling_figures figures = scaling_figures_at(&made, 1);
+    CHECK_NEAR(figures.spread, 0.2, 1e-9);
+    CHECK_NEAR(figures.megabytes_per_second, 75, 1e-9);
+    CHECK_NEAR(figures.instances_per_second, 1250, 1e-9);
+    CHECK_NEAR(figures.speedup, 25, 1e-9);
+    CHECK_NEAR(figures.efficiency, 25.0 / 49, 1e-9);
+    CHECK_NEAR(figures.serial_share, 0.02, 1e-9);
+    CHECK_NEAR(figures.ceiling, 50, 1e-9);
+}
+
+/* Reads the next attribute of this name, and moves past it. */
+static double next_number(const char **at, const char *name)
+{
+    *at = strstr(*at, name);
+    CHECK(*at, "there is no further%s", name);
+    *at += strlen(name) + strlen("=\"");
+    return strtod(*at, NULL);
+}
+
+static void points_stand_where_the_ideal_line_says(void **state)
+{
+    (void)state;
+    const unsigned threads[] = {1, 2, 4, 8, 16, 32, 48};
+    scaling made = machine_with(threads, COUNT_OF(threads));
+    buffer svg = {0};
+    scaling_append_chart(&made, &svg);
+    const char *at = buffer_text(&svg);
+    REQUIRE(at && strstr(at, "A &lt;fast&gt; &amp; wide CPU"));
+    at = strstr(at, "times as fast"); /* after the legend and the grid */
+    REQUIRE(at);
+
+    double left = next_number(&at, " x1");
+    double bottom = next_number(&at, " y1");
+    double per_x = (next_number(&at, " x2") - left) / log(48);
+    double per_y = (next_number(&at, " y2") - bottom) / log(48);
+    REQUIRE(per_x > 0 && per_y < 0);
+    for (size_t i = 0; i < made.count; i++) {
+        double x = next_number(&at, " cx");
+        double y = next_number(&at, " cy");
+        CHECK_NEAR(x, left + per_x * log(threads[i]), 0.2);
+        CHECK_NEAR(y, bottom + per_y * log(100 / made.points[i].median), 0.2);
+    }
+    buffer_free(&svg);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(figures_follow_from_the_times),
+        cmocka_unit_test(points_stand_where_the_ideal_line_says),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
