@@ -3,6 +3,7 @@
 #   SECTIONS="gzip threads"   only these; `python3 bench/run.py --help` lists them
 #   ROUNDS=15                 timed rounds, of which the fastest counts
 #   CORPORA=FOLDER            where the corpora are kept between runs
+#   BASELINE=PROGRAM          also compare with another build, such as the last release
 
 PYTHON  ?= python3
 CORPORA ?= $(BUILD)/corpora
@@ -13,7 +14,7 @@ PEER_FLAGS ?= -O3 -march=native -DNDEBUG
 .PHONY: bench
 bench: $(BUILD)/treecolor $(BUILD)/bench/obvious $(BUILD)/bench/on_demand
 	$(PYTHON) bench/run.py --build $(BUILD) --corpora $(CORPORA) $(ROUNDS:%=--rounds %) \
-	    $(BENCH_FLAGS) $(SECTIONS)
+	    $(BASELINE:%=--baseline %) $(BENCH_FLAGS) $(SECTIONS)
 
 $(BUILD)/bench/obvious: bench/peers/obvious.c
 	@mkdir -p $(@D)

@@ -5,6 +5,7 @@ import hashlib
 import math
 import os
 import shlex
+import statistics
 import subprocess
 import tempfile
 import time
@@ -73,3 +74,14 @@ def race(rounds: int, *contenders: Command) -> list[float]:
             if contender.most_rounds is None or number < contender.most_rounds:
                 fastest[place] = min(fastest[place], contender.run())
     return fastest
+
+
+def paired_ratio(pairs: int, ours: Command, theirs: Command) -> float:
+    """For differences of a few percent, which one lucky run would hide in a race: the median
+    ratio of runs that are back to back, and go first in turn."""
+    ratios = []
+    for number in range(pairs):
+        order = 1 if number % 2 else -1
+        our_time, their_time = [command.run() for command in (ours, theirs)[::order]][::order]
+        ratios.append(our_time / their_time)
+    return statistics.median(ratios)

@@ -31,7 +31,11 @@ def parse_arguments() -> argparse.Namespace:
                         help="where the corpora, about 7 GB, are kept between runs")
     parser.add_argument("--rounds", type=int, default=FULL_ROUNDS, help="the fastest counts")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the corpora's sizes")
+    parser.add_argument("--baseline", type=lambda name: Path(name).resolve(),
+                        help="another build of the program, for the section `baseline`")
     given = parser.parse_args()
+    if "baseline" in given.sections and not given.baseline:
+        parser.error("the section baseline needs BASELINE=PROGRAM")
     for name in given.sections:
         if name not in SECTIONS:
             parser.error(f"there is no section {name}; choose from {', '.join(SECTIONS)}")
@@ -70,8 +74,10 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     os.chdir(folder)  # every row holds its file's name, whose length must not vary with the folder
     with tempfile.TemporaryDirectory(dir=".") as scratch:
-        bench = Bench(build, Corpora(str(build / "treecolor"), given.scale), given.rounds, scratch)
-        report(bench, given.sections or list(SECTIONS))
+        bench = Bench(build, Corpora(str(build / "treecolor"), given.scale), given.rounds, scratch,
+                      given.baseline)
+        report(bench, given.sections or [name for name in SECTIONS
+                                         if name != "baseline" or given.baseline])
 
 
 if __name__ == "__main__":

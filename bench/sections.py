@@ -8,11 +8,11 @@ import gzip
 import json
 import os
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Callable, Iterator
 
-from commands import BenchError, Command, check_same_output, race
+from commands import BenchError, Command, check_same_output, paired_ratio, race
 from corpora import RECIPES, Corpora, bgzipped, count_lines, gzipped
 from figures import MIB, Figure, memory, ratio
 
@@ -28,6 +28,7 @@ class Bench:
     corpora: Corpora
     rounds: int
     scratch: str  # a folder for outputs, on the same disk as the corpora
+    baseline: Path | None  # another build of the program
 
     def treecolor(self, *words: str, threads: int = 2) -> Command:
         return Command([str(self.build / "treecolor"), *words, "-j", str(threads)])
@@ -45,6 +46,11 @@ class Bench:
 
     def race(self, *contenders: Command) -> list[float]:
         return race(self.rounds, *contenders)
+
+    def no_slower(self, name: str, ours: Command, theirs: Command) -> Figure:
+        pairs = 3 * self.rounds
+        return Figure(name, paired_ratio(pairs, ours, theirs), at_most=1.03,
+                      source=f"median of {pairs} pairs")
 
 
 def against_igzip(bench: Bench) -> Figures:
@@ -205,8 +211,27 @@ def audit(bench: Bench) -> Figures:
     yield Figure("more memory for each case, on 2 GiB", extra / count_lines(huge), " B", at_most=32)
 
 
+def against_baseline(bench: Bench) -> Figures:
+    """Time as a multiple of the program that BASELINE names"""
+    corpora = bench.corpora
+    small = corpora.plain("small")
+    inputs = {f"{kind}, {container}": corpus for kind in RECIPES
+              for container, corpus in corpora.in_each_container(kind).items()}
+    runs = {f"{name}, -j {threads}": bench.solve(corpus, threads=threads)
+            for name, corpus in inputs.items() for threads in (1, 2)}
+    others = {"large, 8 gzip files": corpora.large_in_eight(), **corpora.small_in_each_format()}
+    runs |= {name: bench.solve(corpus) for name, corpus in others.items()}
+    runs["audit"] = Command(bench.treecolor("audit", small).words, exit_codes=(0, 1))
+    runs["gen"] = Command([*corpora.recipe("small"), "-j", "2"])
+    for name, ours in runs.items():
+        theirs = replace(ours, words=[str(bench.baseline), *ours.words[1:]])
+        check_same_output(ours, theirs)
+        yield bench.no_slower(name, ours, theirs)
+
+
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "gzip": against_igzip, "peers": against_peers, "python": against_python, "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
+    "baseline": against_baseline,
 }

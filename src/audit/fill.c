@@ -6,9 +6,10 @@
 
 enum { MISSING = 0, WITNESS_SLOTS = 7, PATH_NODES = RECURSION_LIMIT + 1 };
 
-/* A case that exposes some mistakes in every format and layout that can. To that end the root is
- * 1, a left child has the smaller label, and the array reads the same as a heap; and it has missing
- * children only for mistakes that `filled` cannot show. */
+/* A case that catches some mistakes, in whichever format and layout it is written. So that it is
+ * the same tree in all of them, its root is 1, each left child has the smaller label, and its array
+ * reads the same as a heap. It has missing children only if its mistakes do not apply to `filled`.
+ */
 typedef struct witness {
     mistake_set catches;
     int64_t x;

@@ -45,7 +45,7 @@ static fingerprint absorb_text(fingerprint state, span text)
     return absorb(state, load_blurred(rest), load_blurred(rest + 8));
 }
 
-/* A kernel accepts only plain integers, so spaces and the end are all that can differ. */
+/* A kernel accepts only plain integers, so just spaces and trailing nulls have to go. */
 static span spell_scanned(const scanned_array *array, arena *memory)
 {
     span text = span_between(array->text, array->end);

@@ -17,7 +17,7 @@ const mistake_text mistake_texts[MISTAKE_COUNT] = {
 mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n)
 {
     bool is_array = format != FORMAT_EDGES;
-    /* Each level of these doubles the array, so none is ever tall enough. */
+    /* Each level doubles such an array, so no tree in one is too tall to recurse on. */
     bool is_heap_indexed = is_array && (reading == LAYOUT_HEAP || reading == LAYOUT_FILLED);
 
     mistake_set possible = mistake_bit(MISTAKE_COUNT) - 1;
@@ -98,7 +98,8 @@ static exposure try_array(const instance *solved, const outcome *game, layout re
                       .height = level_bits_height(shape)};
 }
 
-/* An edge list has no level order until it is spelled out. Its x is always a position. */
+/* An edge list has no level order until it is spelled out. Its labels are 1 to n, so there is
+ * always an x-th node. */
 static bool try_edges(instance *solved, const outcome *game, arena *memory, exposure *exposed)
 {
     tree whole;

@@ -9,7 +9,8 @@
 enum {
     MOST_PARTS = 256,
     RESULTS_WANTED = 2048, /* in a job */
-    /* Batches in a slab. Turning waits for every fetch, so with those it must be rare. */
+    /* How many batches a slab holds before the reel turns to a fresh one. A turn has to wait for
+     * all pending fetches, so where text is fetched, a slab holds more. */
     BATCHES_READ = 4,
     BATCHES_FETCHED_PER_THREAD = 8
 };
@@ -46,7 +47,7 @@ static size_t room_for_a_batch(const feed *self)
     return self->options->batch_size + PIECE_SURPLUS;
 }
 
-/* Gives the job's newest records to its part for the current text, which is added if need be. */
+/* Counts the job's newest records to the current text, starting a part for it if there is none. */
 static job_part *extend_part(feed *self, job *batch)
 {
     size_t count = job_part_count(batch);
@@ -208,7 +209,8 @@ static bool claim(feed *self, job *batch)
     return true;
 }
 
-/* Settles the counts with a job that has something to deliver, or else carries its own over. */
+/* A job with something to deliver takes along all counts so far. An empty one is dropped, and its
+ * counts wait for the next. */
 static sched_outcome conclude(feed *self, job *batch, sched_outcome next, failure *why)
 {
     if (record_list_failed(&batch->records) || batch->parts.failed ||
@@ -232,7 +234,7 @@ static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
     return end_text(self, batch, &self->fetch_failure, why);
 }
 
-/* Whoever writes to a pipe may be waiting for us to finish an earlier input. */
+/* A pipe is not opened ahead of its turn: its writer may still be busy with an earlier input. */
 static bool must_wait_for_head(const feed *self, const sched_turn *turn)
 {
     const listed_file *file = &self->inputs->files[self->listed];

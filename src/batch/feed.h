@@ -17,7 +17,7 @@ typedef struct feed_text {
     bool is_detected;
     text_facts seen;
     bool has_records;
-    bool has_part; /* in some job */
+    bool has_part; /* some job has had a part of it */
 } feed_text;
 
 /* Zeroed, then feed_init once, then feed_start for each lane. */
@@ -28,7 +28,7 @@ typedef struct feed {
     size_t listed; /* the file being read */
     size_t end_listed;
     bool is_listed_open;
-    bool listed_has_rows; /* or a blank text: anything but omissions */
+    bool listed_has_rows; /* some text in it was not left out */
     source source;
     feed_text text;
     reel reel;
@@ -38,7 +38,7 @@ typedef struct feed {
     atomic_bool has_failed_fetch;
     failure fetch_failure;
     uint64_t stored_counted; /* of the listed file */
-    tally owed;              /* to the next job that is not empty */
+    tally owed;              /* counts that wait for the next job that is not empty */
     double gzip_seconds;
 } feed;
 

@@ -11,7 +11,7 @@
 typedef struct job_part {
     section section;
     size_t records_end; /* in the job's list; they start where the part before ends */
-    uint64_t lines;     /* that it moves the file's count on by */
+    uint64_t lines;     /* how many lines of JSON Lines it holds */
 } job_part;
 
 typedef struct job {

@@ -29,7 +29,7 @@
 enum { MOST_FILES_IN_A_LANE = 256 };
 
 typedef struct lane_state {
-    size_t lane_after; /* one more than the lane that it serves, so that 0 is none */
+    size_t lane_after; /* the number of its lane, plus 1; 0 before the first */
     feed feed;
     uint64_t cases; /* of the current file, so far */
     uint64_t lines;
@@ -55,7 +55,7 @@ typedef struct pipeline {
 static sched_outcome next_unless(bool has_failed, failure *why)
 {
     if (has_failed)
-        fail_memory(why); /* unless the step has named another cause */
+        fail_memory(why); /* a failure that the step has set stays */
     return has_failed ? SCHED_FAIL : SCHED_NEXT;
 }
 

@@ -20,8 +20,8 @@ typedef struct reel {
     size_t kept;
     size_t filled;
     size_t issued;
-    size_t turn_after; /* so many bytes of a slab */
-    size_t longest;    /* that the cutter has needed at once */
+    size_t turn_after; /* it turns once so many bytes of the slab are cut */
+    size_t longest;    /* the most text that the cutter has needed at once */
     atomic_bool wants_turn;
 } reel;
 

@@ -98,8 +98,8 @@ static span either(span first, span second)
     return first.at ? first : second;
 }
 
-/* A cell or a string in the text format. Its owner's id and answer outrank its own, and its
- * owner's n and x fill its gaps. */
+/* Reads a CSV cell or a JSON string as the text format. `owner` is the record that it stands in:
+ * that one's id and answer come first, and its n and x are used where the text has none. */
 static void solve_text(solver *self, const record *owner, result_list *out)
 {
     record_list inside = {.records = self->text_records, .memory = out->kept};

@@ -24,7 +24,7 @@ typedef struct solver {
 typedef struct result_list {
     buffer results;
     arena *kept;
-    uint64_t lines; /* of JSON Lines, passed so far; results count theirs from the same start */
+    uint64_t lines; /* of JSON Lines, so far; a result's `line` is counted likewise */
     uint64_t prose_lines;
 } result_list;
 
@@ -42,8 +42,8 @@ static inline result *result_at(const result_list *list, size_t index)
  * without memory. */
 bool solver_solve(solver *self, const record *found, result_list *out);
 
-/* Fills in `row`, all but its line, for a game whose posing gave `status` and perhaps `cause`.
- * Whatever that put in `scratch` must still be there. If `scratch` or `kept` has failed
+/* Fills in `row`, all but its line. `status` and `cause` are what pose_record gave for `game`, and
+ * what it put in `scratch` must still be there. If `scratch` or `kept` has failed
  * afterwards, the row means nothing. */
 void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
                  result *row);

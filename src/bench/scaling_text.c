@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "bench/scaling.h"
+#include "report/prose.h"
 
 static void append_setting(const scaling *self, buffer *to)
 {
@@ -10,9 +11,9 @@ static void append_setting(const scaling *self, buffer *to)
     if (self->has_own_corpus)
         buffer_append_text(to, "built in");
     else
-        buffer_printf(to, "%" PRIu64 " file%s", self->files, self->files == 1 ? "" : "s");
+        buffer_printf(to, "%" PRIu64 " file%s", self->files, plural(self->files));
     buffer_printf(to, ", %.1f MB of text, %" PRIu64 " instance%s\n", (double)self->text_bytes / 1e6,
-                  self->instances, self->instances == 1 ? "" : "s");
+                  self->instances, plural(self->instances));
     buffer_printf(to,
                   "Runs:     %u after a warm-up, for each row; the output was the same each time\n",
                   self->repeats);

@@ -35,7 +35,7 @@ typedef struct command {
      * EXIT_RUN_FAILED unless the command's protocol says otherwise. */
     int (*run)(const arguments *given, failure *why);
     /* For a command that another program calls, by that program's rules. Both are optional. */
-    size_t foreign_after; /* so many operands, words that are not our options are ignored */
+    size_t foreign_after; /* after so many operands, all but our own options is ignored */
     int (*usage_exit_code)(const arguments *given);
     const struct command *const *subcommands; /* instead of `run`; NULL ends the list */
 } command;

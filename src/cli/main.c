@@ -73,7 +73,8 @@ static void handle_signals(void)
 }
 
 /* If a standard stream is closed, the next file opened would take its place, and messages would
- * land in the output. The stand-in faces the wrong way, so that using it is still an error. */
+ * land in the output. /dev/null is opened for the other direction, so that using the stream is
+ * still an error. */
 static void occupy_standard_streams(void)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)

@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "cli/messages.h"
 #include "io/safe_file.h"
+#include "report/prose.h"
 
 static bool parse_shard(const char *text, uint64_t *shard, uint64_t *shards, failure *why)
 {
@@ -66,7 +67,7 @@ bool keep_shard(listing *inputs, const arguments *given, bool *is_first, failure
     if (shards > inputs->count)
         say("warning: %" PRIu64 " shards for %zu file%s leaves some empty, since a file is never "
             "split",
-            shards, inputs->count, inputs->count == 1 ? "" : "s");
+            shards, inputs->count, plural(inputs->count));
     listing_keep_shard(inputs, shard, shards);
     *is_first = shard == 1;
     return true;

@@ -53,8 +53,7 @@ static void append_speed(const run_report *report, buffer *line)
     if (megabytes >= 1)
         buffer_printf(line, ", %.0f MB/s", megabytes / times->elapsed);
 
-    /* One stream set the pace if it took much of the run, but no more than one thread could give,
-     * while others slept. */
+    /* A single gzip stream held the run back if it kept one thread busy while others slept. */
     double busy = times->choosing;
     for (int step = 0; step < STEP_COUNT; step++)
         busy += times->in_step[step];

@@ -30,7 +30,7 @@ static void put_cell(pen *self, const char *bytes, size_t length)
 
 static void change_ink(const pen *self, ink colour)
 {
-    /* The two players are reversed, since plain blue is hard to read on black. */
+    /* The players get white on their colour, since blue text is hard to read on black. */
     static const char *const codes[] = {"\033[0m",  "\033[1;97;41m", "\033[1;97;44m",
                                         "\033[32m", "\033[35m",      "\033[36m"};
     emit(self, codes[colour], strlen(codes[colour]));

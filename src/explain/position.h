@@ -10,7 +10,7 @@ typedef struct position {
     uint32_t x;         /* a node, not a label, like the next two */
     uint32_t best_move; /* NO_NODE when n is 1 */
     uint32_t reply;     /* another that was asked about, or NO_NODE */
-    uint32_t *preorder; /* each node's place in it, where every subtree is one run */
+    uint32_t *preorder; /* each node's rank in preorder, in which every subtree is one run */
 } position;
 
 typedef struct node_range {

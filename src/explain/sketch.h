@@ -12,7 +12,7 @@
 enum { SKETCH_MOST_NODES = 127, SKETCH_MOST_ITEMS = 4 * SKETCH_MOST_NODES };
 
 typedef struct sketch_item {
-    uint32_t node;   /* of a fold, the one that it would give up first */
+    uint32_t node;   /* of a fold: the node that unfolding it would show next */
     uint32_t folded; /* how many nodes a fold stands for; 0 if this is a node */
     uint32_t below;  /* the node that hangs from a fold, or NO_NODE */
     unsigned parent; /* an earlier item; the root's is 0 */

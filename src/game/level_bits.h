@@ -99,7 +99,7 @@ static inline uint64_t single_children(const level_bits *tree, uint64_t first)
     }
 }
 
-/* Sizes the regions round `node`. Its two subtrees cover neighbouring runs of slots on
+/* Sizes the regions around `node`. Its two subtrees cover neighbouring runs of slots on
  * each level, so this costs three rank queries a level and needs no stack. Where a level of the
  * whole tree is one pair of slots, the next follows at once, and a path is crossed 32 levels at a
  * time. */

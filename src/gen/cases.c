@@ -130,7 +130,7 @@ static bool draw_tree(const gen_recipe *recipe, goal aim, rng *dice, arena *memo
     return true;
 }
 
-/* Writes blue's score against each node as x: the largest region round it. */
+/* Writes blue's score against each node as x: the largest region around it. */
 static void score_every_x(const tree *drawn, uint32_t *score)
 {
     score[0] = 0;

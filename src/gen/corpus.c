@@ -13,7 +13,7 @@ enum {
     NODES_PER_JOB = 32 << 10,
     NODES_IN_FRAME = 4,    /* what a record's punctuation costs, in nodes */
     BYTES_PER_NODE = 12,   /* roughly, as text */
-    KEPT_MEMORY = 64 << 20 /* more than this is freed, lest every thread come to hold as much */
+    KEPT_MEMORY = 64 << 20 /* a larger buffer is freed, or each thread would keep one */
 };
 
 typedef struct case_run {

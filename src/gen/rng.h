@@ -46,8 +46,8 @@ static inline uint64_t rng_below(rng *self, uint64_t bound)
         while (drawn >= bound);
         return drawn;
     }
-    /* Lemire's method: scale by multiplying, and refuse the 2^32 % bound draws that would tip it.
-     */
+    /* Lemire's method: scale by multiplying, and draw again on the 2^32 % bound values that would
+     * make some results likelier than others. */
     do
         drawn = (rng_next(self) >> 32) * bound;
     while (UNLIKELY((uint32_t)drawn < bound) && (uint32_t)drawn < (UINT64_C(1) << 32) % bound);

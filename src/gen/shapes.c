@@ -34,9 +34,11 @@ static uint32_t either_left(rng *dice, uint32_t size, uint32_t child)
     return rng_coin(dice) ? child : size - 1 - child;
 }
 
-/* When each node takes a random free slot, every split of a subtree is equally likely. Given that
- * it holds the planted subtree, a child of t nodes has a weight of t + 1, as has the larger of two
- * different draws; and all the weight of the smaller sizes falls to the planted one. */
+/* In a tree whose nodes each take a random free slot, every split of a subtree is equally likely.
+ *
+ * If the subtree must contain the planted one, the child that gets it has t nodes with a chance in
+ * proportion to t + 1. The larger of two different draws has just that distribution. A draw below
+ * the planted size means that the child is the planted subtree itself. */
 static uint32_t random_left(const growth *self, uint32_t size)
 {
     uint32_t first = (uint32_t)rng_below(self->dice, size);
@@ -146,9 +148,9 @@ bool shape_can_split(shape_kind kind, uint32_t n, uint32_t part)
     return splits_off(left, n, part) || splits_off(n - 1 - left, n, part);
 }
 
-/* Large random and uniform trees seldom have the edge by chance, so it is planted: above or below
- * it are `part` nodes, in proportion to the slots that the host then offers. A tree with several
- * such edges can be planted in as many ways, and is kept that much less often. */
+/* Large random and uniform trees seldom have such an edge by chance, so a subtree of the right size
+ * is planted: `part` nodes or n - `part`, each as likely as the rest of the tree has free slots for
+ * it. A tree with k such edges can arise in k ways, so only one in k of those is kept. */
 void shape_draw_split(shape_kind kind, uint32_t part, rng *dice, tree *drawn)
 {
     uint32_t n = drawn->n;

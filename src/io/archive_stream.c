@@ -16,7 +16,7 @@ typedef struct archive_stream {
     stream base;
     container kind;
     struct archive *reader;
-    locale_t utf8; /* libarchive converts names to the locale's encoding, or loses them */
+    locale_t utf8; /* libarchive drops a member's name that the locale cannot spell */
     bool is_open;
     bool is_lost;
     uint64_t members;

@@ -61,7 +61,7 @@ static bool claim_range(stream *base, size_t wanted, piece *claimed)
 static void close_file(stream *base)
 {
     const file_stream *self = (file_stream *)base;
-    if (self->is_borrowed && self->is_regular) /* leave it read, as `read` would */
+    if (self->is_borrowed && self->is_regular) /* pread did not move the caller's position */
         (void)lseek(self->descriptor, (off_t)self->offset, SEEK_SET);
     else if (!self->is_borrowed && self->descriptor >= 0)
         (void)close(self->descriptor);

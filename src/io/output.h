@@ -12,7 +12,7 @@ typedef struct output output;
 
 typedef enum output_ending {
     OUTPUT_ABANDONED, /* the run failed: BGZF gets no end marker, and NAME.partial stays */
-    OUTPUT_UNNAMED,   /* whole, but NAME.partial stays */
+    OUTPUT_UNNAMED,   /* it is whole, but keeps the name NAME.partial */
     OUTPUT_COMPLETE
 } output_ending;
 

@@ -61,7 +61,7 @@ static bool open_partial(safe_file *self, const struct stat *older, failure *why
     if (fstat(self->descriptor, &left_over) != 0 ||
         (left_over.st_size > 0 && ftruncate(self->descriptor, 0) != 0))
         return fail_errno(why, "cannot write %s", partial);
-    if (older) /* nor have all of them modes */
+    if (older) /* may fail, since some file systems have no modes */
         (void)fchmod(self->descriptor, older->st_mode & 0777);
     return true;
 }

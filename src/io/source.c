@@ -73,7 +73,7 @@ static bool enter_member(source *self, omissions *left_out)
 {
     const open_archive *inner = &self->archives[self->archive_count - 1];
     drop_layers_above(self, inner->layer);
-    /* The member in which an archive was lost has had the row for it. */
+    /* If damage in the last member ended the whole archive, that member has the row for it. */
     bool was_reported = archive_is_lost(inner->layer);
     while (!was_reported) {
         self->name.length = inner->name_length;

@@ -28,7 +28,7 @@ typedef struct source {
     bool is_fresh;
     const char *known_cause;
     buffer name;      /* "stdin", "a.txt" or "a.zip:b.txt" */
-    bool is_misnamed; /* as compressed, which it is not */
+    bool is_misnamed; /* its name says that it is compressed, but it is not */
     failure failure;
 } source;
 

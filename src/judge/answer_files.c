@@ -23,7 +23,7 @@ void insist_on_tests(listing *inputs)
 
 static bool keep_tests(listing *inputs, failure *why)
 {
-    inputs->left_out.count = 0; /* answer files are no news */
+    inputs->left_out.count = 0; /* these are mostly answer files, not worth naming */
     inputs->left_out.named.length = 0;
     for (size_t i = inputs->count; i-- > 0;) {
         const listed_file *file = &inputs->files[i];

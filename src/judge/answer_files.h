@@ -34,7 +34,8 @@ bool answer_files_finish(answer_files *self, failure *why);
 
 void answer_files_free(answer_files *self);
 
-/* Has each NAME.in that was found in a directory reported if it has no case, not left out. */
+/* A NAME.in that was found in a directory and holds no case would be left out as prose. After this
+ * it gets a row. */
 void insist_on_tests(listing *inputs);
 
 #endif

@@ -8,7 +8,7 @@ enum { MAX_CASES = 10000, LEAST_MAX_TOTAL_N = 200000 };
 
 typedef enum size_class { SINGLE, TINY, SMALL, MEDIUM, LARGEST } size_class;
 
-/* Before the limit on n. Each class's test stays within the least limit on the sum. */
+/* The sizes of each class, which the package's limit on n may lower. */
 static const struct {
     uint32_t least;
     uint32_t most;
@@ -104,7 +104,8 @@ static void aim_x(const test_plan *plan, gen_case *drawn)
         drawn->x = above;
 }
 
-/* Which child is the left one depends on the labels as written, so the text is what is asked. */
+/* In an edge list the left child is the one with the smaller label, and writing may change the
+ * labels. So the case is written, and then read back. */
 static bool has_wanted_region(drawing *self, const gen_case *drawn, bool *has, failure *why)
 {
     static const treecolor_region regions[] = {[LEFT_REGION] = TREECOLOR_REGION_LEFT,

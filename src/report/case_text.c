@@ -55,7 +55,8 @@ static void append_entries(const tree *written, buffer *to)
         char *at = buffer_reserve(to, missing * NULL_LENGTH + sizeof two_nulls + NUMBER_ROOM);
         if (!at)
             return;
-        /* Writing too many spares most nodes a branch that cannot be predicted. */
+        /* Nulls are written in pairs and the surplus is overwritten, which spares most nodes a
+         * branch that cannot be predicted. */
         size_t done = 0;
         do
             memcpy(at + done * NULL_LENGTH, two_nulls, sizeof two_nulls);

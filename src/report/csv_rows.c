@@ -13,7 +13,7 @@ typedef struct word {
         text, sizeof(text) - 1 \
     }
 
-/* More than the cells of a plain row after `file` and `id` can touch. */
+/* Enough bytes to write all of a plain row but its `file` and `id`. */
 enum { PLAIN_ROW_ROOM = 9 * NUMBER_ROOM + 4 * sizeof(word) };
 
 static bool is_plain_integer(span text)

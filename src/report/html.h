@@ -11,7 +11,7 @@
 void html_open_page(buffer *to, const char *title, span subject);
 void html_close_page(buffer *to);
 
-/* UTF-8 from an input. It stays text, and its direction cannot spill into what follows. */
+/* UTF-8 from an input. It is escaped, and if it runs right to left, what follows it does not. */
 void html_append_foreign(buffer *to, span text);
 
 /* With its thousands marked. */

@@ -89,8 +89,8 @@ static bool can_plan(const scheduler *self, size_t number)
            !(state->plan_awaits_head && number != self->head) && has_room(self, number);
 }
 
-/* Finds the earliest lane that can be planned. None after a wide one is: it would only take
- * memory, since the wide one has work for all. */
+/* Finds the earliest lane that can be planned. The search ends at a wide lane: that has work for
+ * every thread, so starting later ones would only take memory. */
 static bool choose_plan(const scheduler *self, bool narrow_only, choice *chosen)
 {
     for (size_t number = self->head; number < self->started; number++) {
@@ -113,7 +113,7 @@ static bool choose_job(const scheduler *self, choice *chosen)
     *chosen = (choice){0};
     for (size_t number = self->head; number < self->started; number++) {
         const lane *state = lane_at(self, number);
-        size_t hindmost = self->task->step_count; /* of the older jobs */
+        size_t hindmost = self->task->step_count; /* the earliest step that an older job is at */
         for (ticket *each = state->oldest; each; each = each->next) {
             bool is_next_in_order = each->step < hindmost;
             if (is_next_in_order)

@@ -138,6 +138,14 @@ class Package(ProgramTest):
             for piece in re.split(r'#include ".*\n', source.read_text()):
                 self.assertTrue(piece in shipped, source)
 
+    def test_wrong_solutions_have_the_names_of_the_audits_mistakes(self):
+        wrong = {path.stem: path.read_text()
+                 for path in self.package("p").glob("submissions/wrong_answer/*")}
+        mistakes = json.loads(self.treecolor("audit", "--json", code=1).stdout)["mistakes"]
+        self.assertEqual(wrong.keys() - mistakes.keys(), {"any-neighbour"})  # a wrong move
+        self.assertTrue(wrong["always-true"].startswith("/* Wrong: always answers true. */\n"))
+        self.assertTrue(all(text.startswith("/* Wrong: ") for text in wrong.values()))
+
     def test_the_default_tests_reach_every_limit_and_region(self):
         package = self.package("p", max_n=None)
         columns = "file,n,best_region,blue_score,blue_wins,height"

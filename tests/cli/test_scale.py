@@ -1,4 +1,5 @@
 """Many threads, many files, many machines and huge inputs: the same bytes, in bounded memory."""
+import gzip
 import os
 import re
 import resource
@@ -47,6 +48,16 @@ class ThreadsTest(ProgramTest):
                                   env={"TREECOLOR_WIDTH": width},
                                   preexec_fn=lambda: os.sched_setaffinity(0, one))
             self.assertRegex(done.stderr.decode(), f" on {wanted}\\b")
+
+    def test_a_cut_file_leaves_nothing_behind_for_the_next(self):
+        line = b'{"input":{"root":[1,2,3],"x":1},"id":"a"}\n'
+        for opening, text in ((b"", line * 3), (b"[", line.replace(b"\n", b",") * 3 + b"{}]")):
+            good = self.write("good", opening + text)
+            wanted = self.cells("id,status", good, code=None)
+            for length in range(10, len(line)):
+                self.write("cut.gz", gzip.compress(opening + text, 0)[:15 + len(line) + length])
+                rows = self.cells("id,status", "-j", 1, "cut.gz", good, code=3)
+                self.assertEqual(rows[rows.index(",unreadable") + 1:], wanted)
 
     def test_standard_input_may_be_compressed(self):
         text = json_lines(9000)

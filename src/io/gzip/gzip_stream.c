@@ -9,7 +9,7 @@
 #include "io/gzip/framing.h"
 
 enum {
-    HEADROOM = 2 * INFLATER_OVERREAD, /* for bytes handed back, and as many again before them */
+    HEADROOM = 2 * INFLATER_OVERREAD, /* room before the input, into which `in` may step back */
     INPUT_SIZE = 112 << 10,           /* holds any extra field, and any BGZF block */
     HEADER_PROBE = 60, /* a BGZF header with more subfields than fit is read, not claimed */
     MOST_BLOCKS = 256  /* in a piece */

@@ -37,7 +37,7 @@ static bool read_edges(scanner *text, buffer *gathered, edge_case *read, failure
     return true;
 }
 
-/* Union-find with path halving, where a leader has 0 for its own. */
+/* Union-find with path halving. A node whose entry is 0 leads its set. */
 static uint32_t leader_of(uint32_t *leaders, uint32_t node)
 {
     for (; leaders[node] != 0; node = leaders[node])

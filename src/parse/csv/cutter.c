@@ -72,7 +72,7 @@ typedef struct row_fields {
     span fields[KEY_COUNT];
     size_t filled; /* cells that are not blank */
     bool has_surplus;
-    bool has_number; /* which a header does not */
+    bool has_number; /* so it is no header */
 } row_fields;
 
 static void read_fields(const csv_header *header, csv_row *row, arena *memory, row_fields *found)

@@ -8,7 +8,7 @@
 typedef enum csv_quoting {
     CSV_FINE,
     CSV_TEXT_AFTER_QUOTE, /* on the line where that quote opened, so the row still ends there */
-    CSV_QUOTE_MISPLACED,  /* the same on a later line: the quote that should close it is lost */
+    CSV_QUOTE_MISPLACED,  /* text after a quote on a later line, so the closing one is missing */
     CSV_QUOTE_OPEN        /* at the end of the text */
 } csv_quoting;
 

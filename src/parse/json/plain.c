@@ -13,7 +13,7 @@ static inline const char *skip_spaces(const char *at, const char *end)
     return at;
 }
 
-/* Takes `wanted`, and any spaces round it. */
+/* Takes `wanted`, and any spaces around it. */
 static inline const char *take(const char *at, const char *end, char wanted)
 {
     if (UNLIKELY(at == end || *at != wanted)) {
@@ -29,7 +29,7 @@ static inline const char *take_key(const char *at, const char *end, key *name)
     if (at == end || *at != '"')
         return NULL;
     const char *start = ++at;
-    while (at<end && * at> '"' && *at != '\\') /* so no space, and nothing beyond ASCII */
+    while (at != end && *at > '"' && *at != '\\') /* so it has no space */
         at++;
     if (at == end || *at != '"')
         return NULL;

@@ -9,7 +9,7 @@ enum { MOST_DOUBTS = 1000, SMALL_FIELD = 64 << 10 };
 
 typedef enum likeness {
     UNLIKE_A_RECORD,
-    LIKE_A_RECORD, /* it gets a row, unless it is in or round a record */
+    LIKE_A_RECORD, /* it gets a row, unless it lies inside a record or holds one */
     A_RECORD
 } likeness;
 
@@ -22,7 +22,7 @@ typedef struct field_set {
 
 typedef struct scope {
     json_kind kind;
-    key role;      /* what it is to the scope round it */
+    key role;      /* what it is to the scope around it */
     key next_role; /* what its next value is to it */
     uint64_t start;
     uint64_t line;
@@ -176,7 +176,7 @@ static bool has_bracket(span text)
     return memchr(text.at, '[', text.length) || memchr(text.at, '{', text.length);
 }
 
-/* How much a tree or an `input` with this value makes its owner a record. */
+/* How like a record an object is, if its tree or `input` has this value. */
 static likeness likeness_from(const json_records *self, key role, json_value value)
 {
     if (value.kind == JSON_LIST || is_too_long(self, value.text.start, value.text.end))
@@ -353,7 +353,7 @@ void json_records_close(json_records *self, uint64_t end)
         confirm_doubts(self);
 }
 
-/* The innermost record round this place gets the row; failing that, the place itself does. */
+/* The innermost record around this place gets the row; failing that, the place itself does. */
 void json_records_too_deep(json_records *self, uint64_t line)
 {
     if (innermost(self)->is_too_deep)

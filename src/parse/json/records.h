@@ -2,7 +2,7 @@
  *
  * An object with a tree is a record, and gets its row when it closes. One that only resembles a
  * record gets a row too, unless it holds a record or lies inside one. That is not known until the
- * objects round it close, so such rows wait as "doubts". */
+ * objects around it close, so such rows wait as "doubts". */
 #ifndef PARSE_JSON_RECORDS_H
 #define PARSE_JSON_RECORDS_H
 
@@ -32,7 +32,7 @@ typedef struct json_records {
     buffer scopes; /* one for each open list or object */
     buffer doubts;
     arena doubt_text;
-    buffer saved; /* small fields of open objects, so that the text round them can go */
+    buffer saved; /* small fields of open objects, so that the text around them can go */
     buffer saving;
 } json_records;
 

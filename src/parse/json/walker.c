@@ -40,7 +40,7 @@ static void break_off(json_walker *self, const char *complaint, span found)
     record_list *out = self->records.out;
     self->is_broken = true;
     if (self->is_one_line && self->last_row_ended_value && record_count(out) > 0)
-        out->records.length -= sizeof(record); /* junk after a record casts doubt on it */
+        out->records.length -= sizeof(record); /* junk follows that record, so withdraw its row */
 
     span cause = arena_printf(out->memory, "%s%s%s%s%s", complaint, found.at ? ", but found '" : "",
                               excerpt_of(found).text, found.at ? "'" : "",
@@ -238,7 +238,7 @@ static void end_string(json_walker *self, extent inside)
     }
 }
 
-/* Our own fields may be any word, since a bad one costs only its record. */
+/* Under one of our keys any word passes here, so that a bad value spoils only its own record. */
 static void end_word(json_walker *self, extent word)
 {
     span text = span_of("...");
@@ -369,7 +369,7 @@ uint64_t json_walk(json_walker *self, const window *view, record_list *out)
         else if (view->ending == WINDOW_GOES_ON)
             needed = pause_walk(self);
     }
-    self->last_row_ended_value = false; /* that row has left */
+    self->last_row_ended_value = false; /* that row is handed over, and cannot be withdrawn */
     out->records.failed |= json_records_failed(&self->records);
     return needed;
 }

@@ -72,7 +72,8 @@ static bool is_prose(const gatherer *self, const text_line *line, const line_tra
     return line->words > 0 || is_heading || is_stray;
 }
 
-/* Prose gives nothing, but for a label at its start, or an assertion that goes on below. */
+/* Of a line of prose, only two things count: a label at its start, such as "Output:", and an
+ * assertion that is left open for the next line. */
 static void take_prose(gatherer *self, const text_line *line)
 {
     const token *first = token_at(line, 0);
@@ -110,7 +111,7 @@ static void take_line_tokens(gatherer *self, const text_line *line, span text)
     if (token_count(line) == 0 && span_trim(text).length == 0) {
         self->draft.fields_ended = true;
         self->awaited = TEXT_NO_FIELD;
-    } else if (token_count(line) == 0) { /* a fence or a rule, which keeps nothing apart */
+    } else if (token_count(line) == 0) { /* a fence or a rule: its neighbours count as adjacent */
         self->draft.last_line += self->draft.last_line + 1 == self->line;
         self->label_line += self->label_line + 1 == self->line;
         self->out->prose_lines++;
@@ -184,7 +185,8 @@ static void read_line(text_cutter *self, const parse_rules *rules)
         gather_finish(to);
 }
 
-/* A line that is too long to hold stands for a tree, and takes the n and x after it. */
+/* A line that is too long to hold is taken for a tree, so that the n and x after it share its
+ * `too-large` row. */
 static void skip_endless_line(text_cutter *self, const kernel *with)
 {
     gatherer *to = &self->gatherer;

@@ -6,7 +6,7 @@
 #include "parse/record.h"
 #include "parse/window.h"
 
-/* These match the tokens of their names. */
+/* In the order of TOKEN_NAME_TREE, TOKEN_NAME_N and TOKEN_NAME_X. */
 typedef enum text_field { TEXT_TREE, TEXT_N, TEXT_X, TEXT_NO_FIELD } text_field;
 
 /* Where an answer came from. A later one replaces an earlier only if it ranks higher. */
@@ -44,7 +44,7 @@ static inline bool draft_takes(const text_draft *self, text_field field)
     return self->exists && !self->fields_ended && !(self->seen >> field & 1);
 }
 
-/* If so, its text is no longer kept. */
+/* The text of a draft that is too long is let go, and must not be read. */
 static inline bool draft_is_too_long(const text_draft *self, uint64_t max_record)
 {
     return self->status == TREECOLOR_STATUS_TOO_LARGE ||

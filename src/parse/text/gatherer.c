@@ -132,8 +132,7 @@ static bool is_value(const token *each)
                     (each->kind >= TOKEN_NUMBER && each->kind <= TOKEN_VERDICT));
 }
 
-/* Whether the line goes on, with no Input label, to the fields of a record that it has not begun.
- */
+/* Whether an answer at `index` stands before its record, as in "expected: true, root = [...]". */
 static bool leads_its_record(const gatherer *self, const text_line *line, size_t index)
 {
     if (is_on_this_line(self))

@@ -51,7 +51,7 @@ static const char *take_word(lexer *self, span word)
         self->line->words--;
         before = last_token(self);
     }
-    /* With no sign, a name or a label must be all that the line says. */
+    /* Without = or :, a word is a name or a label only if it is alone on its line. */
     bool has_no_sign = (is_name || is_label) && next == skip_markup(span_end(word), self->end);
     if ((has_no_sign && before && (next == self->end || is_line_end(*next))) ||
         (self->is_in_comment && (is_name || kind == TOKEN_NUMBER)))

@@ -34,7 +34,7 @@ typedef struct token {
 
 typedef struct text_line {
     buffer tokens;
-    size_t words;  /* that make it prose, unless it has an array */
+    size_t words;  /* with any of these and no array, the line is prose */
     size_t arrays; /* of any kind */
     const char *end;
 } text_line;
