@@ -19,6 +19,10 @@ RECORD = re.compile(rb'\{"root":(.*),"n":(\d+),"x":(\d+)\}')
 SPACED = [b'{"x": %(x)s, "n": %(n)s, "root": %(root)s}\r\n',
           b'{"n": %(n)s, "root": %(root)s, "x": %(x)s}\r\n',
           b'{"root": %(root)s, "x": %(x)s, "n": %(n)s}\r\n']
+UTF8_ID = '{"id":"树-%(number)d-é",'.encode() + b'"root":%(root)s,"n":%(n)s,"x":%(x)s}\n'
+METADATA = (b'{"source":"leetcode","problem":"binary-tree-coloring-game","difficulty":"Medium",'
+            b'"license":"CC-BY-4.0","split":"train","language":"english","v":"1.0.0",'
+            b'"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
 NAMED = b"root = %(root)s, n = %(n)s, x = %(x)s\n"
 
 
@@ -63,7 +67,7 @@ def respelled(source: str, patterns: list[bytes], comma: bytes) -> Iterator[byte
     with open(source, "rb") as lines:
         for number, line in enumerate(lines):
             (root, n, x), = RECORD.findall(line)
-            fields = {b"root": root.replace(b",", comma), b"n": n, b"x": x}
+            fields = {b"root": root.replace(b",", comma), b"n": n, b"x": x, b"number": number}
             yield patterns[number % len(patterns)] % fields
 
 
@@ -96,6 +100,12 @@ class Corpora:
     def in_each_container(self, kind: str) -> dict[str, str]:
         plain = self.plain(kind)
         return {"plain": plain, "gzip": gzipped(plain), "BGZF": bgzipped(plain)}
+
+    def as_datasets(self) -> dict[str, str]:
+        small = self.plain("small")
+        return {"a UTF-8 id": gzipped(joined("utf8.jsonl", respelled(small, [UTF8_ID], b","))),
+                "150 bytes of metadata": gzipped(joined("metadata.jsonl",
+                                                        respelled(small, [METADATA], b",")))}
 
     def large_in_eight(self) -> str:
         def make(folder: Path) -> None:

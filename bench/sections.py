@@ -7,10 +7,11 @@ from __future__ import annotations
 import gzip
 import json
 import os
+import shutil
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Callable, Iterator
+from typing import Any, Callable, Iterator
 
 from commands import BenchError, Command, check_same_output, paired_ratio, race
 from corpora import RECIPES, Corpora, bgzipped, count_lines, gzipped
@@ -18,6 +19,7 @@ from figures import MIB, Figure, memory, ratio
 
 PYTHON_PEER = Path(__file__).resolve().parent / "peers" / "recursive.py"
 OBVIOUS_ROUNDS = 3
+WIDE = {"TREECOLOR_WIDTH": "32"}  # so that so many threads really work, on any machine
 
 Figures = Iterator[Figure]
 
@@ -44,6 +46,10 @@ class Bench:
         return Command([str(self.build / "bench" / "obvious"), corpus],
                        {"OMP_NUM_THREADS": str(threads)}, most_rounds=OBVIOUS_ROUNDS)
 
+    def scaling(self, corpus: str, *words: str) -> Any:
+        run = self.treecolor("bench", "--json", "--repeats", str(self.rounds), corpus, *words)
+        return json.loads(run.output())
+
     def race(self, *contenders: Command) -> list[float]:
         return race(self.rounds, *contenders)
 
@@ -55,7 +61,7 @@ class Bench:
 
 def against_igzip(bench: Bench) -> Figures:
     """To CSV on 2 threads: time as a multiple of `igzip -t`, which only decompresses"""
-    for kind, target in {"small": 1.15, "large": 1.15, "deep": 1.2}.items():
+    for kind, target in {"small": 1.15, "large": 0.9, "deep": 0.9}.items():
         forms = bench.corpora.in_each_container(kind)
         solve, obvious = bench.solve(forms["gzip"]), bench.obvious(forms["gzip"], 2)
         check_same_output(solve, obvious)
@@ -65,7 +71,43 @@ def against_igzip(bench: Bench) -> Figures:
         yield ratio(f"{kind}, gzip", discarded, igzip, at_most=target)
         yield ratio(f"{kind}, gzip, to a real file", saved, igzip)
         yield ratio(f"{kind}, BGZF", bgzf, igzip, at_most=0.8 if kind == "large" else None)
+        yield ratio(f"{kind}, gzip, as a multiple of BGZF instead", discarded, bgzf, at_most=1.15)
         yield ratio(f"{kind}, gzip, by the obvious C program", naive, igzip)
+        if shutil.which("rapidgzip"):
+            peer = Command(["rapidgzip", "-P2", "--verify", "-dc", forms["gzip"]],
+                           most_rounds=OBVIOUS_ROUNDS)
+            check_same_output(Command(["cat", forms["plain"]]), peer)
+            yield ratio(f"{kind}, only decompressed, by rapidgzip",
+                        *bench.race(peer, Command(["igzip", "-t", forms["gzip"]])))
+
+
+def splitting(bench: Bench) -> Figures:
+    """One ordinary gzip file with `--gzip-split always`; work is in multiples of `igzip -t`"""
+    plain = {kind: gzipped(bench.corpora.plain(kind)) for kind in RECIPES}
+    for name, corpus in {**plain, **bench.corpora.as_datasets()}.items():
+        is_plain = name in plain
+        split, unsplit = (bench.solve(corpus, "--gzip-split", when, threads=1)
+                          for when in ("always", "never"))
+        check_same_output(unsplit, split, bench.solve(corpus))
+        igzip, always, never = bench.race(Command(["igzip", "-t", corpus]), split, unsplit)
+        yield Figure(f"{name}: extra work on 1 thread", (always - never) / igzip,
+                     at_most=0.5 if is_plain else 1, source=f"{always:.3f} s - {never:.3f} s")
+
+        found = bench.scaling(corpus, "--gzip-split", "always")
+        share = found["serial_share"]
+        yield Figure(f"{name}: serial share", 100 * share, "%", at_most=2 if is_plain else 5)
+        for cores in (16, 64):
+            yield Figure(f"{name}: PROJECTED speed on {cores} cores",
+                         igzip / (always * (share + (1 - share) / cores)), source="by Amdahl's law")
+        if not is_plain:
+            yield bench.no_slower(f"{name}: by default, over unsplit", bench.solve(corpus),
+                                  bench.solve(corpus, "--gzip-split", "never"))
+
+    wide = bench.treecolor("bench", "--json", "--repeats=1", "--gzip-split=always", plain["large"],
+                           threads=32)
+    wide.environment = WIDE
+    yield Figure("large, 32 wide: chunks in flight",
+                 json.loads(wide.output())["runs"][-1]["most_chunks_in_flight"], at_least=32)
 
 
 def against_peers(bench: Bench) -> Figures:
@@ -133,8 +175,7 @@ def serial_share(bench: Bench) -> Figures:
     for kind, target in {"small": 2, "large": 5}.items():
         plain = bench.corpora.plain(kind)
         for container, corpus in {"plain": plain, "BGZF": bgzipped(plain)}.items():
-            run = bench.treecolor("bench", "--json", "--repeats", str(bench.rounds), corpus)
-            found = json.loads(run.output())
+            found = bench.scaling(corpus)
             yield Figure(f"{kind}, {container}", 100 * found["serial_share"], "%", at_most=target,
                          source=f"ceiling {found['ceiling']:.0f}")
 
@@ -143,20 +184,25 @@ def peak_memory(bench: Bench) -> Figures:
     """Peak resident memory, on 2 threads unless stated"""
     huge = bench.corpora.huge()
     for container, corpus in {"plain": huge, "gzip": gzipped(huge, "igzip", 1)}.items():
-        yield memory(f"2 GiB of small trees, {container}", bench.solve(corpus).peak_bytes(),
-                     64 * MIB)
+        yield memory(f"2 GiB of small trees, {container}",
+                     bench.solve(corpus, "--gzip-split", "never").peak_bytes(), 64 * MIB)
     yield memory("a 1 GiB JSON array on one line",
                  bench.solve(bench.corpora.one_line()).peak_bytes(), 64 * MIB)
 
     small = bench.corpora.in_each_container("small").values()
+    split = [gzipped(huge, "igzip", 1), *(gzipped(bench.corpora.plain(kind)) for kind in RECIPES)]
     for threads in (1, 2, 8, 32):
-        peak = max(bench.solve(corpus, threads=threads).peak_bytes() for corpus in small)
-        yield memory(f"small, -j {threads}: the most of plain, gzip and BGZF", peak,
-                     (32 + 8 * threads) * MIB)
+        for name, corpora, when, each in [("small: plain, gzip or BGZF", small, "never", 8),
+                                          ("any corpus in gzip, split", split, "always", 40)]:
+            runs = [bench.solve(corpus, "--gzip-split", when, threads=threads)
+                    for corpus in corpora]
+            peak = max(replace(run, environment=WIDE).peak_bytes() for run in runs)
+            yield memory(f"{name}, {threads} wide", peak, (32 + each * threads) * MIB)
 
     path = bench.corpora.path(20)
     for container, corpus in {"plain": path, "gzip": gzipped(path, "igzip", 1)}.items():
-        cramped = bench.solve(corpus).under("prlimit", f"--stack={256 << 10}")
+        solve = bench.solve(corpus, "--gzip-split", "never")
+        cramped = solve.under("prlimit", f"--stack={256 << 10}")
         cramped.environment = {"OMP_STACKSIZE": "256K"}
         yield memory(f"a path of 20 million nodes, 256 KiB stack, {container}",
                      cramped.peak_bytes(), 64 * MIB + 1.5 * os.path.getsize(path))
@@ -230,7 +276,8 @@ def against_baseline(bench: Bench) -> Figures:
 
 
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
-    "gzip": against_igzip, "peers": against_peers, "python": against_python, "formats": formats,
+    "gzip": against_igzip, "split": splitting, "peers": against_peers, "python": against_python,
+    "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
     "baseline": against_baseline,

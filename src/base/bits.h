@@ -40,6 +40,16 @@ static inline uint64_t bits_below(uint64_t position)
     return (UINT64_C(1) << position) - 1;
 }
 
+/* The lowest bits of `word`: `count` of them, which is less than 64. */
+static inline uint64_t low_bits(uint64_t word, uint32_t count)
+{
+#ifdef __BMI2__
+    return _bzhi_u64(word, count);
+#else
+    return word & bits_below(count);
+#endif
+}
+
 /* The position of the set bit that has `rank` set bits below it. */
 static inline unsigned select_bit(uint64_t word, uint64_t rank)
 {

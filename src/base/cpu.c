@@ -78,7 +78,7 @@ unsigned cpu_quota(const char *membership, const char *mount)
     return quota;
 }
 
-unsigned cpu_count(void)
+unsigned cpu_affinity(void)
 {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef __linux__
@@ -86,8 +86,12 @@ unsigned cpu_count(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         count = CPU_COUNT(&allowed);
 #endif
-    return tighter(count > 0 ? (unsigned)count : 1,
-                   cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return count > 0 ? (unsigned)count : 1;
+}
+
+unsigned cpu_within_quota(unsigned processors)
+{
+    return tighter(processors, cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 bool cpu_has_avx2(void)
@@ -100,11 +104,19 @@ bool cpu_has_avx2(void)
 #endif
 }
 
+bool cpu_has_bmi2(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_supports("bmi2");
+#else
+    return false;
+#endif
+}
+
 bool cpu_has_fast_pext(void)
 {
 #ifdef __x86_64__
-    return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam15h") &&
-           !__builtin_cpu_is("amdfam17h");
+    return cpu_has_bmi2() && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
 #else
     return false;
 #endif

@@ -4,14 +4,18 @@
 
 #include <stdbool.h>
 
-/* The processors that affinity and the cgroup quota allow; at least 1. */
-unsigned cpu_count(void);
+/* The processors that this thread may run on; at least 1. */
+unsigned cpu_affinity(void);
+
+/* As many of `processors` as the cgroup quota allows. */
+unsigned cpu_within_quota(unsigned processors);
 
 /* The processors that the quotas allow, rounded up, or 0 for no limit. `membership` is a file like
  * /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
 unsigned cpu_quota(const char *membership, const char *mount);
 
 bool cpu_has_avx2(void);
+bool cpu_has_bmi2(void);
 
 /* AMD before Zen 3 has the instruction, but runs it in microcode, slower than a loop. */
 bool cpu_has_fast_pext(void);

@@ -36,21 +36,29 @@ slab *slab_take(slab_pool *pool, size_t least)
     pthread_mutex_lock(&pool->lock);
     slab *spare = pool->spare;
     if (spare)
-        pool->spare = spare->next_spare;
+        pool->spare = spare->next;
     pthread_mutex_unlock(&pool->lock);
 
-    if (spare && spare->capacity >= least)
-        return slab_hold(spare);
-    free(spare);
-    return slab_enlarge(NULL, least);
+    if (spare && spare->capacity < least) {
+        free(spare);
+        spare = NULL;
+    }
+    slab *taken = spare ? slab_hold(spare) : slab_enlarge(NULL, least);
+    if (taken) {
+        taken->pool = pool;
+        atomic_fetch_add(&pool->held, 1);
+    }
+    return taken;
 }
 
-void slab_release(slab_pool *pool, slab *self)
+void slab_release(slab *self)
 {
     if (!self || atomic_fetch_sub(&self->holders, 1) > 1)
         return;
+    slab_pool *pool = self->pool;
+    atomic_fetch_sub(&pool->held, 1);
     pthread_mutex_lock(&pool->lock);
-    self->next_spare = pool->spare;
+    self->next = pool->spare;
     pool->spare = self;
     pthread_mutex_unlock(&pool->lock);
 }
@@ -58,7 +66,7 @@ void slab_release(slab_pool *pool, slab *self)
 void slab_pool_free(slab_pool *pool)
 {
     for (slab *each = pool->spare, *next; each; each = next) {
-        next = each->next_spare;
+        next = each->next;
         free(each);
     }
     pthread_mutex_destroy(&pool->lock);

@@ -1,4 +1,5 @@
-/* Memory for text, shared by the lane that fills it and the batches that were cut from it. */
+/* A large block of memory that several threads hold at once, as a lane and its batches hold text.
+ */
 #ifndef BASE_SLAB_H
 #define BASE_SLAB_H
 
@@ -8,7 +9,8 @@
 #include <stddef.h>
 
 typedef struct slab {
-    struct slab *next_spare;
+    struct slab_pool *pool;
+    struct slab *next; /* among the spare ones; while it is held, for its first holder to use */
     atomic_size_t holders;
     size_t capacity;
     char bytes[];
@@ -18,6 +20,7 @@ typedef struct slab {
 typedef struct slab_pool {
     pthread_mutex_t lock;
     slab *spare;
+    atomic_size_t held; /* how many slabs are */
 } slab_pool;
 
 /* Returns a slab of at least this capacity with one holder, or NULL. */
@@ -38,7 +41,7 @@ static inline bool slab_is_shared(slab *self)
 }
 
 /* Releasing NULL does nothing. */
-void slab_release(slab_pool *pool, slab *self);
+void slab_release(slab *self);
 
 /* After every slab is released. */
 void slab_pool_free(slab_pool *pool);

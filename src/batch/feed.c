@@ -1,9 +1,7 @@
 #include "batch/feed.h"
 
-#include "base/clock.h"
 #include "base/utf8.h"
 #include "batch/sniff.h"
-#include "io/gzip/gzip_stream.h"
 #include "io/safe_file.h"
 
 enum {
@@ -16,12 +14,11 @@ enum {
 };
 
 void feed_init(feed *self, const settings *options, const listing *inputs, slab_pool *pool,
-               const atomic_bool *is_cancelled)
+               split_terms *split, const atomic_bool *is_cancelled)
 {
     self->options = options;
     self->inputs = inputs;
-    self->source.inflater = options->inflater;
-    self->source.read_size = options->batch_size;
+    self->source.gzip = (gzip_options){options->inflater, options->batch_size, split};
     self->source.is_cancelled = is_cancelled;
     self->reel.pool = pool;
     atomic_init(&self->wanted, options->batch_size / 4 + 1);
@@ -157,10 +154,7 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
 {
     stream *text = self->source.top;
     char *to = reel_free_space(&self->reel);
-    double start = clock_seconds();
     size_t got = stream_read(text, to, atomic_load(&self->wanted));
-    if (is_ordinary_gzip(text))
-        self->gzip_seconds += clock_seconds() - start;
     count_stored(self, &batch->tally);
     if (got == 0)
         return end_text(self, batch, &text->failure, why);
@@ -174,8 +168,8 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
 static bool open_text(feed *self, job *batch, failure *why)
 {
     const listed_file *file = &self->inputs->files[self->listed];
-    if (!self->is_listed_open) {
-        self->is_listed_open = true;
+    if (self->listed_state == LISTED_UNOPENED) {
+        self->listed_state = LISTED_OPEN;
         self->listed_has_rows = false;
         self->stored_counted = 0;
         source_open(&self->source, file->path, file->cause);
@@ -191,8 +185,7 @@ static bool open_text(feed *self, job *batch, failure *why)
         const char *cause = cause_at_end_of(file, self->listed_has_rows);
         if (cause)
             end_part(self, batch, cause);
-        self->is_listed_open = false;
-        self->listed++;
+        self->listed_state = LISTED_READ;
     }
     return true;
 }
@@ -238,50 +231,106 @@ static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
 static bool must_wait_for_head(const feed *self, const sched_turn *turn)
 {
     const listed_file *file = &self->inputs->files[self->listed];
-    return !turn->is_head && !self->is_listed_open &&
+    return !turn->is_head && self->listed_state == LISTED_UNOPENED &&
            (!file->is_regular || is_standard_stream(file->path));
+}
+
+/* Only the head lane runs errands: while others are read too, the threads have enough to do. */
+static bool start_errand(feed *self, job *batch, const sched_turn *turn, bool would_sleep)
+{
+    piece_reset(&batch->piece);
+    return turn->is_head && self->listed_state == LISTED_OPEN &&
+           stream_start_errand(self->source.top, (thread_load){turn->now, turn->idle, would_sleep},
+                               &batch->piece);
+}
+
+static void close_listed(feed *self)
+{
+    source_close(&self->source);
+    self->listed_state = LISTED_UNOPENED;
+    self->listed++;
+}
+
+/* What one move of the reading came to. */
+typedef enum feed_move { GOES_ON, FAILED, CLAIMED, JOB_IS_FULL, MUST_WAIT, LANE_IS_READ } feed_move;
+
+static feed_move unless_failed(bool is_going)
+{
+    return is_going ? GOES_ON : FAILED;
+}
+
+static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, size_t *length)
+{
+    size_t room = room_for_a_batch(self);
+    if (atomic_load(&self->has_failed_fetch))
+        return unless_failed(end_at_failed_fetch(self, batch, turn->why));
+    if (!reel_has_room(&self->reel, room)) /* a job holds one slab only */
+        return batch->slab ? JOB_IS_FULL
+                           : unless_failed(reel_turn(&self->reel, room) || fail_memory(turn->why));
+    bool is_untouched = *length == 0 && job_part_count(batch) == 0 && batch->left_out.count == 0;
+    if (is_untouched && claim(self, batch)) {
+        self->reel.turn_after =
+            BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
+        return CLAIMED;
+    }
+    if ((!is_untouched || turn->errand_pending) && stream_awaits_errand(self->source.top))
+        return is_untouched ? MUST_WAIT : JOB_IS_FULL;
+    return unless_failed(read_text(self, batch, length, turn->why));
+}
+
+static feed_move advance(feed *self, job *batch, const sched_turn *turn, size_t *length)
+{
+    if (self->listed_state == LISTED_READ) {
+        if (turn->errand_pending) /* which may still read from the file */
+            return MUST_WAIT;
+        close_listed(self);
+    }
+    if (self->listed == self->end_listed)
+        return LANE_IS_READ;
+    if (must_wait_for_head(self, turn))
+        return MUST_WAIT;
+    return self->text.is_open ? advance_text(self, batch, turn, length)
+                              : unless_failed(open_text(self, batch, turn->why));
+}
+
+static sched_outcome fill_job(feed *self, job *batch, const sched_turn *turn)
+{
+    size_t wanted = atomic_load(&self->wanted);
+    feed_move move = GOES_ON;
+    for (size_t length = 0;
+         move == GOES_ON && job_part_count(batch) < MOST_PARTS && length < wanted - wanted / 4;)
+        move = advance(self, batch, turn, &length);
+    switch (move) {
+    case FAILED:
+        return SCHED_FAIL;
+    case CLAIMED:
+        return SCHED_NEXT;
+    case LANE_IS_READ:
+        reel_release(&self->reel);
+        return conclude(self, batch, SCHED_LAST, turn->why);
+    default:
+        return conclude(self, batch, move == MUST_WAIT ? SCHED_WAIT : SCHED_READY, turn->why);
+    }
 }
 
 sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
 {
     job_reset(batch);
-    if (turn->fetch_pending)
-        return claim(self, batch) ? SCHED_NEXT : SCHED_WAIT;
-
-    size_t room = room_for_a_batch(self);
-    bool is_going = true;
-    size_t wanted = atomic_load(&self->wanted);
-    for (size_t length = 0;
-         is_going && job_part_count(batch) < MOST_PARTS && length < wanted - wanted / 4;) {
-        if (self->listed == self->end_listed) {
-            reel_release(&self->reel);
-            return conclude(self, batch, SCHED_LAST, turn->why);
-        }
-        if (must_wait_for_head(self, turn))
-            return conclude(self, batch, SCHED_WAIT, turn->why);
-        bool is_untouched = length == 0 && job_part_count(batch) == 0 && batch->left_out.count == 0;
-        if (!self->text.is_open) {
-            is_going = open_text(self, batch, turn->why);
-        } else if (atomic_load(&self->has_failed_fetch)) {
-            is_going = end_at_failed_fetch(self, batch, turn->why);
-        } else if (!reel_has_room(&self->reel, room)) {
-            if (batch->slab) /* a job holds one slab only */
-                break;
-            is_going = reel_turn(&self->reel, room) || fail_memory(turn->why);
-        } else if (is_untouched && claim(self, batch)) {
-            self->reel.turn_after =
-                BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
-            return SCHED_NEXT;
-        } else {
-            is_going = read_text(self, batch, &length, turn->why);
-        }
-    }
-    return is_going ? conclude(self, batch, SCHED_READY, turn->why) : SCHED_FAIL;
+    if (start_errand(self, batch, turn, false))
+        return SCHED_ERRAND;
+    sched_outcome next = !turn->fetch_pending ? fill_job(self, batch, turn)
+                         : claim(self, batch) ? SCHED_NEXT
+                                              : SCHED_WAIT;
+    return next == SCHED_WAIT && start_errand(self, batch, turn, true) ? SCHED_ERRAND : next;
 }
 
 sched_outcome feed_cut(feed *self, job *batch, failure *why)
 {
     if (!atomic_load(&self->has_failed_fetch)) { /* or else this piece lies beyond the damage */
+        if (batch->piece.accept)
+            batch->fetched.length = batch->piece.accept(&batch->piece, &batch->fetch_failure);
+        if (batch->fetch_failure.kind != FAILURE_NONE)
+            batch->after_line_feed = after_last_line_feed(batch->fetched);
         batch->base.weight = 0; /* from now on it answers for the text of its records */
         (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, WINDOW_GOES_ON);
         if (batch->fetch_failure.kind != FAILURE_NONE) {
@@ -289,6 +338,7 @@ sched_outcome feed_cut(feed *self, job *batch, failure *why)
             atomic_store(&self->has_failed_fetch, true);
         }
     }
+    piece_reset(&batch->piece);
     return conclude(self, batch, SCHED_NEXT, why);
 }
 

@@ -1,8 +1,8 @@
 /* The front of a lane: opens its files one after another, and cuts their text into jobs.
  *
- * Text that can be claimed (plain files, BGZF) is only planned here, fetched by any worker, and
- * then cut. All other text is read and cut while it is planned, which also lets one job gather
- * many small files. */
+ * Text that can be claimed (plain files, BGZF, gzip that errands have inflated ahead) is only
+ * planned here, fetched by any worker, and then cut. All other text is read and cut while it is
+ * planned, which also lets one job gather many small files. */
 #ifndef BATCH_FEED_H
 #define BATCH_FEED_H
 
@@ -27,7 +27,7 @@ typedef struct feed {
 
     size_t listed; /* the file being read */
     size_t end_listed;
-    bool is_listed_open;
+    enum { LISTED_UNOPENED, LISTED_OPEN, LISTED_READ } listed_state;
     bool listed_has_rows; /* some text in it was not left out */
     source source;
     feed_text text;
@@ -39,11 +39,11 @@ typedef struct feed {
     failure fetch_failure;
     uint64_t stored_counted; /* of the listed file */
     tally owed;              /* counts that wait for the next job that is not empty */
-    double gzip_seconds;
 } feed;
 
+/* `split` is NULL never to split a gzip stream. */
 void feed_init(feed *self, const settings *options, const listing *inputs, slab_pool *pool,
-               const atomic_bool *is_cancelled);
+               split_terms *split, const atomic_bool *is_cancelled);
 
 /* The lane has the listed files from `first` up to `end`. */
 void feed_start(feed *self, size_t first, size_t end);

@@ -2,6 +2,7 @@
 
 void job_reset(job *self)
 {
+    piece_reset(&self->piece);
     self->fetch_failure.kind = FAILURE_NONE;
     arena_reset(&self->memory);
     self->records = (record_list){.records = self->records.records, .memory = &self->memory};
@@ -16,10 +17,11 @@ void job_reset(job *self)
         buffers[i]->length = 0;
 }
 
-void job_free(job *self, slab_pool *pool)
+void job_free(job *self)
 {
-    slab_release(pool, self->slab);
+    slab_release(self->slab);
     arena_free(&self->memory);
+    piece_reset(&self->piece);
     buffer_free(&self->piece.stored.copy);
     buffer_free(&self->records.records);
     buffer_free(&self->parts);

@@ -54,6 +54,6 @@ static inline const section *job_sections(const job *self)
 }
 
 void job_reset(job *self);
-void job_free(job *self, slab_pool *pool);
+void job_free(job *self);
 
 #endif

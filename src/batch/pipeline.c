@@ -3,7 +3,7 @@
  * The listed files are divided into lanes: a large file alone, or a run of small ones. A lane's
  * feed lays its text end to end in a slab and cuts it, at the ends of records, into jobs.
  *
- *     plan      serial in a lane   claim a piece; or, if the text cannot be split, read and cut it
+ *     plan      serial in a lane   claim a piece; or, if there is none, read and cut it
  *     fetch     parallel           read or inflate the piece into its place in the slab
  *     cut       serial in a lane   find where records end
  *     work      parallel           parse and solve
@@ -11,14 +11,17 @@
  *     render    parallel           the consumer makes a parcel of bytes
  *     deliver   serial             the consumer takes the parcels in input order
  *
+ * Beside these run errands, in any order: each inflates a chunk of an ordinary gzip stream ahead of
+ * the plan, which can then claim pieces of it. io/gzip/splitter.h says how.
+ *
  * The scheduler gives a job to one thread at a time, and so nothing in a job needs a lock. The same
  * goes for a worker's arena and inflater. Records and results point into the slab, which a job
  * holds until it is rendered, or taken. Damage and the end of a file are records too, so they keep
  * their place among the rows.
  *
  * Memory does not grow with the input. The scheduler allows each thread a few jobs and a few
- * megabytes of text; a slab is a few batches and the longest record; and parcels that are ahead of
- * their turn go to a spool on disk. */
+ * megabytes of text; a slab is a few batches and the longest record; there are at most two chunks
+ * for each thread; and parcels that are ahead of their turn go to a spool on disk. */
 #include "batch/pipeline.h"
 
 #include <stdlib.h>
@@ -48,6 +51,7 @@ typedef struct pipeline {
     lane_state *lanes;
     worker_state *workers;
     slab_pool slabs;
+    split_terms split;
     atomic_bool is_cancelled;
     delivery delivery;
 } pipeline;
@@ -59,12 +63,19 @@ static sched_outcome next_unless(bool has_failed, failure *why)
     return has_failed ? SCHED_FAIL : SCHED_NEXT;
 }
 
+static bool may_split(const settings *options)
+{
+    return options->gzip_split == SPLIT_ALWAYS ||
+           (options->gzip_split == SPLIT_AUTO && options->threads > 1);
+}
+
 static sched_outcome plan_step(void *context, sched_job *batch, const sched_turn *turn)
 {
     pipeline *self = context;
     lane_state *lane = &self->lanes[turn->slot];
     if (lane->lane_after == 0)
-        feed_init(&lane->feed, &self->options, self->inputs, &self->slabs, &self->is_cancelled);
+        feed_init(&lane->feed, &self->options, self->inputs, &self->slabs,
+                  may_split(&self->options) ? &self->split : NULL, &self->is_cancelled);
     if (lane->lane_after != turn->lane + 1)
         feed_start(&lane->feed, self->lane_starts[turn->lane], self->lane_starts[turn->lane + 1]);
     lane->lane_after = turn->lane + 1;
@@ -78,6 +89,14 @@ static sched_outcome fetch_step(void *context, sched_job *base, const sched_turn
     batch->fetched.length = batch->piece.fetch(&batch->piece, &self->workers[turn->worker].tools,
                                                (char *)batch->fetched.at, &batch->fetch_failure);
     batch->after_line_feed = after_last_line_feed(batch->fetched);
+    return SCHED_NEXT;
+}
+
+static sched_outcome errand_step(void *context, sched_job *base, const sched_turn *turn)
+{
+    piece *errand = &((job *)base)->piece;
+    errand->run_errand(errand, &((pipeline *)context)->workers[turn->worker].tools);
+    piece_reset(errand);
     return SCHED_NEXT;
 }
 
@@ -153,9 +172,9 @@ static void count_results(job *batch, const section *place)
     counted->blue_wins += wins;
 }
 
-static void let_text_go(pipeline *self, job *batch)
+static void let_text_go(job *batch)
 {
-    slab_release(&self->slabs, batch->slab);
+    slab_release(batch->slab);
     batch->slab = NULL;
     batch->base.weight = 0;
 }
@@ -173,7 +192,7 @@ static sched_outcome render_step(void *context, sched_job *base, const sched_tur
         count == 0 || sink->take ||
         sink->render(sink->context, sections, count, turn->worker, &batch->parcel, turn->why);
     if (!sink->take)
-        let_text_go(self, batch);
+        let_text_go(batch);
     return next_unless(!is_rendered || batch->parcel.failed || batch->problems.failed, turn->why);
 }
 
@@ -186,7 +205,7 @@ static sched_outcome deliver_step(void *context, sched_job *base, const sched_tu
         return !self->delivery.sink->take && set_job_aside(waiting, batch) ? SCHED_NEXT
                                                                            : SCHED_WAIT;
     bool is_delivered = deliver_job(&self->delivery, waiting, batch, turn->why);
-    let_text_go(self, batch);
+    let_text_go(batch);
     return next_unless(!is_delivered, turn->why);
 }
 
@@ -202,7 +221,8 @@ const sched_step pipeline_steps[STEP_COUNT] = {
 
 static void free_job(void *context, sched_job *batch)
 {
-    job_free((job *)batch, &((pipeline *)context)->slabs);
+    (void)context;
+    job_free((job *)batch);
 }
 
 static void cancel(void *context)
@@ -247,11 +267,12 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
         .steps = pipeline_steps,
         .step_count = STEP_COUNT,
         .ready_step = STEP_WORK,
+        .errand = {errand_step, .is_serial = false},
     };
     bool finished = sched_run(&task, &report->times, why);
+    report->split = self->split.report;
 
     for (size_t i = 0; i < sched_slots(threads); i++) {
-        report->gzip_seconds += self->lanes[i].feed.gzip_seconds;
         feed_free(&self->lanes[i].feed);
         spool_free(&self->lanes[i].waiting);
     }
@@ -273,6 +294,12 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
                      .slabs.lock = PTHREAD_MUTEX_INITIALIZER,
                      .delivery = {.sink = sink, .watcher = watcher, .report = report}};
     self.options.threads = team_width(settings_threads(options));
+    self.split =
+        (split_terms){.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .kernel = chunk_kernel_for(options->rules.kernel == &portable_kernel),
+                      .threads = self.options.threads,
+                      .sizes = options->chunks,
+                      .is_forced = options->gzip_split == SPLIT_ALWAYS};
     self.lane_starts = calloc(inputs->count + 1, sizeof *self.lane_starts);
     self.lanes = calloc(sched_slots(self.options.threads), sizeof *self.lanes);
     self.workers = calloc(self.options.threads, sizeof *self.workers);
@@ -283,6 +310,7 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
     bool finished = is_ready ? run_lanes(&self, report, why) : fail_memory(why);
     buffer_free(&unwanted.left_out.named);
     slab_pool_free(&self.slabs);
+    slab_pool_free(&self.split.chunks);
     free(self.workers);
     free(self.lanes);
     free(self.lane_starts);

@@ -16,7 +16,7 @@ bool reel_turn(reel *self, size_t room)
         next = slab_take(self->pool, least);
         if (next && self->slab) {
             memcpy(next->bytes, self->slab->bytes + self->kept, length);
-            slab_release(self->pool, self->slab);
+            slab_release(self->slab);
         }
     }
     if (!next)
@@ -37,7 +37,7 @@ void reel_let_go(reel *self, size_t length)
 
 void reel_release(reel *self)
 {
-    slab_release(self->pool, self->slab);
+    slab_release(self->slab);
     self->slab = NULL;
     self->kept = self->filled = self->issued = self->longest = 0;
 }

@@ -3,6 +3,7 @@
 #define BATCH_RUN_REPORT_H
 
 #include "batch/fields.h"
+#include "io/gzip/splitting.h"
 #include "io/selection.h"
 #include "sched/sched.h"
 
@@ -29,7 +30,7 @@ typedef struct run_report {
     tally tally;
     omissions left_out; /* the caller frees its buffer, also after a failure */
     sched_times times;
-    double gzip_seconds; /* spent reading ordinary gzip files, each of which takes one thread */
+    split_report split;
 } run_report;
 
 #endif

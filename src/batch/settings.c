@@ -10,7 +10,8 @@ settings settings_default(void)
     return (settings){.rules = {.max_record = DEFAULT_MAX_RECORD, .kernel = kernel_at(0)},
                       .inflater = inflater_at(0),
                       .columns = columns_first(DEFAULT_FIELD_COUNT),
-                      .batch_size = DEFAULT_BATCH_SIZE};
+                      .batch_size = DEFAULT_BATCH_SIZE,
+                      .chunks = USUAL_CHUNK_SIZES};
 }
 
 unsigned settings_threads(const settings *self)
@@ -126,6 +127,15 @@ static bool set_inflater(settings *self, const char *value, failure *why)
     return fail(why, FAILURE_USAGE, "--inflater must be zlib or isal, not '%s'", value);
 }
 
+static bool set_gzip_split(settings *self, const char *value, failure *why)
+{
+    static const char *const names[] = {"auto", "always", "never"};
+    int index = choose_value("gzip-split", value, names, COUNT_OF(names), why);
+    if (index >= 0)
+        self->gzip_split = (split_mode)index;
+    return index >= 0;
+}
+
 bool settings_set(settings *self, const char *name, const char *value, failure *why)
 {
     static const struct {
@@ -136,7 +146,7 @@ bool settings_set(settings *self, const char *name, const char *value, failure *
         {"layout", set_layout},         {"null", set_null},
         {"strict", set_strict},         {"columns", set_columns},
         {"max-record", set_max_record}, {"kernel", set_kernel},
-        {"inflater", set_inflater},
+        {"inflater", set_inflater},     {"gzip-split", set_gzip_split},
     };
     for (size_t i = 0; i < COUNT_OF(setters); i++)
         if (strcmp(name, setters[i].name) == 0)

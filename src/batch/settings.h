@@ -5,20 +5,24 @@
 #include "base/failure.h"
 #include "batch/fields.h"
 #include "io/gzip/inflater.h"
+#include "io/gzip/splitting.h"
 #include "parse/rules.h"
+
+typedef enum split_mode { SPLIT_AUTO, SPLIT_ALWAYS, SPLIT_NEVER } split_mode;
 
 typedef struct settings {
     parse_rules rules;
     const inflater *inflater;
+    split_mode gzip_split;
     unsigned threads; /* 0 for the default */
     column_list columns;
     size_t batch_size; /* bytes of text read at a time; tests make it small */
+    chunk_sizes chunks;
 } settings;
 
 settings settings_default(void);
 
-/* Sets "threads", "format", "layout", "null", "strict", "columns", "max-record", "kernel" or
- * "inflater". After a failure the settings are as they were. */
+/* Takes the names that treecolor.h lists. After a failure the settings are as they were. */
 bool settings_set(settings *self, const char *name, const char *value, failure *why);
 
 /* Never 0. Keep the answer: the default costs a look at the system. */

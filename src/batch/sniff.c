@@ -27,7 +27,7 @@ bool starts_like_results(span text)
 
 bool sniff_results(const settings *options, const char *path, bool *is_results, failure *why)
 {
-    source input = {.inflater = options->inflater, .read_size = SNIFF_SIZE};
+    source input = {.gzip = {.inflater = options->inflater, .read_size = SNIFF_SIZE}};
     omissions left_out = {0};
     source_open(&input, path, NULL);
     bool has_text = source_next(&input, &left_out) == SOURCE_TEXT;

@@ -24,15 +24,12 @@ static bool describe_corpus(const trial_result *survey, scaling *measured, failu
     return true;
 }
 
-static bool run_again(const workload *load, unsigned threads, sched_times *times, failure *why)
+static bool run_again(const workload *load, unsigned threads, trial_result *done, failure *why)
 {
     settings options = load->options;
     options.threads = threads;
-    trial_result done;
-    bool finished = run_trial(&options, load->inputs, NULL, &done, why);
-    *times = done.times;
-    return finished &&
-           ((done.rows.crc == load->rows.crc && done.rows.length == load->rows.length) ||
+    return run_trial(&options, load->inputs, NULL, done, why) &&
+           ((done->rows.crc == load->rows.crc && done->rows.length == load->rows.length) ||
             fail(why, FAILURE_SYSTEM,
                  "a run with -j %u gave different output from the first; unless the input changed "
                  "meanwhile, that is a bug in treecolor, or this machine is broken",
@@ -45,10 +42,11 @@ static bool warm_up(const workload *load, scaling *measured, failure *why)
     unsigned most = load->options.threads < team_limit() ? load->options.threads : team_limit();
     for (unsigned threads = 1;; threads = 2 * threads < most ? 2 * threads : most) {
         forget_peak_memory();
-        if (!run_again(load, threads, &(sched_times){0}, why))
+        trial_result done;
+        if (!run_again(load, threads, &done, why))
             return false;
         measured->points[measured->count++] =
-            (scaling_point){.threads = threads, .peak_memory = peak_memory()};
+            (scaling_point){.threads = threads, .peak_memory = peak_memory(), .split = done.split};
         if (threads == most)
             return true;
     }
@@ -79,9 +77,11 @@ static bool time_rounds(const workload *load, scaling *measured, failure *why)
         return fail_memory(why);
     bool is_timed = true;
     for (size_t round = 0; round < repeats; round++) {
-        for (size_t i = 0; i < measured->count && is_timed; i++)
-            is_timed =
-                run_again(load, measured->points[i].threads, &runs[i * repeats + round], why);
+        for (size_t i = 0; i < measured->count && is_timed; i++) {
+            trial_result done;
+            is_timed = run_again(load, measured->points[i].threads, &done, why);
+            runs[i * repeats + round] = done.times;
+        }
     }
     for (size_t i = 0; i < measured->count && is_timed; i++)
         summarise(runs + i * repeats, repeats, &measured->points[i]);

@@ -5,8 +5,8 @@ activity activity_at(const sched_times *times, int index)
     static const struct {
         const char *name, *meaning;
     } words[ACTIVITY_COUNT] = {
-        [STEP_PLAN] = {"plan", "open files, read streams, inflate ordinary gzip"},
-        [STEP_FETCH] = {"fetch", "read plain files, inflate BGZF"},
+        [STEP_PLAN] = {"plan", "open files, read streams, inflate unsplit gzip"},
+        [STEP_FETCH] = {"fetch", "read plain files, inflate BGZF and split gzip"},
         [STEP_CUT] = {"cut", "find where records end"},
         [STEP_WORK] = {"solve", "parse and solve"},
         [STEP_NUMBER] = {"number", "number the cases"},
@@ -17,7 +17,7 @@ activity activity_at(const sched_times *times, int index)
     };
     activity found = {.name = words[index].name, .meaning = words[index].meaning};
     if (index < STEP_COUNT) {
-        found.seconds = times->in_step[index];
+        found.seconds = times->in_step[index] + (index == STEP_FETCH ? times->in_errands : 0);
         found.is_serial = pipeline_steps[index].is_serial;
     } else {
         found.is_serial = index == ACTIVITY_SCHEDULE;

@@ -18,6 +18,7 @@ typedef struct scaling_point {
     double fastest;
     double slowest;
     uint64_t peak_memory; /* resident bytes; 0 if the system does not tell */
+    split_report split;   /* in the warm-up, like the memory */
 } scaling_point;
 
 typedef struct scaling {

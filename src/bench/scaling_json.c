@@ -28,6 +28,8 @@ static void write_point(json_writer *json, const scaling *self, size_t index)
     else
         json_write_null(json, "peak_memory_bytes");
     write_serial_share(json, &figures);
+    json_write_count(json, "split_bytes", point->split.text_bytes);
+    json_write_count(json, "most_chunks_in_flight", point->split.most_in_flight);
 
     json_open_object(json, "step_seconds");
     for (int step = 0; step < ACTIVITY_COUNT; step++) {

@@ -50,7 +50,8 @@ bool run_trial(const settings *options, const listing *inputs, const observer *w
     consumer sink = {.context = &self, .render = render_checksum, .deliver = keep_checksum};
     run_report report;
     bool finished = pipeline_run(options, inputs, &sink, watcher, &report, why);
-    *done = (trial_result){join_checksums(&self.checksums), report.tally, report.times};
+    *done =
+        (trial_result){join_checksums(&self.checksums), report.tally, report.times, report.split};
     buffer_free(&report.left_out.named);
     buffer_free(&self.checksums);
     return finished;

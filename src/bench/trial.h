@@ -13,6 +13,7 @@ typedef struct trial_result {
     checksum rows;
     tally tally;
     sched_times times;
+    split_report split;
 } trial_result;
 
 /* `watcher` may be NULL. */

@@ -1,5 +1,4 @@
 /* treecolor bench */
-#include "base/cpu.h"
 #include "bench/inputs.h"
 #include "bench/measure.h"
 #include "bench/system.h"
@@ -73,7 +72,7 @@ static exit_code benchmark(reading *run, const arguments *given, failure *why)
     scaling measured = {.cpu = cpu,
                         .kernel = run->settings.rules.kernel->name,
                         .inflater = run->settings.inflater->name,
-                        .processors = cpu_count(),
+                        .processors = team_processors(),
                         .has_own_corpus = given->operand_count == 0,
                         .repeats = (unsigned)repeats};
     trial_result first;

@@ -16,6 +16,8 @@ const option_spec reading_options[] = {
     {"max-record", 0, "SIZE", "the longest single record; default 1G"},
     {"kernel", 0, "NAME", "one of the kernels that --version lists"},
     {"inflater", 0, "NAME", "zlib or isal"},
+    {"gzip-split", 0, "WHEN",
+     "inflate one gzip file on several threads: auto (the\ndefault), always or never"},
     {0},
 };
 

@@ -52,18 +52,6 @@ static void append_speed(const run_report *report, buffer *line)
                   plural(times->threads));
     if (megabytes >= 1)
         buffer_printf(line, ", %.0f MB/s", megabytes / times->elapsed);
-
-    /* A single gzip stream held the run back if it kept one thread busy while others slept. */
-    double busy = times->choosing;
-    for (int step = 0; step < STEP_COUNT; step++)
-        busy += times->in_step[step];
-    double idle_share = 1 - busy / (times->elapsed * times->threads);
-    double gzip_share = report->gzip_seconds / times->elapsed;
-    if (megabytes >= 4 && idle_share > 0.05 && gzip_share > 0.4 && gzip_share <= 1)
-        buffer_printf(line,
-                      "; cores were idle %.0f%% of the time, since ordinary gzip inflates on one: "
-                      "recompress with bgzip to use them all",
-                      100 * idle_share);
 }
 
 void say_summary(const run_report *report)

@@ -67,7 +67,8 @@ static void close_file(stream *base)
         (void)close(self->descriptor);
 }
 
-static const stream_class file_class = {read_file, claim_range, close_file};
+static const stream_class file_class = {
+    .read = read_file, .claim = claim_range, .free = close_file};
 
 file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
 {

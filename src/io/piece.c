@@ -2,6 +2,13 @@
 
 #include "io/descriptor.h"
 
+void piece_reset(piece *self)
+{
+    slab_release(self->held);
+    *self = (piece){.stored.copy = self->stored.copy};
+    self->stored.copy.length = 0;
+}
+
 size_t stored_read(const stored_bytes *self, char *to, failure *why)
 {
     ssize_t got = read_all_at(self->descriptor, to, self->length, self->offset);
@@ -27,4 +34,5 @@ void fetch_tools_free(fetch_tools *self)
     if (self->state)
         self->destroy(self->state);
     buffer_free(&self->stored);
+    buffer_free(&self->scratch);
 }

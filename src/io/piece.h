@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/failure.h"
+#include "base/slab.h"
 
 #define FILE_CHANGED "the file changed while it was being read"
 
@@ -20,6 +21,7 @@ typedef struct stored_bytes {
 /* What a worker keeps from one fetch to the next. It starts zeroed. */
 typedef struct fetch_tools {
     buffer stored;
+    buffer scratch;
     void *state; /* of a decoder, made by the first fetch that needs it */
     void (*destroy)(void *state);
 } fetch_tools;
@@ -30,12 +32,27 @@ typedef struct piece piece;
 struct piece {
     /* Writes at most `length` bytes, and returns how many. Fewer come with a failure. */
     size_t (*fetch)(piece *self, fetch_tools *tools, char *to, failure *why);
-    const void *context;
+    /* Optional, after the fetch and in the stream's order: checks what depends on earlier pieces.
+     * Returns how much of the text counts. Less than all comes with a failure. */
+    size_t (*accept)(piece *self, failure *why);
+    /* Instead of those two, for a piece without text: see stream_class. */
+    void (*run_errand)(piece *self, fetch_tools *tools);
     size_t length; /* at most PIECE_SURPLUS more than was wanted */
+
+    /* For those functions alone. */
+    void *context;
     stored_bytes stored;
+    slab *held;
+    size_t first;
+    size_t first_mark;
+    size_t end_mark;
+    uint32_t sum;
 };
 
 enum { PIECE_SURPLUS = 64 << 10 };
+
+/* Lets go of what it holds, and keeps only its buffer, for the next claim. */
+void piece_reset(piece *self);
 
 /* Reads bytes that are in a file, and returns how many. Fewer than all come with a failure. */
 size_t stored_read(const stored_bytes *self, char *to, failure *why);

@@ -1,7 +1,6 @@
 #include "io/source.h"
 
 #include "io/archive_stream.h"
-#include "io/gzip/gzip_stream.h"
 #include "io/safe_file.h"
 #include "io/utf16_stream.h"
 
@@ -56,9 +55,8 @@ static bool unwrap(source *self)
         if (self->layers >= MOST_LAYERS)
             return fail(&self->failure, FAILURE_DAMAGE,
                         "the file is wrapped too many times over; unpack it first");
-        if (!add_layer(self, kind == CONTAINER_GZIP
-                                 ? gzip_stream_new(below, self->inflater, self->read_size)
-                                 : archive_stream_new(below, kind)))
+        if (!add_layer(self, kind == CONTAINER_GZIP ? gzip_stream_new(below, &self->gzip)
+                                                    : archive_stream_new(below, kind)))
             return false;
         if (has_members(kind)) {
             self->archives[self->archive_count++] = (open_archive){self->top, self->name.length};
@@ -100,7 +98,7 @@ static bool enter_member(source *self, omissions *left_out)
     return false;
 }
 
-static void source_close(source *self)
+void source_close(source *self)
 {
     drop_layers_above(self, NULL);
     self->archive_count = 0;
@@ -126,10 +124,7 @@ source_event source_next(source *self, omissions *left_out)
         else if (has_bytes && unwrap(self) && self->archive_count == archives)
             return SOURCE_TEXT;
     }
-    if (self->failure.kind != FAILURE_NONE)
-        return SOURCE_FAILED;
-    source_close(self);
-    return SOURCE_END;
+    return self->failure.kind != FAILURE_NONE ? SOURCE_FAILED : SOURCE_END;
 }
 
 void source_free(source *self)

@@ -4,7 +4,7 @@
 #define IO_SOURCE_H
 
 #include "io/file_stream.h"
-#include "io/gzip/inflater.h"
+#include "io/gzip/gzip_stream.h"
 #include "io/selection.h"
 
 enum { MOST_LAYERS = 8 };
@@ -14,10 +14,9 @@ typedef struct open_archive {
     size_t name_length;
 } open_archive;
 
-/* Set the first three; the rest starts zeroed. It can then open one input after another. */
+/* Set the first two; the rest starts zeroed. It can then open one input after another. */
 typedef struct source {
-    const inflater *inflater;
-    size_t read_size;
+    gzip_options gzip;
     const atomic_bool *is_cancelled;
 
     file_stream *file;
@@ -43,6 +42,9 @@ void source_open(source *self, const char *path, const char *cause);
 
 /* Leaves the last text, if any, and finds the next. Members that are no input go to `left_out`. */
 source_event source_next(source *self, omissions *left_out);
+
+/* After SOURCE_END, or earlier. No errand may be left to do. */
+void source_close(source *self);
 
 void source_free(source *self);
 

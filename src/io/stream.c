@@ -60,6 +60,23 @@ bool stream_claim(stream *self, size_t wanted, piece *claimed)
            self->class->claim(self, wanted, claimed);
 }
 
+bool stream_start_errand(stream *self, thread_load load, piece *errand)
+{
+    for (; self; self = self->below)
+        if (self->class->start_errand && !self->has_ended &&
+            self->class->start_errand(self, load, errand))
+            return true;
+    return false;
+}
+
+bool stream_awaits_errand(stream *self)
+{
+    for (; self; self = self->below)
+        if (self->class->awaits_errand && !self->has_ended && self->class->awaits_errand(self))
+            return true;
+    return false;
+}
+
 bool stream_inherit_failure(stream *self)
 {
     const failure *below = &self->below->failure;

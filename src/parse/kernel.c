@@ -2,7 +2,7 @@
 
 #include "base/cpu.h"
 
-extern const kernel portable_kernel, avx2_kernel, avx2_nopext_kernel, neon_kernel;
+extern const kernel avx2_kernel, avx2_nopext_kernel, neon_kernel;
 
 const kernel *kernel_at(size_t index)
 {

@@ -45,6 +45,8 @@ typedef struct kernel {
                                      uint64_t *lines);
 } kernel;
 
+extern const kernel portable_kernel;
+
 /* The kernels that this processor can run, fastest first; NULL after the last. */
 const kernel *kernel_at(size_t index);
 

@@ -5,7 +5,7 @@
 
 #include "base/clock.h"
 
-enum { PLAN = 0 };
+enum { PLAN = 0, ERRAND = SCHED_MOST_STEPS };
 enum { JOBS_PER_THREAD = 4, BYTES_PER_THREAD = 16 << 20 };
 
 /* The scheduler's side of a job. */
@@ -27,11 +27,12 @@ typedef struct lane {
     ticket *oldest;
     load load;
     size_t fetching; /* jobs after the plan and before the ready step */
+    size_t errands;
     bool planning;
     bool planned_all;
     bool is_wide; /* its latest job was fetched, so it can keep every thread busy */
-    bool awaits_fetches;
-    bool plan_awaits_head;
+    bool plan_waits;
+    bool has_news; /* since the last plan began, something has happened that one may wait for */
     bool deliver_awaits_head;
 } lane;
 
@@ -48,6 +49,7 @@ typedef struct scheduler {
     load load;
     size_t backlog; /* jobs that wait for the ready step */
     unsigned sleepers;
+    double asleep_since; /* summed over them */
     sched_times times;
     failure *why;
     bool failed;
@@ -69,6 +71,11 @@ static bool is_over(const scheduler *self)
     return self->failed || self->head == self->task->lanes;
 }
 
+static const sched_step *step_at(const scheduler *self, size_t step)
+{
+    return step == ERRAND ? &self->task->errand : &self->task->steps[step];
+}
+
 static bool is_delivery(const scheduler *self, size_t step)
 {
     return step + 1 == self->task->step_count;
@@ -84,9 +91,8 @@ static bool has_room(const scheduler *self, size_t number)
 static bool can_plan(const scheduler *self, size_t number)
 {
     const lane *state = lane_at(self, number);
-    return !state->planning && !state->planned_all &&
-           !(state->awaits_fetches && state->fetching > 0) &&
-           !(state->plan_awaits_head && number != self->head) && has_room(self, number);
+    return !state->planning && !state->planned_all && (!state->plan_waits || state->has_news) &&
+           has_room(self, number);
 }
 
 /* Finds the earliest lane that can be planned. The search ends at a wide lane: that has work for
@@ -120,7 +126,7 @@ static bool choose_job(const scheduler *self, choice *chosen)
                 hindmost = each->step;
             if (each->running)
                 continue;
-            if (!self->task->steps[each->step].is_serial) {
+            if (!step_at(self, each->step)->is_serial) {
                 if (!chosen->ticket)
                     *chosen = (choice){number, each};
             } else if (is_next_in_order &&
@@ -179,6 +185,7 @@ static ticket *start_job(scheduler *self, size_t number)
         end = &(*end)->next;
     *end = fresh;
     state->planning = true;
+    state->has_news = false;
     state->load.jobs++;
     self->load.jobs++;
     return fresh;
@@ -204,13 +211,12 @@ static void recycle(scheduler *self, lane *state, ticket *done)
     self->load.jobs--;
 }
 
-static void note_plan(lane *state, ticket *held, sched_outcome outcome, const sched_turn *turn)
+static void note_plan(lane *state, ticket *held, sched_outcome outcome)
 {
     state->planning = false;
-    state->awaits_fetches = outcome == SCHED_WAIT && turn->fetch_pending;
-    state->plan_awaits_head = outcome == SCHED_WAIT && !turn->fetch_pending;
+    state->plan_waits = outcome == SCHED_WAIT;
     state->planned_all = held->is_last = outcome == SCHED_LAST;
-    if (outcome != SCHED_WAIT && outcome != SCHED_EMPTY)
+    if (outcome == SCHED_NEXT || outcome == SCHED_READY || outcome == SCHED_LAST)
         state->is_wide = outcome == SCHED_NEXT;
 }
 
@@ -219,27 +225,38 @@ static bool is_fetching(const scheduler *self, size_t step)
     return step > PLAN && step < self->task->ready_step;
 }
 
-static void finish_step(scheduler *self, ticket *held, sched_outcome outcome,
-                        const sched_turn *turn)
+static size_t step_after(const scheduler *self, size_t step, sched_outcome outcome)
 {
-    lane *state = lane_at(self, turn->lane);
-    if (held->step == PLAN)
-        note_plan(state, held, outcome, turn);
-    if (is_delivery(self, held->step)) {
+    return outcome == SCHED_NEXT     ? step + 1
+           : outcome == SCHED_ERRAND ? ERRAND
+                                     : self->task->ready_step;
+}
+
+static void finish_step(scheduler *self, ticket *held, sched_outcome outcome, lane *state)
+{
+    size_t step = held->step;
+    if (step == PLAN)
+        note_plan(state, held, outcome);
+    if (is_delivery(self, step)) {
         state->deliver_awaits_head = outcome == SCHED_WAIT;
         if (outcome == SCHED_WAIT)
             return;
-        self->head += held->is_last;
+        if (held->is_last)
+            lane_at(self, ++self->head)->has_news = true;
     }
-    state->fetching -= is_fetching(self, held->step);
-    if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || is_delivery(self, held->step)) {
+    state->errands -= step == ERRAND;
+    state->fetching -= is_fetching(self, step);
+    if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || step == ERRAND ||
+        is_delivery(self, step)) {
         recycle(self, state, held);
-        return;
+    } else {
+        held->step = step_after(self, step, outcome);
+        state->errands += held->step == ERRAND;
+        state->fetching += is_fetching(self, held->step);
+        self->backlog += held->step == self->task->ready_step;
+        set_weight(self, state, held, held->job->weight);
     }
-    held->step = outcome == SCHED_NEXT ? held->step + 1 : self->task->ready_step;
-    state->fetching += is_fetching(self, held->step);
-    self->backlog += held->step == self->task->ready_step;
-    set_weight(self, state, held, held->job->weight);
+    state->has_news |= step == ERRAND || (is_fetching(self, step) && state->fetching == 0);
 }
 
 /* Takes the chosen step, with the lock released. `since` is when the lock was last taken. */
@@ -258,6 +275,9 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
                        .lane = chosen.lane,
                        .slot = chosen.lane % self->slots,
                        .fetch_pending = lane_at(self, chosen.lane)->fetching > 0,
+                       .errand_pending = lane_at(self, chosen.lane)->errands > 0,
+                       .now = *since,
+                       .idle = self->times.idle + self->sleepers * *since - self->asleep_since,
                        .is_head = chosen.lane == self->head,
                        .why = why};
 
@@ -267,17 +287,17 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
     if (needs_help)
         pthread_cond_signal(&self->wake);
     double start = clock_seconds();
-    sched_outcome outcome = self->task->steps[step].run(self->task->context, held->job, &turn);
+    sched_outcome outcome = step_at(self, step)->run(self->task->context, held->job, &turn);
     double spent = clock_seconds() - start;
     pthread_mutex_lock(&self->lock);
     *since = clock_seconds();
-    self->times.in_step[step] += spent;
+    *(step == ERRAND ? &self->times.in_errands : &self->times.in_step[step]) += spent;
 
     held->running = false;
     if (outcome == SCHED_FAIL)
         stop(self, why);
     else
-        finish_step(self, held, outcome, &turn);
+        finish_step(self, held, outcome, lane_at(self, turn.lane));
 }
 
 static void sleep_until_needed(scheduler *self, double *since)
@@ -285,8 +305,10 @@ static void sleep_until_needed(scheduler *self, double *since)
     double start = clock_seconds();
     self->times.choosing += start - *since;
     self->sleepers++;
+    self->asleep_since += start;
     pthread_cond_wait(&self->wake, &self->lock);
     self->sleepers--;
+    self->asleep_since -= start;
     *since = clock_seconds();
     self->times.idle += *since - start;
 }

@@ -6,6 +6,9 @@
  * the job needs, and a job may skip them. No thread has a role: each takes whichever step is most
  * urgent, so any number of threads will do, even one.
  *
+ * A plan may also make its job an errand: parallel work that is outside the order, so that nothing
+ * queues behind it. A plan that needs its result waits.
+ *
  * The earliest unfinished lane is the head. Later lanes start only when a thread would otherwise
  * sleep, which is what lets several streams that cannot be split be read at the same time.
  *
@@ -24,12 +27,14 @@ enum { SCHED_MOST_STEPS = 8 };
 
 /* What a step says of its job. */
 typedef enum sched_outcome {
-    SCHED_NEXT,  /* on to the next step */
-    SCHED_READY, /* from plan: on to `ready_step` */
-    SCHED_LAST,  /* from plan, with no fetch pending: as READY, and the lane has no more jobs */
-    SCHED_EMPTY, /* before `ready_step`: there is nothing in it, so recycle it */
-    SCHED_WAIT,  /* from plan or deliver: ask again when no fetch is pending, or else as the head */
-    SCHED_FAIL   /* stop the run; the step has filled in `why` */
+    SCHED_NEXT,   /* on to the next step */
+    SCHED_READY,  /* from plan: on to `ready_step` */
+    SCHED_ERRAND, /* from plan: run `errand` on it, and then recycle it */
+    SCHED_LAST,   /* from plan, with nothing pending: as READY, and the lane has no more jobs */
+    SCHED_EMPTY,  /* before `ready_step`: there is nothing in it, so recycle it */
+    SCHED_WAIT,   /* from plan: ask again after an errand, the last fetch, or on becoming the head.
+  From deliver: ask again as the head */
+    SCHED_FAIL    /* stop the run; the step has filled in `why` */
 } sched_outcome;
 
 /* The first member of the caller's job. A job starts zeroed, and is recycled as it was left. */
@@ -43,8 +48,11 @@ typedef struct sched_turn {
     size_t lane;
     size_t slot;        /* below sched_slots(), and no two unfinished lanes have the same one */
     bool fetch_pending; /* some job of the lane is planned, but has not reached `ready_step` */
-    bool is_head;       /* if not, deliver must set the job's output aside or wait; a lane's last
-                           job is only ever delivered as the head */
+    bool errand_pending;
+    double now;   /* by clock_seconds */
+    double idle;  /* the seconds that threads have slept so far, summed */
+    bool is_head; /* if not, deliver must set the job's output aside or wait; a lane's last
+                     job is only ever delivered as the head */
     failure *why;
 } sched_turn;
 
@@ -61,6 +69,7 @@ typedef struct sched_task {
     const sched_step *steps; /* from 2 to SCHED_MOST_STEPS */
     size_t step_count;
     size_t ready_step;
+    sched_step errand;                               /* optional */
     void (*free_job)(void *context, sched_job *job); /* optional: frees what the job holds */
     void (*on_failure)(void *context);               /* optional: hurries steps that may block */
 } sched_task;
@@ -69,7 +78,8 @@ typedef struct sched_times {
     unsigned threads;                 /* that worked, which may be fewer than were asked for */
     double elapsed;                   /* seconds by the clock */
     double in_step[SCHED_MOST_STEPS]; /* seconds, summed over the threads, like the rest */
-    double choosing;                  /* in the scheduler itself, which is serial */
+    double in_errands;
+    double choosing; /* in the scheduler itself, which is serial */
     double idle;
 } sched_times;
 

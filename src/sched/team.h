@@ -4,7 +4,10 @@
 
 enum { TEAM_MOST_THREADS = 1024 };
 
-/* OMP_NUM_THREADS if that is set, else the processors that this process may use. */
+/* The processors that this process may use; at least 1. */
+unsigned team_processors(void);
+
+/* OMP_NUM_THREADS if that is set, else those processors. */
 unsigned team_default_threads(void);
 
 /* The most threads that this build and OMP_THREAD_LIMIT allow. */

@@ -1,5 +1,6 @@
 """Many threads, many files, many machines and huge inputs: the same bytes, in bounded memory."""
 import gzip
+import json
 import os
 import re
 import resource
@@ -48,6 +49,31 @@ class ThreadsTest(ProgramTest):
                                   env={"TREECOLOR_WIDTH": width},
                                   preexec_fn=lambda: os.sched_setaffinity(0, one))
             self.assertRegex(done.stderr.decode(), f" on {wanted}\\b")
+
+    def test_threads_that_openmp_binds_all_work(self):
+        processors = sorted(os.sched_getaffinity(0))[:2]
+        if not has_openmp() or len(processors) < 2:
+            self.skipTest("this needs two processors")
+        for binding in ({"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "cores"},
+                        {"GOMP_CPU_AFFINITY": " ".join(map(str, processors))}):
+            for words in ([], ["-j", 2], ["-j", 5]):
+                done = self.treecolor("solve", *words, stdin=CLASSIC,
+                                      env={"TREECOLOR_WIDTH": "", "OMP_NUM_THREADS": "", **binding},
+                                      preexec_fn=lambda: os.sched_setaffinity(0, processors))
+                self.assertIn(b" on 2 threads", done.stderr, binding)
+
+    def test_the_bytes_do_not_depend_on_splitting(self):
+        text = b"".join(json_lines(12000, seed) for seed in range(9))
+        name = self.write("a.gz", gzipped(text))
+        wanted = self.treecolor("solve", name, "--gzip-split", "never").stdout
+        for when, threads in (("always", 1), ("always", 32), ("auto", 7)):
+            words = [name, "--gzip-split", when, "-j", threads]
+            self.assertTrue(self.treecolor("solve", *words).stdout == wanted)
+        for when, least, most in (("always", 0.9, 1), ("never", 0, 0), ("auto", 0, 0)):
+            done = self.treecolor("bench", "--json", "--repeats=1", "-j1", name,
+                                  "--gzip-split", when)
+            share = json.loads(done.stdout)["runs"][0]["split_bytes"] / len(text)
+            self.assertTrue(least <= share <= most, f"{when}: {share}")
 
     def test_a_cut_file_leaves_nothing_behind_for_the_next(self):
         line = b'{"input":{"root":[1,2,3],"x":1},"id":"a"}\n'
@@ -191,6 +217,15 @@ class HugeInputTest(ProgramTest):
                 peak, last = self.peak_memory(pieces)
                 self.assertEqual(last, "1000000,ok")
                 self.assertLess(peak, 48 * MIB)
+
+    def test_splitting_text_that_inflates_a_thousandfold_takes_bounded_memory(self):
+        for memory_level in (3, 9):  # blocks that fit a chunk, and blocks that do not
+            packer = zlib.compressobj(9, wbits=31, memLevel=memory_level)
+            packed = [packer.compress(CLASSIC.encode() + b" " * MIB + b"\n") for _ in range(200)]
+            peak, last = self.peak_memory([b"".join(packed) + packer.flush()] * 12,
+                                          "--gzip-split", "always")
+            self.assertEqual(last, "2400,ok")
+            self.assertLess(peak, (32 + 2 * 40) * MIB)
 
     def test_a_record_that_is_too_large_is_not_kept(self):
         filler = [b"1," * (MIB // 2)] * 80

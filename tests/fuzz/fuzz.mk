@@ -13,7 +13,7 @@ FUZZ_SEED  ?= 1
 FUZZ_RUNS  ?= 10000
 
 FUZZ_FORMATS  := auto json text csv edges
-FUZZ_TARGETS  := $(FUZZ_FORMATS) gzip files kernels
+FUZZ_TARGETS  := $(FUZZ_FORMATS) gzip split files kernels
 FUZZ_SOURCES  := $(wildcard tests/fuzz/*.c)
 FUZZ_SUPPORT  := $(wildcard tests/support/*.c) src/report/csv_rows.c
 FUZZ_PROGRAMS := $(FUZZ_SOURCES:%.c=$(BUILD)/%)

@@ -23,14 +23,33 @@ static uint64_t checksum_of(const char *bytes, size_t length)
     return crc32(0, (const Bytef *)bytes, (uInt)length);
 }
 
-static void append_deflated(span text, bool is_stored, buffer *to)
+static span take_piece(span *text, size_t most)
 {
-    z_stream stream = {.next_in = (const Bytef *)text.at, .avail_in = (uInt)text.length};
-    REQUIRE(deflateInit2(&stream, is_stored ? 0 : 3, Z_DEFLATED, -MAX_WBITS, 4, 0) == Z_OK);
-    stream.avail_out = (uInt)deflateBound(&stream, text.length) + 64;
-    stream.next_out = (Bytef *)buffer_reserve(to, stream.avail_out);
-    REQUIRE(deflate(&stream, Z_FINISH) == Z_STREAM_END && deflateEnd(&stream) == Z_OK);
-    to->length += stream.total_out;
+    span piece = {text->at, most < text->length ? most : text->length};
+    *text = span_between(span_end(piece), span_end(*text));
+    return piece;
+}
+
+static void append_deflated(span text, deflate_recipe recipe, buffer *to)
+{
+    z_stream stream = {0};
+    REQUIRE(deflateInit2(&stream, recipe.level, Z_DEFLATED, -MAX_WBITS, recipe.memory,
+                         recipe.strategy) == Z_OK);
+    if (recipe.dictionary.at)
+        REQUIRE(deflateSetDictionary(&stream, (const Bytef *)recipe.dictionary.at,
+                                     (uInt)recipe.dictionary.length) == Z_OK);
+    do {
+        span part = take_piece(&text, recipe.flush_every > 0 ? recipe.flush_every : text.length);
+        size_t room = 2 * part.length + 4096;
+        stream.next_in = (const Bytef *)part.at;
+        stream.avail_in = (uInt)part.length;
+        stream.next_out = (Bytef *)buffer_reserve(to, room);
+        stream.avail_out = (uInt)room;
+        REQUIRE(deflate(&stream, text.length > 0 ? recipe.flush : Z_FINISH) >= Z_OK &&
+                stream.avail_out > 0);
+        to->length += room - stream.avail_out;
+    } while (text.length > 0);
+    REQUIRE(deflateEnd(&stream) == Z_OK);
 }
 
 static void append_extra_fields(unsigned parts, size_t member_size, buffer *to)
@@ -61,10 +80,10 @@ static void append_header(unsigned parts, size_t member_size, buffer *to)
         append_little_endian(checksum_of(to->bytes + start, to->length - start), 2, to);
 }
 
-void pack_member(span text, unsigned parts, buffer *to)
+void pack_member_by(span text, deflate_recipe recipe, unsigned parts, buffer *to)
 {
     buffer body = {0};
-    append_deflated(text, parts & MEMBER_STORED, &body);
+    append_deflated(text, recipe, &body);
     size_t start = to->length;
     append_header(parts, 1, to); /* only to learn its length */
     size_t member_size = to->length - start + body.length + TRAILER_SIZE;
@@ -77,11 +96,10 @@ void pack_member(span text, unsigned parts, buffer *to)
     buffer_free(&body);
 }
 
-static span take_piece(span *text, size_t most)
+void pack_member(span text, unsigned parts, buffer *to)
 {
-    span piece = {text->at, most < text->length ? most : text->length};
-    *text = span_between(span_end(piece), span_end(*text));
-    return piece;
+    pack_member_by(text, (deflate_recipe){.level = parts & MEMBER_STORED ? 0 : 3, .memory = 4},
+                   parts, to);
 }
 
 void pack_members(span text, size_t piece, unsigned parts, buffer *to)

@@ -15,6 +15,18 @@ enum {
     MEMBER_STORED = 0x200 /* not compressed */
 };
 
+/* How zlib is to compress. */
+typedef struct deflate_recipe {
+    int level;
+    int memory; /* from 1 to 9: a block has up to 64 << memory symbols */
+    int strategy;
+    int flush; /* after each `flush_every` bytes of text, unless that is 0 */
+    size_t flush_every;
+    span dictionary; /* which gzip does not allow, so that copies from it are damage */
+} deflate_recipe;
+
+void pack_member_by(span text, deflate_recipe recipe, unsigned parts, buffer *to);
+
 /* All of these append. An empty MEMBER_BGZF is the end marker. */
 void pack_member(span text, unsigned parts, buffer *to);
 

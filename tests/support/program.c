@@ -22,29 +22,37 @@ static pid_t spawn(char *const *words)
         REQUIRE(!posix_spawn_file_actions_addopen(&actions, stream, streams[stream], mode, 0600));
     }
     pid_t child = 0;
-    CHECK(posix_spawn(&child, words[0], &actions, NULL, words, environ) == 0, "cannot run %s",
-          words[0]);
+    int error = posix_spawnp(&child, words[0], &actions, NULL, words, environ);
     REQUIRE(posix_spawn_file_actions_destroy(&actions) == 0);
-    return child;
+    return error == 0 ? child : -1;
 }
 
-program_run program_start(span input, const char *const *words)
+program_run program_start_tool(const char *tool, span input, const char *const *words)
 {
-    char *line[MOST_WORDS + 2] = {getenv("TREECOLOR")};
-    CHECK(line[0], "TREECOLOR must hold the absolute path of the program");
+    char *line[MOST_WORDS + 2] = {(char *)tool};
     for (size_t i = 0; words[i]; i++) {
         REQUIRE(i < MOST_WORDS);
         line[i + 1] = (char *)words[i];
     }
     scratch_write(streams[STDIN_FILENO], input);
     int status = 0;
-    REQUIRE(waitpid(spawn(line), &status, 0) > 0);
+    pid_t child = spawn(line);
+    if (child < 0)
+        return (program_run){.exit_code = PROGRAM_IS_MISSING};
+    REQUIRE(waitpid(child, &status, 0) > 0);
 
     program_run run = {WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status),
                        scratch_read(streams[STDOUT_FILENO]), scratch_read(streams[STDERR_FILENO])};
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         REQUIRE(unlink(streams[i]) == 0);
     return run;
+}
+
+program_run program_start(span input, const char *const *words)
+{
+    const char *program = getenv("TREECOLOR");
+    CHECK(program, "TREECOLOR must hold the absolute path of the program");
+    return program_start_tool(program, input, words);
 }
 
 void program_run_free(program_run *self)

@@ -12,6 +12,12 @@ typedef struct program_run {
 
 /* `words` follow the program's name, and end with NULL. */
 program_run program_start(span input, const char *const *words);
+
+/* The same for a program on the PATH. */
+program_run program_start_tool(const char *tool, span input, const char *const *words);
+
+enum { PROGRAM_IS_MISSING = 127 }; /* as an exit code */
+
 void program_run_free(program_run *self);
 
 /* As in RUN_TREECOLOR("[1,2,3] 3 1", "solve", "-q"). */

@@ -39,6 +39,10 @@ settings solving_vary(settings options, dice *luck)
     options.rules.kernel = kernel_at(dice_below(luck, kernels));
     options.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2));
     options.batch_size = dice_between(luck, 1, (size_t)2 << dice_below(luck, 12));
+    options.gzip_split = dice_one_in(luck, 2) ? SPLIT_ALWAYS : SPLIT_AUTO;
+    options.chunks.text = dice_between(luck, 1 << 10, 16 << 10);
+    options.chunks.room = 2 * options.chunks.text;
+    options.chunks.overlap = 4 << 10;
     static const unsigned widths[] = {2, 3, 3, 7, 32};
     options.threads = dice_one_in(luck, 16) ? widths[dice_below(luck, COUNT_OF(widths))] : 1;
     return options;
@@ -78,6 +82,7 @@ solving solving_path(const settings *options, const char *path)
           "%s: %s", self.how, why.message);
     REQUIRE(buffer_text(&self.rows));
     self.tally = report.tally;
+    self.split = report.split;
     buffer_free(&report.left_out.named);
     listing_free(&inputs);
     return self;

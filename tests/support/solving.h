@@ -14,6 +14,7 @@
 typedef struct solving {
     buffer rows; /* CSV with no header; the caller frees it */
     tally tally;
+    split_report split;
     char how[120]; /* the settings that must not matter, for messages */
 } solving;
 
@@ -21,7 +22,8 @@ typedef struct solving {
 settings solving_settings(const char *columns);
 void solving_set(settings *options, const char *name, const char *value);
 
-/* Draws what must not change the rows: kernel, inflater, batch size and, rarely, more threads. */
+/* Draws what must not change the rows: kernel, inflater, batch size, splitting and, rarely, more
+ * threads. */
 settings solving_vary(settings options, dice *luck);
 
 solving solving_path(const settings *options, const char *path);

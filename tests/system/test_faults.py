@@ -101,6 +101,19 @@ class FaultTest(ProgramTest):
     def test_allocations_on_several_threads(self):
         self.check_allocations(*self.write_compressed(), "-j3")
 
+    def write_splittable(self):
+        """Several chunks, of which the last is cut short by a header that it cannot cross."""
+        text = b"".join(json_lines(2000, seed) + b" " * 900000 + b"\n" for seed in range(7))
+        return self.write("a.gz", gzipped(text) + bgzipped(LINES) + gzipped(json_lines(3000)))
+
+    def test_allocations_while_splitting(self):
+        name = self.write_splittable()
+        self.check_allocations(name, "--gzip-split=always", "-j1", "--inflater", "zlib")
+        self.check_allocations("--gzip-split=always", "-j3", stdin=self.read(name))
+
+    def test_reads_while_splitting(self):
+        self.check_reads(self.write_splittable(), "--gzip-split=always", "-j2")
+
     def test_allocations_in_archives(self):
         self.check_allocations(*self.write_archives(), "-j1")
 

@@ -2,10 +2,20 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "support/check.h"
 #include "support/scratch.h"
 #include "treecolor.h"
+
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define UNDER_THREAD_SANITIZER
+#endif
+#elif defined(__SANITIZE_THREAD__)
+#define UNDER_THREAD_SANITIZER
+#endif
 
 enum { MANY_CASES = 30000, LAST_FIELD = TREECOLOR_FIELD_CENTROID };
 
@@ -308,6 +318,64 @@ TEST_CASE(runs_on_several_threads_do_not_disturb_each_other)
     treecolor_options_free(options);
 }
 
+static bool counts_all(const treecolor_options *options)
+{
+    counting run = {.options = options};
+    count_all(&run);
+    return run.error == TREECOLOR_SUCCESS && run.seen == MANY_CASES && run.mistakes == 0;
+}
+
+static int size_of_own_team(void)
+{
+    atomic_int members = 0;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(3)
+#endif
+    members++;
+    return members;
+}
+
+/* A hang ends in the alarm. */
+static void check_in_child(const treecolor_options *options, bool tries_own_team)
+{
+    pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+        alarm(120);
+        _exit(counts_all(options) && (!tries_own_team || size_of_own_team() == 3) ? 0 : 1);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    assert_int_equal(status, 0);
+}
+
+TEST_CASE(a_forked_child_may_run_whatever_its_parent_did)
+{
+#if !defined(_OPENMP) || defined(UNDER_THREAD_SANITIZER)
+    skip(); /* that sanitizer allows no new thread after a fork */
+#endif
+    treecolor_options *options = prepare_many_cases();
+    assert_true(counts_all(options));
+    check_in_child(options, true); /* our threads do not spoil the child's own OpenMP */
+    assert_int_equal(size_of_own_team(), 3);
+    check_in_child(options, false); /* nor do the parent's spoil ours */
+    assert_true(counts_all(options));
+    assert_int_equal(size_of_own_team(), 3);
+    treecolor_options_free(options);
+}
+
+TEST_CASE(each_thread_of_the_callers_team_may_run)
+{
+    treecolor_options *options = prepare_many_cases();
+    atomic_int wrong = 0;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(3)
+#endif
+    wrong += !counts_all(options);
+    assert_int_equal(wrong, 0);
+    treecolor_options_free(options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -324,6 +392,8 @@ int main(void)
         cmocka_unit_test(an_id_may_hold_a_nul),
         cmocka_unit_test(a_callback_can_stop_the_run),
         cmocka_unit_test(runs_on_several_threads_do_not_disturb_each_other),
+        cmocka_unit_test(a_forked_child_may_run_whatever_its_parent_did),
+        cmocka_unit_test(each_thread_of_the_callers_team_may_run),
     };
     return cmocka_run_group_tests_name("api", tests, scratch_enter, scratch_leave);
 }

@@ -43,6 +43,7 @@ typedef struct test_lane {
     size_t delivered;
     atomic_bool is_in_step[STEP_COUNT];
     atomic_size_t fetching;
+    atomic_size_t errands;
     atomic_size_t heavy_jobs; /* one is enough to pause the planning */
 } test_lane;
 
@@ -84,9 +85,17 @@ static sched_outcome plan(trial *self, test_job *job, const sched_turn *turn)
     PROMISED(self, turn->fetch_pending || lane->heavy_jobs == 0);
 
     job->is_last = lane->latest[STEP_PLAN] + 1 == lane->jobs;
-    bool may_wait = turn->fetch_pending || !turn->is_head;
-    if ((job->is_last && turn->fetch_pending) || (may_wait && dice_one_in(&lane->luck, 12)))
+    bool is_pending = turn->fetch_pending || turn->errand_pending;
+    PROMISED(self, turn->errand_pending || lane->errands == 0);
+    if ((job->is_last && is_pending) ||
+        ((is_pending || !turn->is_head) && dice_one_in(&lane->luck, 12)))
         return SCHED_WAIT;
+    if (dice_one_in(&lane->luck, 8)) {
+        lane->errands++;
+        job->lane = turn->lane;
+        job->due = STEP_COUNT;
+        return SCHED_ERRAND;
+    }
     if (dice_one_in(&lane->luck, 10))
         return SCHED_EMPTY;
     job->luck = (dice){dice_roll(&lane->luck)};
@@ -177,6 +186,18 @@ static const sched_step steps[STEP_COUNT] = {
     {on_plan, true},   {on_fetch, false},  {on_cut, true},    {on_work, false},
     {on_number, true}, {on_render, false}, {on_deliver, true}};
 
+static sched_outcome on_errand(void *context, sched_job *base, const sched_turn *turn)
+{
+    trial *self = context;
+    const test_job *job = (const test_job *)base;
+    PROMISED(self, job->lane == turn->lane && job->due == STEP_COUNT);
+    PROMISED(self, !atomic_exchange(&self->is_busy[turn->worker], true));
+    sched_yield();
+    self->is_busy[turn->worker] = false;
+    self->lanes[turn->lane].errands--;
+    return SCHED_NEXT;
+}
+
 static void free_job(void *context, sched_job *job)
 {
     ((trial *)context)->jobs_alive -= ((test_job *)job)->owned != NULL;
@@ -199,6 +220,7 @@ static void run_trial(uint64_t seed, size_t fail_at)
                        .steps = steps,
                        .step_count = STEP_COUNT,
                        .ready_step = STEP_WORK,
+                       .errand = {on_errand, false},
                        .free_job = free_job,
                        .on_failure = hurry};
     for (size_t i = 0; i < task.lanes; i++) {

@@ -24,6 +24,24 @@ bool bgzf_read_header(span start, bgzf_block *block)
     return block->size > block->header + GZIP_TRAILER;
 }
 
+size_t gzip_plain_header_size(span start)
+{
+    if (start.length < GZIP_EXTRA_AT || !span_starts_with(start, GZIP_MAGIC "\x08") ||
+        (start.at[3] & (GZIP_RESERVED_FLAGS | GZIP_HAS_HEADER_CRC)))
+        return 0;
+    size_t size = GZIP_FIXED_HEADER;
+    if (start.at[3] & GZIP_HAS_EXTRA) {
+        span extra = {start.at + GZIP_EXTRA_AT, load_le16(start.at + GZIP_FIXED_HEADER)};
+        size = GZIP_EXTRA_AT + extra.length;
+        if (size > start.length || bgzf_stated_size(extra) > 0)
+            return 0;
+    }
+    for (int flag = GZIP_HAS_NAME; flag <= GZIP_HAS_COMMENT; flag *= 2)
+        if ((start.at[3] & flag) && size <= start.length)
+            size += strnlen(start.at + size, start.length - size) + 1;
+    return size <= start.length ? size : 0;
+}
+
 bool gzip_check_trailer(const char *trailer, uint32_t crc, uint64_t length, failure *why)
 {
     bool has_right_crc = load_le32(trailer) == crc;

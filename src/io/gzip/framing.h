@@ -38,6 +38,10 @@ typedef struct bgzf_block {
 /* Whether `start` holds the whole header of a member with a stated size and no other options. */
 bool bgzf_read_header(span start, bgzf_block *block);
 
+/* The size of the header that starts `start`, if it is whole and has nothing that needs checking:
+ * no checksum, and no stated size. Else 0. */
+size_t gzip_plain_header_size(span start);
+
 bool gzip_check_trailer(const char *trailer, uint32_t crc, uint64_t length, failure *why);
 
 #endif

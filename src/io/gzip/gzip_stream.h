@@ -1,14 +1,18 @@
-/* Inflates gzip with any number of members. Where those are BGZF blocks, they can be claimed. */
+/* Inflates gzip with any number of members. BGZF blocks can be claimed as they are, and other
+ * members once errands have inflated them ahead. */
 #ifndef IO_GZIP_GZIP_STREAM_H
 #define IO_GZIP_GZIP_STREAM_H
 
 #include "io/gzip/inflater.h"
-#include "io/stream.h"
+#include "io/gzip/splitter.h"
 
-/* Reads at most `read_size` bytes at a time from below. Returns NULL without memory. */
-stream *gzip_stream_new(stream *below, const inflater *with, size_t read_size);
+typedef struct gzip_options {
+    const inflater *inflater;
+    size_t read_size;   /* the most that is read from below at a time */
+    split_terms *split; /* NULL never to split; it must outlast the errands */
+} gzip_options;
 
-/* Whether `layer` is gzip whose latest member is not BGZF, and so takes a thread to itself. */
-bool is_ordinary_gzip(const stream *layer);
+/* Returns NULL without memory. */
+stream *gzip_stream_new(stream *below, const gzip_options *options);
 
 #endif

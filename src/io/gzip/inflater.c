@@ -8,16 +8,22 @@
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
 
+typedef struct isal_state {
+    struct inflate_state stream;
+    bool is_damaged;
+} isal_state;
+
 static void *isal_create(void)
 {
-    return malloc(sizeof(struct inflate_state));
+    return malloc(sizeof(isal_state));
 }
 
 static void isal_start(void *state)
 {
-    struct inflate_state *stream = state;
-    isal_inflate_init(stream);
-    stream->crc_flag = ISAL_GZIP_NO_HDR; /* sums the output, and leaves the trailer alone */
+    isal_state *self = state;
+    isal_inflate_init(&self->stream);
+    self->stream.crc_flag = ISAL_GZIP_NO_HDR; /* sums the output, and leaves the trailer alone */
+    self->is_damaged = false;
 }
 
 static inflate_status isal_call(int (*inflate_with)(struct inflate_state *),
@@ -39,15 +45,46 @@ static inflate_status isal_call(int (*inflate_with)(struct inflate_state *),
     return INFLATE_END;
 }
 
+/* ISA-L inflates ahead into a buffer of its own, and reports damage before it has given that out.
+ */
 static inflate_status isal_run(void *state, inflate_cursor *cursor)
 {
-    return isal_call(isal_inflate, state, cursor);
+    isal_state *self = state;
+    struct inflate_state *stream = &self->stream;
+    inflate_status status =
+        self->is_damaged ? INFLATE_DAMAGED : isal_call(isal_inflate, stream, cursor);
+    self->is_damaged = status == INFLATE_DAMAGED;
+    if (!self->is_damaged || stream->tmp_out_processed >= stream->tmp_out_valid)
+        return status;
+    while (cursor->out < cursor->out_end && stream->tmp_out_processed < stream->tmp_out_valid)
+        *cursor->out++ = (char)stream->tmp_out_buffer[stream->tmp_out_processed++];
+    return INFLATE_MORE;
 }
 
 static inflate_status isal_run_whole(void *state, inflate_cursor *cursor)
 {
     isal_start(state);
-    return isal_call(isal_inflate_stateless, state, cursor);
+    return isal_call(isal_inflate_stateless, &((isal_state *)state)->stream, cursor);
+}
+
+static bool isal_resume(void *state, inflate_point from)
+{
+    struct inflate_state *stream = &((isal_state *)state)->stream;
+    stream->crc = from.crc;
+    stream->read_in = from.bits;
+    stream->read_in_length = (int32_t)from.count;
+    return isal_inflate_set_dict(stream, (uint8_t *)from.history.at,
+                                 (uint32_t)from.history.length) == COMP_OK;
+}
+
+/* When its input ends in a header, ISA-L sets all of that header aside to read it again. */
+static int isal_bits_into_block(const void *state)
+{
+    const struct inflate_state *stream = &((const isal_state *)state)->stream;
+    bool has_given_all = stream->tmp_out_processed == stream->tmp_out_valid;
+    return stream->block_state == ISAL_BLOCK_HDR && has_given_all
+               ? 8 * stream->tmp_in_size + stream->read_in_length
+               : -1;
 }
 #endif
 
@@ -73,14 +110,13 @@ static void zlib_start(void *state)
     (void)inflateReset(state); /* fails only on a stream that was never set up */
 }
 
-static inflate_status zlib_run(void *state, inflate_cursor *cursor)
+static inflate_status zlib_call(z_stream *stream, int until, inflate_cursor *cursor)
 {
-    z_stream *stream = state;
     stream->next_in = (Bytef *)cursor->in;
     stream->avail_in = (uInt)(cursor->in_end - cursor->in);
     stream->next_out = (Bytef *)cursor->out;
     stream->avail_out = (uInt)(cursor->out_end - cursor->out);
-    int status = inflate(stream, Z_NO_FLUSH);
+    int status = inflate(stream, until);
     cursor->crc = (uint32_t)crc32(cursor->crc, (const Bytef *)cursor->out,
                                   (uInt)((char *)stream->next_out - cursor->out));
     cursor->in = (const char *)stream->next_in;
@@ -98,19 +134,41 @@ static inflate_status zlib_run(void *state, inflate_cursor *cursor)
     }
 }
 
+static inflate_status zlib_run(void *state, inflate_cursor *cursor)
+{
+    return zlib_call(state, Z_BLOCK, cursor);
+}
+
 static inflate_status zlib_run_whole(void *state, inflate_cursor *cursor)
 {
     zlib_start(state);
-    return zlib_run(state, cursor);
+    return zlib_call(state, Z_NO_FLUSH, cursor);
+}
+
+static bool zlib_resume(void *state, inflate_point from)
+{
+    return inflateSetDictionary(state, (const Bytef *)from.history.at, (uInt)from.history.length) ==
+               Z_OK &&
+           inflatePrime(state, (int)from.count, (int)from.bits) == Z_OK;
+}
+
+static int zlib_bits_into_block(const void *state)
+{
+    enum { UNUSED_BITS = 63, IS_IN_LAST_BLOCK = 64, IS_AFTER_BLOCK = 128 };
+    int flags = ((const z_stream *)state)->data_type;
+    return (flags & (IS_IN_LAST_BLOCK | IS_AFTER_BLOCK)) == IS_AFTER_BLOCK ? flags & UNUSED_BITS
+                                                                           : -1;
 }
 
 const inflater *inflater_at(size_t index)
 {
     static const inflater inflaters[] = {
 #ifdef HAVE_ISAL
-        {"isal", isal_create, free, isal_start, isal_run, isal_run_whole},
+        {"isal", isal_create, free, isal_start, isal_run, isal_run_whole, isal_resume,
+         isal_bits_into_block},
 #endif
-        {"zlib", zlib_create, zlib_destroy, zlib_start, zlib_run, zlib_run_whole},
+        {"zlib", zlib_create, zlib_destroy, zlib_start, zlib_run, zlib_run_whole, zlib_resume,
+         zlib_bits_into_block},
     };
     return index < COUNT_OF(inflaters) ? &inflaters[index] : NULL;
 }

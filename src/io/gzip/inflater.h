@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/span.h"
+
 /* An inflater may take this many bytes beyond the end of a stream, and then hands them back. So
  * the bytes that it consumed last must stay in place before `in`. */
 enum { INFLATER_OVERREAD = 8 };
@@ -26,6 +28,14 @@ typedef enum inflate_status {
     INFLATE_NO_MEMORY
 } inflate_status;
 
+/* A point between two blocks. */
+typedef struct inflate_point {
+    span history;   /* the text before it */
+    uint32_t crc;   /* of all that text */
+    unsigned bits;  /* of the next block, which share a byte with the block before */
+    unsigned count; /* of those, below 8 */
+} inflate_point;
+
 typedef struct inflater {
     const char *name;
     void *(*create)(void);
@@ -35,6 +45,12 @@ typedef struct inflater {
     inflate_status (*run)(void *state, inflate_cursor *cursor);
     /* The same for a whole stream at once, which is quicker. It needs no `start`. */
     inflate_status (*run_whole)(void *state, inflate_cursor *cursor);
+    /* After a `start`, makes it go on from this point. Returns false without memory. */
+    bool (*resume)(void *state, inflate_point from);
+    /* If the last run gave all of one block and stopped before the next one's data: how many bits
+     * of that next block it has taken. Else -1. It may miss such a stop, unless its input ended in
+     * the next block's header. */
+    int (*bits_into_block)(const void *state);
 } inflater;
 
 /* The inflaters of this build, fastest first; NULL after the last. */

@@ -1,0 +1,62 @@
+/* A stretch of a gzip stream, inflated without the text before it.
+ *
+ * Its text is kept in 16-bit cells. A cell below 256 is that byte. Any other is a stand-in for one
+ * of the HISTORY_SIZE bytes before the chunk, which copies carry along like any other value. Once
+ * those bytes are known, one table turns every cell into text, in any order and on any thread. */
+#ifndef IO_GZIP_CHUNK_H
+#define IO_GZIP_CHUNK_H
+
+#include <stdatomic.h>
+
+#include "io/gzip/framing.h"
+#include "io/gzip/phrases.h"
+
+enum { FIRST_STAND_IN = 256, MOST_MEMBER_ENDS = 16 << 10 };
+
+typedef struct member_end {
+    uint32_t at; /* in the chunk's text */
+    uint32_t
+        crc; /* of the member's text in the piece that reaches this end, once that is fetched */
+    char trailer[GZIP_TRAILER];
+} member_end;
+
+/* Where a block starts, or else a member has ended. */
+typedef struct chunk_end {
+    uint64_t bit;  /* in the stream */
+    size_t length; /* of the text before it */
+    size_t member_ends;
+    bool is_in_member;
+} chunk_end;
+
+typedef struct chunk {
+    /* Set before it is inflated. */
+    const chunk_kernel *kernel;
+    uint64_t offset; /* of its input, in the stream */
+    size_t range; /* bytes, in which it looks for its start, and after which the next chunk does */
+    size_t capacity; /* cells */
+
+    /* Only a guess, until the stream is known to have a block at `start`. */
+    atomic_bool is_done;
+    uint64_t start; /* a bit in the stream; equal to the end's if nothing was inflated */
+    size_t reach;   /* how far before the start its copies go */
+    chunk_end end;
+    member_end member_ends[MOST_MEMBER_ENDS];
+
+    uint8_t bytes[FIRST_STAND_IN + HISTORY_SIZE]; /* what each cell stands for */
+    text_cell cells[]; /* one of each value, in order, and then the text */
+} chunk;
+
+/* The bytes that a chunk of this capacity takes. */
+size_t chunk_size(size_t capacity);
+
+/* `input` is the chunk's range and some more, to finish its last block. It ends at the block where
+ * the next chunk will start; or else after the last whole block that was sound and had room. */
+void chunk_inflate(chunk *self, span input, phrase_decoder *decoder);
+
+/* `history` is the text just before the chunk, at least as much as it reaches. */
+void chunk_set_history(chunk *self, span history);
+
+/* Then this writes `length` bytes of the text, from `first` on, which may lie in the history. */
+void chunk_resolve(const chunk *self, ptrdiff_t first, size_t length, char *to);
+
+#endif

@@ -1,0 +1,286 @@
+#include "io/gzip/phrases.h"
+
+enum {
+    FIRST_LENGTH = 257,
+    LAST_LENGTH = 285,
+    LAST_DISTANCE = 29,
+    LONGEST_PHRASE = 48,   /* bits */
+    LEAST_STRIDE = 2048,   /* bits between strands */
+    MOST_OUT_OF_STEP = 400 /* phrases, before a strand is given up */
+};
+
+static size_t fewer(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The values from `least` on that a symbol stands for, of which its extra bits choose one. */
+typedef struct value_range {
+    unsigned least;
+    unsigned extra_bits;
+} value_range;
+
+static value_range lengths_of(unsigned symbol)
+{
+    unsigned rank = symbol - FIRST_LENGTH;
+    if (rank < 8 || symbol == LAST_LENGTH)
+        return (value_range){rank < 8 ? 3 + rank : 258, 0};
+    return (value_range){3 + ((4 + rank % 4) << (rank / 4 - 1)), rank / 4 - 1};
+}
+
+static value_range distances_of(unsigned symbol)
+{
+    if (symbol < 4)
+        return (value_range){1 + symbol, 0};
+    return (value_range){1 + ((2 + symbol % 2) << (symbol / 2 - 1)), symbol / 2 - 1};
+}
+
+void phrase_decoder_reset(phrase_decoder *self, const chunk_kernel *with)
+{
+    self->kernel = with;
+    self->block_bits = 8 * (size_t)HISTORY_SIZE;
+    self->bits_per_phrase = 8;
+}
+
+typedef struct length_code {
+    unsigned bits;
+    unsigned length;
+    value_range range;
+} length_code;
+
+static void enter_lengths(const length_code *of, main_entry *table)
+{
+    uint16_t used = (uint16_t)(of->length + of->range.extra_bits);
+    for (unsigned extra = 0; extra < 1U << of->range.extra_bits; extra++)
+        table[of->bits | extra << of->length] =
+            (main_entry){copy_phrase(of->range.least + extra, 0), 2 * DISTANCE_ENTRIES - 1, used};
+}
+
+/* A table for codes of up to some length is the table for shorter ones twice over, with the codes
+ * of just that length entered once. A length's extra bits count as part of its code. */
+static void prepare_main(const code *of, main_entry *table)
+{
+    length_code copies[LAST_LENGTH + 1 - FIRST_LENGTH];
+    size_t copy_count = 0;
+    const uint16_t *symbol = of->symbols;
+    table[0] = (main_entry){.used = NOT_IN_TABLE};
+    for (unsigned length = 1, bits = 0; length <= MAIN_TABLE_BITS; length++) {
+        memcpy(table + (1 << length) / 2, table, (sizeof *table << length) / 2);
+        for (unsigned i = 0; i < of->counts[length];
+             i++, symbol++, bits = next_code(bits, length)) {
+            if (*symbol < END_OF_BLOCK)
+                table[bits] = (main_entry){literal_phrase(*symbol), 0, (uint16_t)length};
+            else if (*symbol >= FIRST_LENGTH && *symbol <= LAST_LENGTH)
+                copies[copy_count++] = (length_code){bits, length, lengths_of(*symbol)};
+        }
+        for (size_t i = 0; i < copy_count; i++)
+            if (copies[i].length + copies[i].range.extra_bits == length)
+                enter_lengths(&copies[i], table);
+    }
+}
+
+static void prepare_distances(const code *of, distance_entry *table)
+{
+    const uint16_t *symbol = of->symbols;
+    table[0] = (distance_entry){.used = NOT_IN_TABLE};
+    for (unsigned length = 1, bits = 0; length <= DISTANCE_TABLE_BITS; length++) {
+        memcpy(table + (1 << length) / 2, table, (sizeof *table << length) / 2);
+        for (unsigned i = 0; i < of->counts[length];
+             i++, symbol++, bits = next_code(bits, length)) {
+            value_range range = distances_of(*symbol);
+            if (*symbol <= LAST_DISTANCE)
+                table[bits] = (distance_entry){(uint16_t)range.least, (uint8_t)length,
+                                               (uint8_t)(length + range.extra_bits)};
+        }
+    }
+}
+
+void phrase_decoder_prepare(phrase_decoder *self)
+{
+    prepare_main(&self->codes.main, self->tables.main);
+    prepare_distances(&self->codes.distance, self->tables.distance + DISTANCE_ENTRIES);
+    self->tables.distance[0] = (distance_entry){0};
+}
+
+static unsigned choose_from(value_range range, uint64_t bits, unsigned *used)
+{
+    unsigned extra = (unsigned)low_bits(bits >> *used, range.extra_bits);
+    *used += range.extra_bits;
+    return range.least + extra;
+}
+
+/* Finds no phrase at the end of the block, and on damage also uses no bits. */
+static decoded decode_by_bits(const block_codes *codes, uint64_t bits)
+{
+    unsigned used = 0;
+    int symbol = code_decode(&codes->main, bits, &used);
+    if (symbol < 0 || symbol > LAST_LENGTH)
+        return (decoded){0};
+    if (symbol <= END_OF_BLOCK)
+        return (decoded){symbol < END_OF_BLOCK ? literal_phrase((unsigned)symbol) : 0, used};
+    unsigned length = choose_from(lengths_of((unsigned)symbol), bits, &used);
+    symbol = code_decode(&codes->distance, bits >> used, &used);
+    if (symbol < 0 || symbol > LAST_DISTANCE)
+        return (decoded){0};
+    unsigned distance = choose_from(distances_of((unsigned)symbol), bits, &used);
+    return (decoded){copy_phrase(length, distance), used};
+}
+
+static decoded decode_at(const phrase_decoder *self, span input, size_t bit)
+{
+    if (!has_bits_at(input, bit))
+        return (decoded){0};
+    uint64_t bits = bits_at(input.at, bit);
+    decoded next = decode_by_table(&self->tables, bits);
+    return next.used < NOT_IN_TABLE ? next : decode_by_bits(&self->codes, bits);
+}
+
+/* What a strand decoded: `count` phrases, from the bit `start` to the bit `end`. */
+typedef struct strand {
+    size_t start;
+    size_t end;
+    size_t count;
+    bool has_stopped; /* at something that is no phrase */
+} strand;
+
+/* Finishes a step from the strand `first` on. One that finds no phrase stops. It is run on as a
+ * twin of the first strand, so that the kernel need not know. */
+static void finish_step(phrase_decoder *self, span input, size_t first, strand_race *race,
+                        strand *strands)
+{
+    for (size_t i = first; i < STRANDS; i++) {
+        decoded next = decode_at(self, input, race->bit[i]);
+        self->strands[i * STRAND_ROOM + race->steps] = next.found;
+        if (!next.found && !strands[i].has_stopped)
+            strands[i] = (strand){strands[i].start, race->bit[i], race->steps, true};
+        race->bit[i] = strands[i].has_stopped ? race->bit[0] : race->bit[i] + next.used;
+    }
+    race->steps++;
+}
+
+/* How many more steps it will take, at a guess, until some strand reaches the start of the next.
+ * It is never so many that one could leave the input. */
+static size_t steps_to_go(const phrase_decoder *self, span input, size_t stride,
+                          const strand_race *race, const strand *strands)
+{
+    size_t steps = strands[0].has_stopped ? 0 : STRAND_ROOM - race->steps;
+    for (size_t i = 0; i < STRANDS; i++) {
+        if (strands[i].has_stopped)
+            continue;
+        size_t done = race->bit[i] - strands[i].start;
+        size_t guess = done < stride ? (stride - done) / (self->bits_per_phrase + 2) : 0;
+        size_t left = 8 * input.length - race->bit[i];
+        size_t safe = left > 64 ? (left - 64) / LONGEST_PHRASE : 0;
+        steps = fewer(steps, fewer(guess, safe));
+    }
+    return steps;
+}
+
+static void run_strands(phrase_decoder *self, span input, size_t bit, size_t stride,
+                        strand *strands)
+{
+    strand_race race = {.steps = 0};
+    for (size_t i = 0; i < STRANDS; i++)
+        strands[i] = (strand){.start = race.bit[i] = bit + i * stride};
+    for (size_t more; (more = steps_to_go(self, input, stride, &race, strands)) > 0;) {
+        race.most_steps = race.steps + more;
+        while (race.steps < race.most_steps && !strands[0].has_stopped) {
+            size_t stuck = self->kernel->run_strands(&self->tables, input.at, &race, self->strands);
+            if (stuck < STRANDS)
+                finish_step(self, input, stuck, &race, strands);
+        }
+        if (!strands[0].has_stopped && race.steps > 64)
+            self->bits_per_phrase = (race.bit[0] - bit) / race.steps;
+    }
+    for (size_t i = 0; i < STRANDS; i++)
+        if (!strands[i].has_stopped)
+            strands[i] = (strand){strands[i].start, race.bit[i], race.steps, false};
+}
+
+/* The part of a block that is known to be right, and has been handed over. */
+typedef struct progress {
+    phrase_decoder *decoder;
+    span input;
+    size_t bit;
+    bool has_ended;
+    bool has_failed;
+    phrase_sink *take;
+    void *context;
+} progress;
+
+static bool is_going(const progress *self)
+{
+    return !self->has_ended && !self->has_failed;
+}
+
+static void take_one(progress *self)
+{
+    decoded next = decode_at(self->decoder, self->input, self->bit);
+    self->bit += next.used;
+    self->has_ended = !next.found;
+    self->has_failed = next.found ? !self->take(self->context, &next.found, 1) : next.used == 0;
+}
+
+/* Decodes on up to the strand, and then retraces the strand's first phrases beside the true ones
+ * until both are at the same bit. Returns false if that does not happen. */
+static bool join(progress *self, const strand *next, const phrase *phrases)
+{
+    size_t bit = next->start;
+    size_t skipped = 0;
+    while (is_going(self) && bit != self->bit) {
+        if (self->bit < bit) {
+            take_one(self);
+        } else if (skipped < next->count && skipped < MOST_OUT_OF_STEP) {
+            bit += decode_at(self->decoder, self->input, bit).used;
+            skipped++;
+        } else {
+            return false;
+        }
+    }
+    if (!is_going(self))
+        return false;
+    self->has_failed = !self->take(self->context, phrases + skipped, next->count - skipped);
+    self->bit = next->end;
+    return true;
+}
+
+/* Bits between the strands, or 0 if the input is too near its end. They should cover no more than
+ * the rest of the block, since what they decode beyond it is wasted. */
+static size_t choose_stride(const progress *self, size_t done)
+{
+    const phrase_decoder *decoder = self->decoder;
+    size_t likely =
+        decoder->block_bits > done ? decoder->block_bits - done : (done - decoder->block_bits) / 2;
+    size_t most = STRAND_ROOM / 4 * 3 * decoder->bits_per_phrase;
+    size_t stride = fewer(likely / STRANDS, most);
+    size_t fitting = (8 * self->input.length - self->bit) / (STRANDS + 1);
+    return fitting < LEAST_STRIDE / 8
+               ? 0
+               : fewer(fitting, stride > LEAST_STRIDE ? stride : LEAST_STRIDE);
+}
+
+static void take_round(progress *self, size_t stride)
+{
+    phrase_decoder *decoder = self->decoder;
+    strand strands[STRANDS];
+    run_strands(decoder, self->input, self->bit, stride, strands);
+    for (size_t i = 0; i < STRANDS && join(self, &strands[i], decoder->strands + i * STRAND_ROOM);
+         i++)
+        ;
+}
+
+bool phrases_decode(phrase_decoder *self, span input, size_t *bit, phrase_sink *take, void *context)
+{
+    progress done = {self, input, *bit, .take = take, .context = context};
+    for (take_one(&done); is_going(&done); take_one(&done)) {
+        size_t stride = choose_stride(&done, done.bit - *bit);
+        if (stride > 0)
+            take_round(&done, stride);
+        if (!is_going(&done))
+            break;
+    }
+    if (done.bit - *bit > LEAST_STRIDE)
+        self->block_bits = done.bit - *bit;
+    *bit = done.bit;
+    return !done.has_failed;
+}

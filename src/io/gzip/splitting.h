@@ -1,0 +1,24 @@
+/* What those who split gzip streams choose, and what they learn. */
+#ifndef IO_GZIP_SPLITTING_H
+#define IO_GZIP_SPLITTING_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Tests make them tiny. */
+typedef struct chunk_sizes {
+    size_t text;    /* that one is meant to hold */
+    size_t room;    /* for text, at the most */
+    size_t overlap; /* input beyond its range, with which to finish its last block */
+} chunk_sizes;
+
+/* Finding a start costs about as much as inflating 100 KiB of text, and a byte takes two of memory.
+ */
+#define USUAL_CHUNK_SIZES ((chunk_sizes){.text = 3 << 20, .room = 6 << 20, .overlap = 256 << 10})
+
+typedef struct split_report {
+    uint64_t text_bytes;   /* that came from chunks */
+    size_t most_in_flight; /* chunks of one stream */
+} split_report;
+
+#endif

@@ -1,0 +1,219 @@
+#include "splitting.h"
+
+#define ZLIB_CONST
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "check.h"
+#include "io/descriptor.h"
+#include "io/file_stream.h"
+
+enum { MOST_WAITING = 80, MOST_ASKED = 70000 };
+
+split_order splitting_draw(size_t block, dice *luck)
+{
+    static const unsigned widths[] = {1, 1, 2, 3, 7, 32};
+    size_t text = dice_between(luck, block / 4, block << dice_below(luck, 6)) + 8;
+    return (split_order){.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2)),
+                         .kernel = chunk_kernel_for(dice_one_in(luck, 2)),
+                         .threads = DICE_PICK(luck, widths),
+                         .sizes = {text, dice_one_in(luck, 6) ? text : 2 * text + 16 * block,
+                                   dice_one_in(luck, 6) ? block / 2 : 3 * block},
+                         .read_size = dice_between(luck, block / 16 + 1, 2 * block + 1),
+                         .is_piped = dice_one_in(luck, 2),
+                         .is_patient = dice_one_in(luck, 2)};
+}
+
+/* Like a pipe, it cannot be read by offset. */
+typedef struct trickle {
+    stream base;
+    span rest;
+} trickle;
+
+static size_t read_trickle(stream *base, char *to, size_t room)
+{
+    span *rest = &((trickle *)base)->rest;
+    size_t length = room < rest->length ? room : rest->length;
+    memcpy(to, rest->at, length);
+    *rest = span_between(rest->at + length, span_end(*rest));
+    return length;
+}
+
+static stream *open_bytes(span bytes, bool is_piped)
+{
+    static const stream_class trickle_class = {.read = read_trickle};
+    if (is_piped) {
+        trickle *opened = stream_new(&trickle_class, sizeof *opened, NULL);
+        REQUIRE(opened);
+        opened->rest = bytes;
+        return &opened->base;
+    }
+    char path[32];
+    int descriptor = memfd_create("input", 0);
+    REQUIRE(descriptor >= 0 && write_all(descriptor, bytes.at, bytes.length));
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
+    file_stream *opened = file_stream_open(path, NULL);
+    REQUIRE(opened && close(descriptor) == 0);
+    return &opened->base;
+}
+
+typedef struct crew {
+    stream *top;
+    dice *luck;
+    fetch_tools tools;
+    piece errands[MOST_WAITING];
+    size_t errand_count;
+    piece claimed[3];
+    inflated out;
+} crew;
+
+static void finish_an_errand(crew *self)
+{
+    piece *chosen = &self->errands[dice_below(self->luck, self->errand_count)];
+    chosen->run_errand(chosen, &self->tools);
+    self->out.errands++;
+    piece_reset(chosen);
+    buffer_free(&chosen->stored.copy);
+    *chosen = self->errands[--self->errand_count];
+    self->errands[self->errand_count] = (piece){0};
+}
+
+static void start_errands(crew *self, double sleep)
+{
+    double now = 1 + (double)self->out.text.length;
+    thread_load load = {now, sleep * now, .would_sleep = dice_one_in(self->luck, 4)};
+    while (self->errand_count < MOST_WAITING &&
+           stream_start_errand(self->top, load, &self->errands[self->errand_count]))
+        self->errand_count++;
+}
+
+/* Claims a few pieces before it fetches any. Returns false if there was none. */
+static bool take_pieces(crew *self, size_t wanted)
+{
+    size_t count = 0;
+    while (count < COUNT_OF(self->claimed) &&
+           stream_claim(self->top, wanted, &self->claimed[count]))
+        count++;
+    for (piece *each = self->claimed; each < self->claimed + COUNT_OF(self->claimed);
+         piece_reset(each++)) {
+        if (each >= self->claimed + count || self->out.ending.kind != FAILURE_NONE)
+            continue;
+        char *to = buffer_reserve(&self->out.text, each->length);
+        REQUIRE(to);
+        size_t length = each->fetch(each, &self->tools, to, &self->out.ending);
+        self->out.text.length += each->accept ? each->accept(each, &self->out.ending) : length;
+    }
+    return count > 0;
+}
+
+/* Returns false at the end. */
+static bool take_text(crew *self, size_t most)
+{
+    size_t wanted = dice_between(self->luck, 1, most);
+    if (!dice_one_in(self->luck, 4) && take_pieces(self, wanted))
+        return self->out.ending.kind == FAILURE_NONE;
+    char *to = buffer_reserve(&self->out.text, wanted);
+    REQUIRE(to);
+    size_t length = stream_read(self->top, to, wanted);
+    self->out.text.length += length;
+    self->out.ending = length == 0 ? self->top->failure : self->out.ending;
+    return length > 0;
+}
+
+inflated splitting_inflate(span bytes, split_order order, dice *luck)
+{
+    split_terms terms = {.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
+                         .kernel = order.kernel,
+                         .threads = order.threads,
+                         .sizes = order.sizes,
+                         .is_forced = !order.is_optional};
+    gzip_options options = {order.inflater, order.read_size, order.threads > 0 ? &terms : NULL};
+    crew self = {.top = gzip_stream_new(open_bytes(bytes, order.is_piped), &options), .luck = luck};
+    REQUIRE(self.top);
+    do {
+        start_errands(&self, order.sleep);
+        while (self.errand_count > 0 &&
+               (order.is_patient ? stream_awaits_errand(self.top) : !dice_one_in(luck, 3)))
+            finish_an_errand(&self);
+    } while (take_text(&self, 4 * order.read_size < MOST_ASKED ? 4 * order.read_size : MOST_ASKED));
+
+    stream *file = stream_free(self.top); /* errands may outlast their stream */
+    while (self.errand_count > 0)
+        finish_an_errand(&self);
+    (void)stream_free(file);
+    for (size_t i = 0; i < MOST_WAITING; i++)
+        buffer_free(&self.errands[i].stored.copy);
+    for (size_t i = 0; i < COUNT_OF(self.claimed); i++)
+        buffer_free(&self.claimed[i].stored.copy);
+    fetch_tools_free(&self.tools);
+    REQUIRE(terms.chunks.held == 0);
+    slab_pool_free(&terms.chunks);
+    self.out.split = terms.report;
+    return self.out;
+}
+
+static bool is_padding(const z_stream *zlib)
+{
+    for (size_t at = 0; at < zlib->avail_in; at++)
+        if (zlib->next_in[at] != 0)
+            return false;
+    return true;
+}
+
+/* Appends all the text that zlib finds. Returns whether the members are whole. */
+static bool inflate_with_zlib(span bytes, buffer *text)
+{
+    enum { STEP = 1 << 16 };
+    z_stream zlib = {.next_in = (const Bytef *)bytes.at, .avail_in = (uInt)bytes.length};
+    REQUIRE(inflateInit2(&zlib, 16 + MAX_WBITS) == Z_OK);
+    int status = Z_OK;
+    while (status == Z_OK) {
+        REQUIRE((zlib.next_out = (Bytef *)buffer_reserve(text, STEP)));
+        zlib.avail_out = STEP;
+        status = inflate(&zlib, Z_NO_FLUSH);
+        text->length += STEP - zlib.avail_out;
+        if (status == Z_STREAM_END && !is_padding(&zlib))
+            status = inflateReset(&zlib);
+    }
+    REQUIRE(inflateEnd(&zlib) == Z_OK);
+    return status == Z_STREAM_END;
+}
+
+/* ISA-L decodes up to three symbols at once, and gives out none of them unless it has them all. */
+enum { MOST_HELD_BACK = 2 };
+
+double splitting_check(span bytes, split_order order, dice *luck)
+{
+    char about[200];
+    (void)snprintf(about, sizeof about, "%zu bytes, %s, %u wide, chunks of %zu, luck %llu",
+                   bytes.length, order.inflater->name, order.threads, order.sizes.text,
+                   (unsigned long long)luck->state);
+    inflated split = splitting_inflate(bytes, order, luck);
+    order.threads = 0;
+    inflated plain = splitting_inflate(bytes, order, luck);
+    buffer reference = {0};
+    bool is_whole = inflate_with_zlib(bytes, &reference);
+
+    bool has_failed = split.ending.kind != FAILURE_NONE;
+    CHECK(split.ending.kind == plain.ending.kind, "%s: split, '%s'; else '%s'", about,
+          split.ending.message, plain.ending.message);
+    /* BGZF has more to get wrong than zlib knows of. */
+    bool is_bgzf = memmem(bytes.at, bytes.length, "BC\2", 4);
+    CHECK(has_failed ? !is_whole || is_bgzf : is_whole, "%s: zlib disagrees: %s", about,
+          split.ending.message);
+    size_t common = split.text.length < reference.length ? split.text.length : reference.length;
+    CHECK(memcmp(buffer_span(&split.text).at, buffer_span(&reference).at, common) == 0,
+          "%s: the text differs", about);
+    CHECK(has_failed ? is_bgzf || common + MOST_HELD_BACK >= reference.length
+                     : split.text.length == reference.length,
+          "%s: %zu bytes of text, not %zu; unsplit, %zu", about, split.text.length,
+          reference.length, plain.text.length);
+
+    double share = (double)split.split.text_bytes / (double)(split.text.length + 1);
+    buffer_free(&split.text);
+    buffer_free(&plain.text);
+    buffer_free(&reference);
+    return share;
+}
