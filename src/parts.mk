@@ -18,8 +18,8 @@ LIBRARY_SOURCES := \
     $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \
     $(call part,io,archive_stream archive_tail container descriptor file_stream folders listing \
         output piece safe_file selection source spool stream utf16_stream) \
-    $(call part,io/gzip,bgzf_reader bgzf_writer chunk codes finder framing gzip_stream inflater \
-        input kernel phrases splitter) \
+    $(call part,io/gzip,bgzf_reader bgzf_writer chunk codebook codes finder framing gzip_stream \
+        inflater input kernel phrases split_choice splitter) \
     $(call part,io/gzip/kernels,portable $(filter avx2,$(KERNELS_$(MACHINE)))) \
     $(call part,batch,checks delivery feed fields job pipeline policy reel settings sniff \
         solver) \

@@ -354,14 +354,9 @@ TEST_CASE(a_run_32_wide_keeps_32_chunks_in_flight)
 /* Asks for errands as a run does whose other threads sleep for this share of the time. */
 static size_t errands_started(span bytes, double sleep)
 {
-    split_order order = {inflater_at(0),
-                         chunk_kernel_for(false),
-                         2,
-                         {20000, 60000, 4 * SMALL_BLOCK},
-                         2000,
-                         .is_patient = true,
-                         .is_optional = true,
-                         .sleep = sleep};
+    split_order order = {
+        inflater_at(0),      chunk_kernel_for(false), 2, {20000, 60000, 4 * SMALL_BLOCK}, 2000,
+        .is_optional = true, .sleep = sleep};
     inflated got = splitting_inflate(bytes, order, &(dice){1});
     assert_int_equal(got.ending.kind, FAILURE_NONE);
     buffer_free(&got.text);
@@ -379,7 +374,10 @@ TEST_CASE(by_default_a_stream_is_split_only_where_that_gains)
     assert_int_equal(errands_started(buffer_span(&bytes), 0.9), 0);
     bytes.length = 0;
     pack_member_by(text, (deflate_recipe){.level = 0, .memory = 8}, 0, &bytes);
-    assert_in_range(errands_started(buffer_span(&bytes), 0.9), 1, 20); /* of 100 ranges */
+    assert_int_equal(errands_started(buffer_span(&bytes), 0.9), 0);
+    bytes.length = 0;
+    pack_member_by(text, (deflate_recipe){.level = 6, .memory = 3, .strategy = Z_FIXED}, 0, &bytes);
+    assert_in_range(errands_started(buffer_span(&bytes), 0.9), 1, 5); /* races that were lost */
     buffer_free(&bytes);
 }
 
@@ -401,7 +399,6 @@ int main(void)
         cmocka_unit_test(whole_runs_meet_damage_as_they_do_unsplit),
         cmocka_unit_test(a_run_32_wide_keeps_32_chunks_in_flight),
         cmocka_unit_test(by_default_a_stream_is_split_only_where_that_gains),
-
     };
     return cmocka_run_group_tests_name("split", tests, set_up, tear_down);
 }

@@ -3,7 +3,6 @@
 #include "io/gzip/finder.h"
 
 enum {
-    TEXT_AT = FIRST_STAND_IN + HISTORY_SIZE,
     LONGEST_COPY = 258,
     /* Short phrases do not check for room, so a whole run of them may go beyond the capacity. */
     SPARE_CELLS = STRAND_ROOM * SHORT_COPY + LONGEST_COPY + SHORT_COPY
@@ -23,21 +22,22 @@ typedef struct inflation {
 
 size_t chunk_size(size_t capacity)
 {
-    return sizeof(chunk) + (TEXT_AT + capacity + SPARE_CELLS) * sizeof(text_cell);
+    return sizeof(chunk) + (HISTORY_SIZE + capacity + SPARE_CELLS) * sizeof(text_cell);
 }
 
 /* Only the chunk's first member may copy from before its start. */
 static bool check_reach(inflation *self, const phrase *run, size_t count)
 {
-    size_t behind = (size_t)(self->out - self->member_start);
+    ptrdiff_t behind = self->out - self->member_start;
+    ptrdiff_t reach = 0;
     for (size_t i = 0; i < count && behind < HISTORY_SIZE; behind += phrase_length(run[i++])) {
-        size_t distance = run[i] & PHRASE_IS_COPY ? phrase_distance(run[i]) : 0;
-        if (self->member_ends > 0 && distance > behind)
-            return false;
-        self->made->reach =
-            distance > behind + self->made->reach ? distance - behind : self->made->reach;
+        ptrdiff_t beyond =
+            (ptrdiff_t)(phrase_distance(run[i]) * (run[i] / PHRASE_IS_COPY)) - behind;
+        reach = beyond > reach ? beyond : reach;
     }
-    return true;
+    if (self->member_ends == 0 && (size_t)reach > self->made->reach)
+        self->made->reach = (size_t)reach;
+    return self->member_ends == 0 || reach == 0;
 }
 
 static bool expand(void *context, const phrase *run, size_t count)
@@ -47,7 +47,7 @@ static bool expand(void *context, const phrase *run, size_t count)
     if (self->out > limit || !check_reach(self, run, count))
         return false;
     self->out = self->made->kernel->expand(run, count, self->out, limit,
-                                           self->made->cells + FIRST_STAND_IN);
+                                           codebook_literals_end(&self->decoder->book));
     return self->out != NULL;
 }
 
@@ -74,11 +74,11 @@ static bool read_block(inflation *self, unsigned type)
     if (type == BLOCK_STORED)
         return read_stored_block(self);
     if (type == BLOCK_FIXED)
-        codes_fixed(&decoder->codes);
-    else if (type != BLOCK_DYNAMIC || !codes_read(self->input, &self->bit, &decoder->codes))
+        codes_fixed(&decoder->book.codes);
+    else if (type != BLOCK_DYNAMIC || !codes_read(self->input, &self->bit, &decoder->book.codes))
         return false;
     if (type != BLOCK_FIXED || !self->has_fixed_codes)
-        phrase_decoder_prepare(decoder);
+        codebook_make(&decoder->book);
     self->has_fixed_codes = type == BLOCK_FIXED;
     return phrases_decode(decoder, self->input, &self->bit, expand, self);
 }
@@ -126,7 +126,7 @@ static void read_blocks(inflation *self)
 
 void chunk_inflate(chunk *self, span input, phrase_decoder *decoder)
 {
-    text_cell *text = self->cells + TEXT_AT;
+    text_cell *text = self->cells + HISTORY_SIZE;
     inflation state = {self,
                        input,
                        decoder,
@@ -139,8 +139,8 @@ void chunk_inflate(chunk *self, span input, phrase_decoder *decoder)
     self->start = self->end.bit;
     if (state.bit == NO_BLOCK)
         return;
-    for (size_t i = 0; i < TEXT_AT; i++)
-        self->cells[i] = (text_cell)i;
+    for (size_t i = 0; i < HISTORY_SIZE; i++)
+        self->cells[i] = (text_cell)(FIRST_STAND_IN + i);
     phrase_decoder_reset(decoder, self->kernel);
     read_blocks(&state);
 }
@@ -154,5 +154,5 @@ void chunk_set_history(chunk *self, span history)
 
 void chunk_resolve(const chunk *self, ptrdiff_t first, size_t length, char *to)
 {
-    self->kernel->resolve(self->cells + TEXT_AT + first, length, self->bytes, to);
+    self->kernel->resolve(self->cells + HISTORY_SIZE + first, length, self->bytes, to);
 }

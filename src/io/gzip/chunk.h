@@ -14,9 +14,8 @@
 enum { FIRST_STAND_IN = 256, MOST_MEMBER_ENDS = 16 << 10 };
 
 typedef struct member_end {
-    uint32_t at; /* in the chunk's text */
-    uint32_t
-        crc; /* of the member's text in the piece that reaches this end, once that is fetched */
+    uint32_t at;  /* in the chunk's text */
+    uint32_t crc; /* of the member's part of the piece that has this end, once that is fetched */
     char trailer[GZIP_TRAILER];
 } member_end;
 
@@ -43,7 +42,7 @@ typedef struct chunk {
     member_end member_ends[MOST_MEMBER_ENDS];
 
     uint8_t bytes[FIRST_STAND_IN + HISTORY_SIZE]; /* what each cell stands for */
-    text_cell cells[]; /* one of each value, in order, and then the text */
+    text_cell cells[]; /* a stand-in for each byte of the history, and then the text */
 } chunk;
 
 /* The bytes that a chunk of this capacity takes. */

@@ -13,8 +13,6 @@ enum {
     SHORT_COPY = 16          /* cells that every phrase writes, whatever its length */
 };
 
-typedef uint16_t text_cell;
-
 /* Strands of one block, which are decoded in step. */
 typedef struct strand_race {
     size_t bit[STRANDS];
@@ -36,7 +34,7 @@ typedef struct chunk_kernel {
                           phrase *strands);
 
     /* Writes the phrases at `out`, and returns where they end; or NULL if a long one would start
-     * beyond `limit`. A literal is a copy too, from the 256 cells before `literals_end`. */
+     * beyond `limit`. SHORT_COPY cells may be read beyond `literals_end`. */
     text_cell *(*expand)(const phrase *run, size_t count, text_cell *out, const text_cell *limit,
                          const text_cell *literals_end);
 

@@ -1,19 +1,22 @@
-/* A literal, or a copy of earlier text; and the tables that decode one without a branch. */
+/* A few literals, or a copy of earlier text; and the tables that decode one without a branch. */
 #ifndef IO_GZIP_PHRASE_H
 #define IO_GZIP_PHRASE_H
 
 #include "base/bits.h"
 #include "base/compiler.h"
 
-/* A distance in the low 16 bits, then 9 bits of length, and then PHRASE_IS_COPY. A literal has the
- * length 1, and for its distance how far its byte is below 256. So no phrase is 0. */
+/* A distance in the low 16 bits, then 9 bits of length, and then PHRASE_IS_COPY. Literals are
+ * copied too: their distance counts back from the end of a table of them. So no phrase is 0. */
 typedef uint32_t phrase;
 
-enum { PHRASE_IS_COPY = 1 << 25 };
+typedef uint16_t text_cell;
 
-static inline phrase literal_phrase(unsigned byte)
+enum { PHRASE_IS_COPY = 1 << 25, MOST_LITERALS = 4 }; /* in a phrase */
+
+/* `row` counts back from the table's end, from 0. */
+static inline phrase literal_phrase(unsigned count, size_t row)
 {
-    return (256 - byte) | 1 << 16;
+    return (phrase)(MOST_LITERALS * (row + 1)) | count << 16;
 }
 
 static inline phrase copy_phrase(unsigned length, unsigned distance)

@@ -1,9 +1,6 @@
 #include "io/gzip/phrases.h"
 
 enum {
-    FIRST_LENGTH = 257,
-    LAST_LENGTH = 285,
-    LAST_DISTANCE = 29,
     LONGEST_PHRASE = 48,   /* bits */
     LEAST_STRIDE = 2048,   /* bits between strands */
     MOST_OUT_OF_STEP = 400 /* phrases, before a strand is given up */
@@ -14,116 +11,12 @@ static size_t fewer(size_t a, size_t b)
     return a < b ? a : b;
 }
 
-/* The values from `least` on that a symbol stands for, of which its extra bits choose one. */
-typedef struct value_range {
-    unsigned least;
-    unsigned extra_bits;
-} value_range;
-
-static value_range lengths_of(unsigned symbol)
-{
-    unsigned rank = symbol - FIRST_LENGTH;
-    if (rank < 8 || symbol == LAST_LENGTH)
-        return (value_range){rank < 8 ? 3 + rank : 258, 0};
-    return (value_range){3 + ((4 + rank % 4) << (rank / 4 - 1)), rank / 4 - 1};
-}
-
-static value_range distances_of(unsigned symbol)
-{
-    if (symbol < 4)
-        return (value_range){1 + symbol, 0};
-    return (value_range){1 + ((2 + symbol % 2) << (symbol / 2 - 1)), symbol / 2 - 1};
-}
-
 void phrase_decoder_reset(phrase_decoder *self, const chunk_kernel *with)
 {
     self->kernel = with;
     self->block_bits = 8 * (size_t)HISTORY_SIZE;
     self->bits_per_phrase = 8;
-}
-
-typedef struct length_code {
-    unsigned bits;
-    unsigned length;
-    value_range range;
-} length_code;
-
-static void enter_lengths(const length_code *of, main_entry *table)
-{
-    uint16_t used = (uint16_t)(of->length + of->range.extra_bits);
-    for (unsigned extra = 0; extra < 1U << of->range.extra_bits; extra++)
-        table[of->bits | extra << of->length] =
-            (main_entry){copy_phrase(of->range.least + extra, 0), 2 * DISTANCE_ENTRIES - 1, used};
-}
-
-/* A table for codes of up to some length is the table for shorter ones twice over, with the codes
- * of just that length entered once. A length's extra bits count as part of its code. */
-static void prepare_main(const code *of, main_entry *table)
-{
-    length_code copies[LAST_LENGTH + 1 - FIRST_LENGTH];
-    size_t copy_count = 0;
-    const uint16_t *symbol = of->symbols;
-    table[0] = (main_entry){.used = NOT_IN_TABLE};
-    for (unsigned length = 1, bits = 0; length <= MAIN_TABLE_BITS; length++) {
-        memcpy(table + (1 << length) / 2, table, (sizeof *table << length) / 2);
-        for (unsigned i = 0; i < of->counts[length];
-             i++, symbol++, bits = next_code(bits, length)) {
-            if (*symbol < END_OF_BLOCK)
-                table[bits] = (main_entry){literal_phrase(*symbol), 0, (uint16_t)length};
-            else if (*symbol >= FIRST_LENGTH && *symbol <= LAST_LENGTH)
-                copies[copy_count++] = (length_code){bits, length, lengths_of(*symbol)};
-        }
-        for (size_t i = 0; i < copy_count; i++)
-            if (copies[i].length + copies[i].range.extra_bits == length)
-                enter_lengths(&copies[i], table);
-    }
-}
-
-static void prepare_distances(const code *of, distance_entry *table)
-{
-    const uint16_t *symbol = of->symbols;
-    table[0] = (distance_entry){.used = NOT_IN_TABLE};
-    for (unsigned length = 1, bits = 0; length <= DISTANCE_TABLE_BITS; length++) {
-        memcpy(table + (1 << length) / 2, table, (sizeof *table << length) / 2);
-        for (unsigned i = 0; i < of->counts[length];
-             i++, symbol++, bits = next_code(bits, length)) {
-            value_range range = distances_of(*symbol);
-            if (*symbol <= LAST_DISTANCE)
-                table[bits] = (distance_entry){(uint16_t)range.least, (uint8_t)length,
-                                               (uint8_t)(length + range.extra_bits)};
-        }
-    }
-}
-
-void phrase_decoder_prepare(phrase_decoder *self)
-{
-    prepare_main(&self->codes.main, self->tables.main);
-    prepare_distances(&self->codes.distance, self->tables.distance + DISTANCE_ENTRIES);
-    self->tables.distance[0] = (distance_entry){0};
-}
-
-static unsigned choose_from(value_range range, uint64_t bits, unsigned *used)
-{
-    unsigned extra = (unsigned)low_bits(bits >> *used, range.extra_bits);
-    *used += range.extra_bits;
-    return range.least + extra;
-}
-
-/* Finds no phrase at the end of the block, and on damage also uses no bits. */
-static decoded decode_by_bits(const block_codes *codes, uint64_t bits)
-{
-    unsigned used = 0;
-    int symbol = code_decode(&codes->main, bits, &used);
-    if (symbol < 0 || symbol > LAST_LENGTH)
-        return (decoded){0};
-    if (symbol <= END_OF_BLOCK)
-        return (decoded){symbol < END_OF_BLOCK ? literal_phrase((unsigned)symbol) : 0, used};
-    unsigned length = choose_from(lengths_of((unsigned)symbol), bits, &used);
-    symbol = code_decode(&codes->distance, bits >> used, &used);
-    if (symbol < 0 || symbol > LAST_DISTANCE)
-        return (decoded){0};
-    unsigned distance = choose_from(distances_of((unsigned)symbol), bits, &used);
-    return (decoded){copy_phrase(length, distance), used};
+    codebook_start(&self->book);
 }
 
 static decoded decode_at(const phrase_decoder *self, span input, size_t bit)
@@ -131,8 +24,8 @@ static decoded decode_at(const phrase_decoder *self, span input, size_t bit)
     if (!has_bits_at(input, bit))
         return (decoded){0};
     uint64_t bits = bits_at(input.at, bit);
-    decoded next = decode_by_table(&self->tables, bits);
-    return next.used < NOT_IN_TABLE ? next : decode_by_bits(&self->codes, bits);
+    decoded next = decode_by_table(&self->book.tables, bits);
+    return next.used < NOT_IN_TABLE ? next : codebook_decode_slowly(&self->book, bits);
 }
 
 /* What a strand decoded: `count` phrases, from the bit `start` to the bit `end`. */
@@ -185,7 +78,8 @@ static void run_strands(phrase_decoder *self, span input, size_t bit, size_t str
     for (size_t more; (more = steps_to_go(self, input, stride, &race, strands)) > 0;) {
         race.most_steps = race.steps + more;
         while (race.steps < race.most_steps && !strands[0].has_stopped) {
-            size_t stuck = self->kernel->run_strands(&self->tables, input.at, &race, self->strands);
+            size_t stuck =
+                self->kernel->run_strands(&self->book.tables, input.at, &race, self->strands);
             if (stuck < STRANDS)
                 finish_step(self, input, stuck, &race, strands);
         }

@@ -1,4 +1,4 @@
-/* Decodes the symbols of a DEFLATE block into phrases: a literal, or a copy of earlier text.
+/* Decodes the symbols of a DEFLATE block into phrases: a few literals, or a copy of earlier text.
  *
  * An ordinary inflater is slow for two reasons: it cannot predict which of the two comes next, and
  * each symbol starts where the one before ends. Here no branch depends on the kind, and several
@@ -8,14 +8,12 @@
 #ifndef IO_GZIP_PHRASES_H
 #define IO_GZIP_PHRASES_H
 
-#include "io/gzip/codes.h"
-#include "io/gzip/kernel.h"
+#include "io/gzip/codebook.h"
 
-/* It needs no zeroing: call phrase_decoder_reset, and then set the codes for each block. */
+/* It needs no zeroing: call phrase_decoder_reset, and then make the book for each block. */
 typedef struct phrase_decoder {
     const chunk_kernel *kernel;
-    phrase_tables tables;
-    block_codes codes;
+    codebook book;
     size_t block_bits;      /* of the last block, which the next is likely to resemble */
     size_t bits_per_phrase; /* likewise */
     phrase strands[STRANDS * STRAND_ROOM];
@@ -25,9 +23,6 @@ typedef struct phrase_decoder {
 typedef bool phrase_sink(void *context, const phrase *run, size_t count);
 
 void phrase_decoder_reset(phrase_decoder *self, const chunk_kernel *with);
-
-/* Makes the tables, after `codes` have changed. */
-void phrase_decoder_prepare(phrase_decoder *self);
 
 /* Decodes from *bit to the end of the block, and steps past that. Returns false if the block is
  * damaged, goes beyond the input, or was stopped. */

@@ -52,6 +52,8 @@ static bool is_running_low(const splitter *self)
 bool splitter_awaits_errand(splitter *self)
 {
     const chunk *next = next_chunk(self);
+    if (self->choice.stage == SPLIT_RACING)
+        return false;
     if (!next)
         return self->adopted && is_running_low(self);
     return is_running_low(self) && !atomic_load(&next->is_done) &&
@@ -76,38 +78,13 @@ static void inflate_chunk(piece *self, fetch_tools *tools)
     atomic_store(&made->is_done, true);
 }
 
-/* Splitting takes up to half as much work again, so it starts only if more than that was slept
- * away while a stretch was inflated on one thread. A file must also have enough left to repay the
- * first touch of the chunks' memory. Once it has started, no thread sleeps, so it goes on. */
-static bool is_worth_splitting(splitter *self, thread_load load)
-{
-    static const double least_sleep = 0.6;
-    if (self->terms->is_forced || self->is_splitting)
-        return true;
-    uint64_t text = self->terms->sizes.text;
-    self->last_gain = input_offset(self->input);
-    bool has_watched = self->watched_since.now > 0;
-    if (has_watched && self->last_gain - self->watched_offset < self->stretch)
-        return false;
-    self->is_splitting =
-        has_watched && input_left(self->input) >= text &&
-        load.idle - self->watched_since.idle > least_sleep * (load.now - self->watched_since.now);
-    /* Ever longer stretches, so that one moment's delay does not pass for the rule. */
-    if (self->stretch < text)
-        self->stretch = has_watched ? 2 * self->stretch : text / 4;
-    self->watched_since = load;
-    self->watched_offset = self->last_gain;
-    return self->is_splitting;
-}
-
 /* A chunk for each thread is kept in flight, and more only to keep a thread awake. A forced split
  * has one more, so that even a lone thread has to search for its starts, as many threads do. */
 static bool needs_chunk(const splitter *self, thread_load load)
 {
     const split_terms *terms = self->terms;
     size_t in_flight = self->ahead + !is_running_low(self);
-    return atomic_load(&terms->chunks.held) < CHUNKS_PER_THREAD * (size_t)terms->threads &&
-           (load.would_sleep || in_flight < terms->threads + terms->is_forced);
+    return load.would_sleep || in_flight < terms->threads + terms->is_forced;
 }
 
 static size_t range_for_a_chunk(const splitter *self)
@@ -117,23 +94,35 @@ static size_t range_for_a_chunk(const splitter *self)
     return (size_t)(range > text / 2 ? text / 2 : range < text / 256 ? text / 256 : range) + 1;
 }
 
-/* Some streams have no start that can be found, or blocks too large for a chunk. Where chunks have
- * not helped for a while, the next is tried only when that stretch has doubled. */
-static bool is_resting(const splitter *self, size_t range)
+/* The range of the next chunk, or 0 for none just now. A race has a short chunk for each of the
+ * other threads, and gives them a start that grows with the work that they can afford. */
+static size_t choose_range(splitter *self, thread_load load)
 {
-    uint64_t dry = input_offset(self->input) - self->last_gain;
-    uint64_t tried = self->next_offset > self->last_gain ? self->next_offset - self->last_gain : 0;
-    return !self->terms->is_forced && dry > 2 * (uint64_t)range && dry < 2 * tried;
+    const split_terms *terms = self->terms;
+    split_view front = {input_offset(self->input), self->plain_text, input_left(self->input),
+                        range_for_a_chunk(self), self->ahead};
+    size_t short_range = front.range / 2 + 1;
+    if (!terms->is_forced && split_choice_review(&self->choice, front, load, &terms->sizes)) {
+        self->next_offset = front.offset + short_range * (terms->threads == 2 ? 3 : 5) / 2;
+        self->race_end = self->next_offset + short_range * (terms->threads - 1);
+    }
+    if (terms->is_forced || self->choice.stage == SPLIT_WON)
+        return needs_chunk(self, load) ? front.range : 0;
+    return self->choice.stage == SPLIT_RACING &&
+                   self->next_offset + short_range / 2 < self->race_end
+               ? short_range
+               : 0;
 }
 
 bool splitter_start_errand(splitter *self, thread_load load, piece *errand)
 {
     split_terms *terms = self->terms;
-    if (!terms || !is_worth_splitting(self, load))
+    if (!terms)
         return false;
     (void)next_chunk(self);
-    size_t range = range_for_a_chunk(self);
-    if (!needs_chunk(self, load) || is_resting(self, range))
+    size_t range = choose_range(self, load);
+    if (range == 0 ||
+        atomic_load(&terms->chunks.held) >= CHUNKS_PER_THREAD * (size_t)terms->threads)
         return false;
 
     uint64_t front = input_offset(self->input);
@@ -183,6 +172,7 @@ void splitter_note_text(splitter *self, span text, size_t bytes)
 {
     if (!self->terms)
         return;
+    self->plain_text += text.length;
     note_ratio(self, text.length, bytes);
     buffer *history = &self->history;
     if (text.length >= HISTORY_SIZE) {
@@ -219,7 +209,7 @@ const chunk_end *splitter_adopt(splitter *self, uint64_t bit)
     chunk_resolve(next, (ptrdiff_t)end->length - (ptrdiff_t)history->length, history->length,
                   history->bytes);
     note_ratio(self, end->length, (end->bit - bit) / 8);
-    self->last_gain = end->bit / 8;
+    split_choice_note_gain(&self->choice, end->bit / 8);
     self->terms->report.text_bytes += end->length;
     return end;
 }

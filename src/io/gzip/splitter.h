@@ -8,14 +8,13 @@
  * pieces. Otherwise the ordinary inflater moves the front on, until it meets a later chunk's start.
  * So a wrong guess only costs time, and damage is found by the same inflater as without splitting.
  *
- * Only errands and the fetching of pieces run beside the stream, and they touch only their chunk.
- */
+ * Only errands and fetches run beside the stream, and they touch only their own chunk. */
 #ifndef IO_GZIP_SPLITTER_H
 #define IO_GZIP_SPLITTER_H
 
 #include "io/gzip/chunk.h"
 #include "io/gzip/input.h"
-#include "io/gzip/splitting.h"
+#include "io/gzip/split_choice.h"
 
 /* What all gzip streams of a run share. */
 typedef struct split_terms {
@@ -47,13 +46,10 @@ typedef struct splitter {
     slab *last;
     size_t ahead;
 
-    bool is_splitting;
-    thread_load watched_since; /* until then, the threads are watched for a stretch at a time */
-    uint64_t watched_offset;
-    uint64_t stretch;
-
+    split_choice choice;
     uint64_t next_offset; /* where the next chunk's range starts */
-    uint64_t last_gain;   /* the offset at which splitting started, or a chunk last ended */
+    uint64_t race_end;    /* and where the ranges of a race end */
+    uint64_t plain_text;  /* that the ordinary inflater has made */
     uint64_t recent_text; /* and the bytes that it came from, to size the ranges */
     uint64_t recent_bytes;
 } splitter;

@@ -12,8 +12,7 @@ typedef struct chunk_sizes {
     size_t overlap; /* input beyond its range, with which to finish its last block */
 } chunk_sizes;
 
-/* Finding a start costs about as much as inflating 100 KiB of text, and a byte takes two of memory.
- */
+/* Finding a start costs as much as inflating about 100 KiB. Each byte takes two of memory. */
 #define USUAL_CHUNK_SIZES ((chunk_sizes){.text = 3 << 20, .room = 6 << 20, .overlap = 256 << 10})
 
 typedef struct split_report {
