@@ -162,8 +162,9 @@ static bool is_padding(const z_stream *zlib)
     return true;
 }
 
-/* Appends all the text that zlib finds. Returns whether the members are whole. */
-static bool inflate_with_zlib(span bytes, buffer *text)
+/* Appends all the text that zlib finds. Returns whether the members are whole. ISA-L reads on
+ * through a code that has unused bit patterns, which zlib refuses; the checksum then decides. */
+static bool inflate_with_zlib(span bytes, buffer *text, bool *has_incomplete_code)
 {
     enum { STEP = 1 << 16 };
     z_stream zlib = {.next_in = (const Bytef *)bytes.at, .avail_in = (uInt)bytes.length};
@@ -177,6 +178,7 @@ static bool inflate_with_zlib(span bytes, buffer *text)
         if (status == Z_STREAM_END && !is_padding(&zlib))
             status = inflateReset(&zlib);
     }
+    *has_incomplete_code = status == Z_DATA_ERROR && strstr(zlib.msg, " set");
     REQUIRE(inflateEnd(&zlib) == Z_OK);
     return status == Z_STREAM_END;
 }
@@ -194,20 +196,23 @@ double splitting_check(span bytes, split_order order, dice *luck)
     order.threads = 0;
     inflated plain = splitting_inflate(bytes, order, luck);
     buffer reference = {0};
-    bool is_whole = inflate_with_zlib(bytes, &reference);
+    bool may_go_on;
+    bool is_whole = inflate_with_zlib(bytes, &reference, &may_go_on);
+    may_go_on &= strcmp(order.inflater->name, "isal") == 0;
 
     bool has_failed = split.ending.kind != FAILURE_NONE;
     CHECK(split.ending.kind == plain.ending.kind, "%s: split, '%s'; else '%s'", about,
           split.ending.message, plain.ending.message);
     /* BGZF has more to get wrong than zlib knows of. */
     bool is_bgzf = memmem(bytes.at, bytes.length, "BC\2", 4);
-    CHECK(has_failed ? !is_whole || is_bgzf : is_whole, "%s: zlib disagrees: %s", about,
-          split.ending.message);
+    CHECK(has_failed ? !is_whole || is_bgzf : is_whole || may_go_on, "%s: zlib disagrees: %s",
+          about, split.ending.message);
     size_t common = split.text.length < reference.length ? split.text.length : reference.length;
     CHECK(memcmp(buffer_span(&split.text).at, buffer_span(&reference).at, common) == 0,
           "%s: the text differs", about);
-    CHECK(has_failed ? is_bgzf || common + MOST_HELD_BACK >= reference.length
-                     : split.text.length == reference.length,
+    CHECK((may_go_on || split.text.length <= reference.length) &&
+              (has_failed ? is_bgzf || common + MOST_HELD_BACK >= reference.length
+                          : common == reference.length),
           "%s: %zu bytes of text, not %zu; unsplit, %zu", about, split.text.length,
           reference.length, plain.text.length);
 

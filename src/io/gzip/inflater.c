@@ -1,6 +1,7 @@
 #include "io/gzip/inflater.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 #include "base/compiler.h"
@@ -10,8 +11,13 @@
 
 typedef struct isal_state {
     struct inflate_state stream;
+    struct inflate_state before; /* the last call */
+    bool is_careful;
     bool is_damaged;
 } isal_state;
+
+/* With no more input than this, ISA-L stays out of its fast loop. */
+enum { CAREFUL_INPUT = 7 };
 
 static void *isal_create(void)
 {
@@ -23,7 +29,7 @@ static void isal_start(void *state)
     isal_state *self = state;
     isal_inflate_init(&self->stream);
     self->stream.crc_flag = ISAL_GZIP_NO_HDR; /* sums the output, and leaves the trailer alone */
-    self->is_damaged = false;
+    self->is_careful = self->is_damaged = false;
 }
 
 static inflate_status isal_call(int (*inflate_with)(struct inflate_state *),
@@ -45,15 +51,30 @@ static inflate_status isal_call(int (*inflate_with)(struct inflate_state *),
     return INFLATE_END;
 }
 
+/* All but the part of its buffer that is not in use. */
+static void copy_isal_state(struct inflate_state *to, const struct inflate_state *from)
+{
+    size_t buffer_at = offsetof(struct inflate_state, tmp_out_buffer);
+    size_t after = buffer_at + sizeof from->tmp_out_buffer;
+    memcpy(to, from, buffer_at + (size_t)from->tmp_out_valid);
+    memcpy((char *)to + after, (const char *)from + after, sizeof *from - after);
+}
+
 /* ISA-L inflates ahead into a buffer of its own, and reports damage before it has given that out.
  */
-static inflate_status isal_run(void *state, inflate_cursor *cursor)
+static inflate_status isal_run_carefully(isal_state *self, inflate_cursor *cursor)
 {
-    isal_state *self = state;
     struct inflate_state *stream = &self->stream;
-    inflate_status status =
-        self->is_damaged ? INFLATE_DAMAGED : isal_call(isal_inflate, stream, cursor);
-    self->is_damaged = status == INFLATE_DAMAGED;
+    const char *in_end = cursor->in_end;
+    inflate_status status = INFLATE_DAMAGED;
+    while (!self->is_damaged) {
+        cursor->in_end = in_end - cursor->in > CAREFUL_INPUT ? cursor->in + CAREFUL_INPUT : in_end;
+        status = isal_call(isal_inflate, stream, cursor);
+        self->is_damaged = status == INFLATE_DAMAGED;
+        if (status == INFLATE_END || cursor->in == in_end || cursor->out == cursor->out_end)
+            break;
+    }
+    cursor->in_end = in_end;
     if (!self->is_damaged || stream->tmp_out_processed >= stream->tmp_out_valid)
         return status;
     while (cursor->out < cursor->out_end && stream->tmp_out_processed < stream->tmp_out_valid)
@@ -61,10 +82,36 @@ static inflate_status isal_run(void *state, inflate_cursor *cursor)
     return INFLATE_MORE;
 }
 
+/* ISA-L's fast loop counts the bytes of a bad copy, which it never wrote. So a call that meets
+ * damage is made again, without that loop. */
+static inflate_status isal_run(void *state, inflate_cursor *cursor)
+{
+    isal_state *self = state;
+    if (!self->is_careful) {
+        inflate_cursor start = *cursor;
+        copy_isal_state(&self->before, &self->stream);
+        inflate_status status = isal_call(isal_inflate, &self->stream, cursor);
+        if (status != INFLATE_DAMAGED)
+            return status;
+        copy_isal_state(&self->stream, &self->before);
+        *cursor = start;
+        self->is_careful = true;
+    }
+    return isal_run_carefully(self, cursor);
+}
+
 static inflate_status isal_run_whole(void *state, inflate_cursor *cursor)
 {
+    inflate_cursor start = *cursor;
     isal_start(state);
-    return isal_call(isal_inflate_stateless, &((isal_state *)state)->stream, cursor);
+    inflate_status status =
+        isal_call(isal_inflate_stateless, &((isal_state *)state)->stream, cursor);
+    if (status == INFLATE_DAMAGED) {
+        isal_start(state);
+        *cursor = start;
+        (void)isal_run_carefully(state, cursor);
+    }
+    return status;
 }
 
 static bool isal_resume(void *state, inflate_point from)
