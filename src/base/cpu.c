@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* Reads up to two numbers from a small file. What is not there, or is "max", reads as 0. */
@@ -87,6 +88,15 @@ unsigned cpu_affinity(void)
         count = CPU_COUNT(&allowed);
 #endif
     return count > 0 ? (unsigned)count : 1;
+}
+
+uint64_t cpu_address_space(void)
+{
+    struct rlimit all;
+    struct rlimit data;
+    if (getrlimit(RLIMIT_AS, &all) != 0 || getrlimit(RLIMIT_DATA, &data) != 0)
+        return UINT64_MAX;
+    return all.rlim_cur < data.rlim_cur ? all.rlim_cur : data.rlim_cur;
 }
 
 unsigned cpu_within_quota(unsigned processors)

@@ -3,6 +3,7 @@
 #define BASE_CPU_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The processors that this thread may run on; at least 1. */
 unsigned cpu_affinity(void);
@@ -13,6 +14,9 @@ unsigned cpu_within_quota(unsigned processors);
 /* The processors that the quotas allow, rounded up, or 0 for no limit. `membership` is a file like
  * /proc/self/cgroup, and `mount` a folder like /sys/fs/cgroup. */
 unsigned cpu_quota(const char *membership, const char *mount);
+
+/* The bytes that it may map, as `ulimit -v` and `ulimit -d` have it. */
+uint64_t cpu_address_space(void);
 
 bool cpu_has_avx2(void);
 bool cpu_has_bmi2(void);

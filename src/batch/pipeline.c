@@ -26,6 +26,7 @@
 
 #include <stdlib.h>
 
+#include "base/cpu.h"
 #include "batch/delivery.h"
 #include "batch/feed.h"
 
@@ -63,10 +64,14 @@ static sched_outcome next_unless(bool has_failed, failure *why)
     return has_failed ? SCHED_FAIL : SCHED_NEXT;
 }
 
+/* Chunks map more than they touch, and so does the allocator for each thread. Under a tight limit
+ * they would take what the rest of the run needs. */
 static bool may_split(const settings *options)
 {
+    enum { MAPPED_PER_THREAD = 256 << 20 };
     return options->gzip_split == SPLIT_ALWAYS ||
-           (options->gzip_split == SPLIT_AUTO && options->threads > 1);
+           (options->gzip_split == SPLIT_AUTO && options->threads > 1 &&
+            cpu_address_space() / options->threads >= MAPPED_PER_THREAD);
 }
 
 static sched_outcome plan_step(void *context, sched_job *batch, const sched_turn *turn)

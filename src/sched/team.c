@@ -72,12 +72,28 @@ static void *lead(void *context)
     return NULL;
 }
 
+static void *leave(void *unused)
+{
+    pthread_exit(unused);
+}
+
+/* libgomp's threads end by pthread_exit, whose first call loads a library, and aborts if memory
+ * has run out by then. */
+static void prepare_to_leave(void)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, leave, NULL) == 0)
+        (void)pthread_join(thread, NULL);
+}
+
 /* libgomp keeps a team's threads for whichever thread led it. After a fork they are gone, and that
  * thread's next team waits for them for ever (GCC bug 60035). So each team has a new leader: it has
  * no threads from before, it leaves none behind, and the caller's own OpenMP is never touched.
  * Within a team of the caller's, OpenMP's rules for nesting hold. */
 static bool run_in_parallel(team wanted)
 {
+    static pthread_once_t is_prepared = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&is_prepared, prepare_to_leave);
     pthread_t leader;
     if (omp_in_parallel())
         (void)lead(&wanted);

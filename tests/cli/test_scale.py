@@ -58,9 +58,19 @@ class ThreadsTest(ProgramTest):
                         {"GOMP_CPU_AFFINITY": " ".join(map(str, processors))}):
             for words in ([], ["-j", 2], ["-j", 5]):
                 done = self.treecolor("solve", *words, stdin=CLASSIC,
-                                      env={"TREECOLOR_WIDTH": "", "OMP_NUM_THREADS": "", **binding},
+                                      env={"TREECOLOR_WIDTH": None, "OMP_NUM_THREADS": None,
+                                           **binding},
                                       preexec_fn=lambda: os.sched_setaffinity(0, processors))
                 self.assertIn(b" on 2 threads", done.stderr, binding)
+
+    def test_splitting_does_not_fail_a_run_that_has_little_address_space(self):
+        if is_sanitized():
+            self.skipTest("a sanitizer needs far more address space")
+        text = self.treecolor("gen", "--size", "60M", "--nodes", "1000..9000").stdout
+        name = self.write("a.gz", zlib.compress(text, 1, wbits=31))
+        for _ in range(5):
+            self.treecolor("solve", name, "-j", 2, preexec_fn=lambda: resource.setrlimit(
+                resource.RLIMIT_AS, (100 << 20,) * 2))
 
     def test_the_bytes_do_not_depend_on_splitting(self):
         text = b"".join(json_lines(12000, seed) for seed in range(9))

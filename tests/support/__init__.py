@@ -72,12 +72,15 @@ class ProgramTest(unittest.TestCase):
     def treecolor(self, *words, stdin=b"", code=0, env=None, **more):
         """Runs the program and checks its exit code, unless `code` is None.
 
-        `stdin` is text or bytes for a pipe, or an open file. `env` adds to the environment, and
-        the rest goes to subprocess.run. The result's `stdout` and `stderr` are bytes.
+        `stdin` is text or bytes for a pipe, or an open file. `env` adds to the environment, or
+        with None removes from it. The rest goes to subprocess.run. The result's `stdout` and
+        `stderr` are bytes.
         """
         source = {"input": as_bytes(stdin)} if isinstance(stdin, (str, bytes)) else {"stdin": stdin}
+        variables = {name: value for name, value in {**os.environ, **(env or {})}.items()
+                     if value is not None}
         options = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE,
-                   "timeout": PATIENCE, "env": {**os.environ, **(env or {})}, **source, **more}
+                   "timeout": PATIENCE, "env": variables, **source, **more}
         done = subprocess.run([self.program, *map(str, words)], check=False, **options)
         complaints = (done.stderr or b"").decode(errors="replace")
         # A sanitizer's exit code may be one of ours.

@@ -69,6 +69,7 @@ TEST_CASE(omp_num_threads_outranks_affinity)
 {
     cpu_set_t before;
     cpu_set_t one;
+    (void)team_processors(); /* starts OpenMP, whose runtime may refuse the values below */
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
     REQUIRE(sched_getaffinity(0, sizeof before, &before) == 0);
