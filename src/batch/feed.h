@@ -1,4 +1,4 @@
-/* The front of a lane: opens its files one after another, and cuts their text into jobs.
+/* The first steps of a lane: opens its files one after another, and cuts their text into jobs.
  *
  * Text that can be claimed (plain files, BGZF, gzip that errands have inflated ahead) is only
  * planned here, fetched by any worker, and then cut. All other text is read and cut while it is

@@ -13,7 +13,7 @@
  * sleep, which is what lets several streams that cannot be split be read at the same time.
  *
  * Memory is bounded because planning pauses while a lane has too many jobs in flight, or too many
- * bytes by their `weight`. The head answers only for its own jobs, so nothing can starve it. */
+ * bytes by their `weight`. The head's limit counts its own jobs alone, so no lane can starve it. */
 #ifndef SCHED_SCHED_H
 #define SCHED_SCHED_H
 

@@ -31,7 +31,7 @@ typedef struct chunk {
     /* Set before it is inflated. */
     const chunk_kernel *kernel;
     uint64_t offset; /* of its input, in the stream */
-    size_t range; /* bytes, in which it looks for its start, and after which the next chunk does */
+    size_t range;    /* the bytes of input that it searches for a start; the next chunk's follow */
     size_t capacity; /* cells */
 
     /* Only a guess, until the stream is known to have a block at `start`. */

@@ -41,7 +41,7 @@ enum {
     NOT_IN_TABLE = 48 /* as a count of bits, which no phrase in the tables has */
 };
 
-/* The fields lie apart, since a processor can load more at a time than it can shift. */
+/* Each field is loaded on its own, which is faster than shifting it out of one word. */
 typedef struct main_entry {
     phrase found;           /* a copy still lacks its distance */
     uint16_t distance_mask; /* 0 for a literal, which leads to the entry that adds nothing */
@@ -57,7 +57,8 @@ typedef struct distance_entry {
 /* Both are indexed by the next bits of input. Long codes and the end of the block are left out. */
 typedef struct phrase_tables {
     main_entry main[1 << MAIN_TABLE_BITS];
-    distance_entry distance[2 * DISTANCE_ENTRIES]; /* the upper half; the very first is zero */
+    /* Copies use the upper half. Literals all use entry 0, which adds nothing. */
+    distance_entry distance[2 * DISTANCE_ENTRIES];
 } phrase_tables;
 
 typedef struct decoded {

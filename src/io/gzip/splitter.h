@@ -48,9 +48,9 @@ typedef struct splitter {
 
     split_choice choice;
     uint64_t next_offset; /* where the next chunk's range starts */
-    uint64_t race_end;    /* and where the ranges of a race end */
-    uint64_t plain_text;  /* that the ordinary inflater has made */
-    uint64_t recent_text; /* and the bytes that it came from, to size the ranges */
+    uint64_t race_end;    /* during a race, no range starts beyond this offset */
+    uint64_t plain_text;  /* bytes of text that came from the ordinary inflater */
+    uint64_t recent_text; /* these two give the recent compression ratio, which sizes the ranges */
     uint64_t recent_bytes;
 } splitter;
 

@@ -1,4 +1,4 @@
-/* What those who split gzip streams choose, and what they learn. */
+/* The sizes by which gzip streams are split, and a report of how that went. */
 #ifndef IO_GZIP_SPLITTING_H
 #define IO_GZIP_SPLITTING_H
 
@@ -7,8 +7,8 @@
 
 /* Tests make them tiny. */
 typedef struct chunk_sizes {
-    size_t text;    /* that one is meant to hold */
-    size_t room;    /* for text, at the most */
+    size_t text;    /* the text that a chunk aims for */
+    size_t room;    /* the most text that it can hold */
     size_t overlap; /* input beyond its range, with which to finish its last block */
 } chunk_sizes;
 
