@@ -100,8 +100,9 @@ TREECOLOR_API treecolor_options *treecolor_options_new(void);
 TREECOLOR_API void treecolor_options_free(treecolor_options *options);
 
 /* Sets an option by the name and value that `treecolor solve` takes: "threads", "format",
- * "layout", "null", "strict" ("true" or "false"), "columns", "max-record", "kernel", "inflater" or
- * "gzip-split". The value is copied. After an error the options are as they were. */
+ * "layout", "null", "field" (each call adds names), "x", "strict" ("true" or "false"), "columns",
+ * "max-record", "kernel", "inflater" or "gzip-split". The value is copied. After an error the
+ * options are as they were. */
 TREECOLOR_API treecolor_error treecolor_options_set(treecolor_options *options, const char *name,
                                                     const char *value);
 

@@ -7,22 +7,25 @@ KERNELS_x86_64  := avx2 avx2_nopext
 KERNELS_aarch64 := neon
 
 LIBRARY_SOURCES := \
-    $(call part,base,arena buffer cpu failure nearest number slab span utf8) \
+    $(call part,base,arena buffer cpu failure name_set nearest number slab span utf8) \
     $(call part,sched,sched team) \
     $(call part,game,edge_tree layout level_bits tree) \
-    $(call part,parse,answer array cutter edge_lines instance kernel keys lines opening pose) \
-    $(call part,parse/json,document lines plain records string walker) \
-    $(call part,parse/text,assertion cutter draft gatherer lexer words) \
-    $(call part,parse/csv,cutter row) \
-    $(call part,parse/edges,cutter) \
+    $(call part,parse,answer array cutter edge_lines instance kernel keys lines lookalike opening \
+        pose values) \
+    $(call part,parse/json,document fields lines plain records rows scope string table walker) \
+    $(call part,parse/code,arguments call cases expression ledger lexer lists names reader shapes \
+        stack statement syntax term) \
+    $(call part,parse/text,cutter draft facts gatherer lexer markup) \
+    $(call part,parse/csv,cutter header row) \
+    $(call part,parse/edges,cutter heading) \
     $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \
     $(call part,io,archive_stream archive_tail container descriptor file_stream folders listing \
         output piece safe_file selection source spool stream utf16_stream) \
     $(call part,io/gzip,bgzf_reader bgzf_writer chunk codebook codes finder framing gzip_stream \
         inflater input kernel phrases split_choice splitter) \
     $(call part,io/gzip/kernels,portable $(filter avx2,$(KERNELS_$(MACHINE)))) \
-    $(call part,batch,checks delivery feed fields job pipeline policy reel settings sniff \
-        solver) \
+    $(call part,batch,checks delivery feed fields job pipeline policy reel remarks settings \
+        sniff solver) \
     $(call part,api,analyze errors options result run)
 
 TOOL_SOURCES := \

@@ -1,13 +1,13 @@
 #include "audit/reports.h"
 #include "report/json_writer.h"
 
-static void write_place(json_writer *json, const char *key, const case_place *place)
+static void write_place(json_writer *json, const char *name, const case_place *place)
 {
     if (place->case_no == 0) {
-        json_write_null(json, key);
+        json_write_null(json, name);
         return;
     }
-    json_open_object(json, key);
+    json_open_object(json, name);
     json_write_text(json, "file", place->file);
     json_write_count(json, "case_no", place->case_no);
     json_write_count(json, "line", place->line);
@@ -15,13 +15,13 @@ static void write_place(json_writer *json, const char *key, const case_place *pl
     json_close_object(json);
 }
 
-static void write_histogram(json_writer *json, const char *key, const histogram *values)
+static void write_histogram(json_writer *json, const char *name, const histogram *values)
 {
     if (values->count == 0) {
-        json_write_null(json, key);
+        json_write_null(json, name);
         return;
     }
-    json_open_object(json, key);
+    json_open_object(json, name);
     json_write_integer(json, "min", values->least);
     json_write_integer(json, "max", values->most);
     json_write_real(json, "mean", histogram_mean(values));
@@ -38,10 +38,10 @@ static void write_histogram(json_writer *json, const char *key, const histogram 
     json_close_object(json);
 }
 
-static void write_counts(json_writer *json, const char *key, const char *const *names,
+static void write_counts(json_writer *json, const char *name, const char *const *names,
                          const uint64_t *counts, size_t length)
 {
-    json_open_object(json, key);
+    json_open_object(json, name);
     for (size_t i = 0; i < length; i++)
         json_write_count(json, names[i], counts[i]);
     json_close_object(json);

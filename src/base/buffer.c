@@ -57,6 +57,13 @@ bool buffer_printf(buffer *self, const char *format, ...)
     return false;
 }
 
+void buffer_drop_front(buffer *self, size_t length)
+{
+    self->length -= length;
+    if (length > 0)
+        memmove(self->bytes, self->bytes + length, self->length);
+}
+
 const char *buffer_text(buffer *self)
 {
     char *end = buffer_reserve(self, 1);

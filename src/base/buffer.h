@@ -45,6 +45,9 @@ bool buffer_append(buffer *self, const void *bytes, size_t length);
 bool buffer_append_text(buffer *self, const char *text);
 bool buffer_printf(buffer *self, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Removes so many bytes from the start. */
+void buffer_drop_front(buffer *self, size_t length);
+
 /* The contents with a NUL after them, or NULL if memory ever ran out. */
 const char *buffer_text(buffer *self);
 

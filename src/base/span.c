@@ -20,6 +20,15 @@ int span_find(span text, const char *const *words, size_t count)
     return -1;
 }
 
+bool span_contains(span text, const char *part)
+{
+    size_t length = strlen(part);
+    for (size_t at = 0; at + length <= text.length; at++)
+        if (span_is((span){text.at + at, length}, part))
+            return true;
+    return false;
+}
+
 size_t blank_length(const char *at, const char *end)
 {
     if ((unsigned char)*at < 0x80)

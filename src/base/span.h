@@ -57,6 +57,16 @@ static inline bool span_starts_with(span text, const char *prefix)
     return text.length >= length && memcmp(text.at, prefix, length) == 0;
 }
 
+static inline bool span_equals(span a, span b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+}
+
+static inline bool is_one_of(char c, const char *set)
+{
+    return c != '\0' && strchr(set, c) != NULL;
+}
+
 /* Whether `text` is `word`, in any case. */
 static inline bool span_is(span text, const char *word)
 {
@@ -77,5 +87,8 @@ size_t blank_length(const char *at, const char *end);
 
 const char *skip_blanks(const char *at, const char *end);
 span span_trim(span text);
+
+/* Whether `part` occurs in `text`, in any case. */
+bool span_contains(span text, const char *part);
 
 #endif

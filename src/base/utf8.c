@@ -97,14 +97,23 @@ excerpt excerpt_of(span text)
     return shown;
 }
 
+size_t utf8_make_printable(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        uint8_t byte = (uint8_t)text[i];
+        /* U+0080 to U+009F are controls too. */
+        bool is_wide_control = byte == 0xC2 && i + 1 < length && (uint8_t)text[i + 1] < 0xA0;
+        size_t tail = utf8_is_noncharacter((span){text + i, length - i}) ? 2 : is_wide_control;
+        text[kept++] = (char)(byte < ' ' || byte == 0x7F || tail > 0 ? '?' : byte);
+        i += tail;
+    }
+    return kept;
+}
+
 void utf8_append_printable(buffer *to, span text)
 {
-    for (size_t i = 0; i < text.length; i++) {
-        uint8_t byte = (uint8_t)text.at[i];
-        /* U+0080 to U+009F are controls too. */
-        bool is_wide_control =
-            byte == 0xC2 && i + 1 < text.length && (uint8_t)text.at[i + 1] < 0xA0;
-        buffer_append(to, byte < ' ' || byte == 0x7F || is_wide_control ? "?" : &text.at[i], 1);
-        i += is_wide_control;
-    }
+    size_t start = to->length;
+    if (text.length > 0 && buffer_append(to, text.at, text.length))
+        to->length = start + utf8_make_printable(to->bytes + start, text.length);
 }

@@ -31,9 +31,18 @@ char *utf8_write(char *to, uint32_t character);
  * Windows-1252. Without memory, no text. */
 span utf8_repair(span text, arena *memory);
 
-/* Appends UTF-8 `text` with a question mark for each control character, so that what came from an
- * input cannot drive a terminal. */
+/* Whether `text` starts with U+FFFE or U+FFFF, which XML forbids. */
+static inline bool utf8_is_noncharacter(span text)
+{
+    return span_starts_with(text, "\xEF\xBF\xBE") || span_starts_with(text, "\xEF\xBF\xBF");
+}
+
+/* Appends UTF-8 `text` with a question mark for each of those and each control character, so that
+ * what came from an input can neither drive a terminal nor break a drawing. */
 void utf8_append_printable(buffer *to, span text);
+
+/* The same in place. Returns the new length. */
+size_t utf8_make_printable(char *text, size_t length);
 
 /* The start of `text`, short and on one line, to be quoted in a message. */
 typedef struct excerpt {

@@ -2,12 +2,12 @@
 
 #include <stdalign.h>
 
-enum { PARCEL, PROBLEMS, OMISSIONS, CONTENT_COUNT };
+enum { PARCEL, PROBLEMS, REMARKS, CONTENT_COUNT = REMARKS + REMARK_TEXTS };
 
 /* In a spool, the contents follow this, in that order. */
 typedef struct envelope {
     alignas(max_align_t) tally counted;
-    uint64_t left_out;
+    remark_counts remarks;
     uint64_t lengths[CONTENT_COUNT];
 } envelope;
 
@@ -15,11 +15,10 @@ static envelope wrap(const job *done, span contents[CONTENT_COUNT])
 {
     contents[PARCEL] = buffer_span(&done->parcel);
     contents[PROBLEMS] = buffer_span(&done->problems);
-    contents[OMISSIONS] = buffer_span(&done->left_out.named);
-    return (envelope){.counted = done->tally,
-                      .left_out = done->left_out.count,
-                      .lengths = {contents[PARCEL].length, contents[PROBLEMS].length,
-                                  contents[OMISSIONS].length}};
+    envelope cover = {done->tally, remarks_view(&done->remarks, contents + REMARKS), {0}};
+    for (size_t i = 0; i < CONTENT_COUNT; i++)
+        cover.lengths[i] = contents[i].length;
+    return cover;
 }
 
 static void add_tally(tally *total, const tally *more)
@@ -28,6 +27,7 @@ static void add_tally(tally *total, const tally *more)
     for (size_t i = 0; i < STATUS_COUNT; i++)
         total->by_status[i] += more->by_status[i];
     total->blue_wins += more->blue_wins;
+    total->answers += more->answers;
     total->files += more->files;
     total->prose_lines += more->prose_lines;
     total->text_bytes += more->text_bytes;
@@ -51,7 +51,7 @@ static bool hand_over(delivery *self, const envelope *cover, const span contents
                       failure *why)
 {
     add_tally(&self->report->tally, &cover->counted);
-    if (!omissions_merge(&self->report->left_out, cover->left_out, contents[OMISSIONS]))
+    if (!remarks_merge(&self->report->remarks, cover->remarks, contents + REMARKS))
         return fail_memory(why);
     bool goes_on = contents[PARCEL].length == 0 ||
                    self->sink->deliver(self->sink->context, contents[PARCEL], why);

@@ -67,13 +67,23 @@ static job_part *extend_part(feed *self, job *batch)
     return part;
 }
 
+static void note_skipped_rest(feed *self, job *batch, const char *reason)
+{
+    if (!self->text.is_cut_short)
+        (void)omissions_add(&batch->remarks.cut_short, buffer_span(&self->source.name), reason);
+    self->text.is_cut_short = true;
+    batch->records.skips_rest = false;
+}
+
 /* Ends the text with a row that says why it is unreadable, or with NULL for none. */
 static void end_part(feed *self, job *batch, const char *cause)
 {
-    if (cause)
+    if (cause) {
+        note_skipped_rest(self, batch, "unreadable");
         record_add_problem(
             &batch->records, 0, TREECOLOR_STATUS_UNREADABLE,
             arena_copy(&batch->memory, utf8_repair(span_of(cause), &batch->memory)).at);
+    }
     job_part *part = extend_part(self, batch);
     if (part)
         part->section.ends_file = true;
@@ -97,7 +107,8 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
         if (!cutter_start(&self->cutter, &self->options->rules, text))
             return false;
         state->is_detected = state->seen.is_blank = true;
-        state->seen.is_results = self->cutter.format == &text_format && starts_like_results(text);
+        state->seen.is_results = self->options->rules.format == FORMAT_AUTO &&
+                                 self->cutter.format == &text_format && starts_like_results(text);
         added = text;
         after_line_feed = after_last_line_feed(text);
     }
@@ -110,6 +121,8 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
     size_t records = record_count(&batch->records);
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &batch->records);
     reel_let_go(&self->reel, released);
+    if (batch->records.skips_rest)
+        note_skipped_rest(self, batch, "after a broken record");
     if (record_count(&batch->records) > records) {
         state->has_records = true;
         batch->base.weight += released;
@@ -133,7 +146,8 @@ static bool end_text(feed *self, job *batch, const failure *ending, failure *why
         fate = fate_of_text(self->text.seen, &self->cutter, &self->source,
                             &self->inputs->files[self->listed]);
     if (fate.left_out) {
-        (void)omissions_add(&batch->left_out, buffer_span(&self->source.name), fate.left_out);
+        (void)omissions_add(&batch->remarks.left_out, buffer_span(&self->source.name),
+                            fate.left_out);
         self->text = (feed_text){0};
     } else {
         end_part(self, batch, fate.unreadable);
@@ -174,7 +188,7 @@ static bool open_text(feed *self, job *batch, failure *why)
         self->stored_counted = 0;
         source_open(&self->source, file->path, file->cause);
     }
-    source_event event = source_next(&self->source, &batch->left_out);
+    source_event event = source_next(&self->source, &batch->remarks.left_out);
     if (event == SOURCE_FAILED && self->source.failure.kind == FAILURE_MEMORY)
         return fail_memory(why);
     if (event == SOURCE_TEXT) {
@@ -207,13 +221,13 @@ static bool claim(feed *self, job *batch)
 static sched_outcome conclude(feed *self, job *batch, sched_outcome next, failure *why)
 {
     if (record_list_failed(&batch->records) || batch->parts.failed ||
-        batch->left_out.named.failed) {
+        remarks_failed(&batch->remarks)) {
         fail_memory(why);
         return SCHED_FAIL;
     }
     self->owed.stored_bytes += batch->tally.stored_bytes;
     self->owed.prose_lines += batch->records.prose_lines;
-    if (next != SCHED_LAST && job_part_count(batch) == 0 && batch->left_out.count == 0)
+    if (next != SCHED_LAST && job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks))
         return next == SCHED_WAIT ? SCHED_WAIT : SCHED_EMPTY;
     batch->tally = self->owed;
     self->owed = (tally){0};
@@ -267,7 +281,8 @@ static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, si
     if (!reel_has_room(&self->reel, room)) /* a job holds one slab only */
         return batch->slab ? JOB_IS_FULL
                            : unless_failed(reel_turn(&self->reel, room) || fail_memory(turn->why));
-    bool is_untouched = *length == 0 && job_part_count(batch) == 0 && batch->left_out.count == 0;
+    bool is_untouched =
+        *length == 0 && job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks);
     if (is_untouched && claim(self, batch)) {
         self->reel.turn_after =
             BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;

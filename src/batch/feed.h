@@ -17,6 +17,7 @@ typedef struct feed_text {
     bool is_detected;
     text_facts seen;
     bool has_records;
+    bool is_cut_short;
     bool has_part; /* some job has had a part of it */
 } feed_text;
 

@@ -5,14 +5,15 @@ void job_reset(job *self)
     piece_reset(&self->piece);
     self->fetch_failure.kind = FAILURE_NONE;
     arena_reset(&self->memory);
-    self->records = (record_list){.records = self->records.records, .memory = &self->memory};
-    self->results = (result_list){.results = self->results.results, .kept = &self->memory};
+    self->records = (record_list){
+        .records = self->records.records, .memory = &self->memory, .unread = &self->remarks.unread};
+    self->results = (result_list){
+        .results = self->results.results, .kept = &self->memory, .unread = &self->remarks.unread};
     self->tally = (tally){0};
-    self->left_out.count = 0;
+    remarks_clear(&self->remarks);
 
-    buffer *buffers[] = {&self->records.records, &self->parts,  &self->left_out.named,
-                         &self->results.results, &self->parcel, &self->sections,
-                         &self->problems};
+    buffer *buffers[] = {&self->records.records, &self->parts,    &self->results.results,
+                         &self->parcel,          &self->sections, &self->problems};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffers[i]->length = 0;
 }
@@ -25,7 +26,7 @@ void job_free(job *self)
     buffer_free(&self->piece.stored.copy);
     buffer_free(&self->records.records);
     buffer_free(&self->parts);
-    buffer_free(&self->left_out.named);
+    remarks_free(&self->remarks);
     buffer_free(&self->results.results);
     buffer_free(&self->sections);
     buffer_free(&self->parcel);

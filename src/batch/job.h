@@ -28,7 +28,7 @@ typedef struct job {
     arena memory;
     record_list records;
     buffer parts;
-    omissions left_out;
+    remarks remarks;
     tally tally;
 
     /* work, number and render */

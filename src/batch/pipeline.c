@@ -128,7 +128,7 @@ static sched_outcome work_step(void *context, sched_job *base, const sched_turn 
         part->lines = batch->results.lines;
     }
     batch->tally.prose_lines += batch->results.prose_lines;
-    return SCHED_NEXT;
+    return next_unless(remarks_failed(&batch->remarks), turn->why);
 }
 
 static sched_outcome number_step(void *context, sched_job *base, const sched_turn *turn)
@@ -159,9 +159,11 @@ static void count_results(job *batch, const section *place)
     tally *counted = &batch->tally;
     uint64_t ok = 0;
     uint64_t wins = 0;
+    uint64_t answers = 0;
     for (size_t i = 0; i < place->count; i++) {
         const result *row = &place->results[i];
         wins += is_solved(row->status) && blue_wins(&row->game);
+        answers += is_solved(row->status) && row->expected != ANSWER_NONE;
         if (row->status == TREECOLOR_STATUS_OK) {
             ok++;
             continue;
@@ -175,6 +177,7 @@ static void count_results(job *batch, const section *place)
     counted->rows += place->count;
     counted->by_status[TREECOLOR_STATUS_OK] += ok;
     counted->blue_wins += wins;
+    counted->answers += answers;
 }
 
 static void let_text_go(job *batch)
@@ -310,10 +313,10 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
     self.workers = calloc(self.options.threads, sizeof *self.workers);
 
     bool is_ready = self.lane_starts && self.lanes && self.workers &&
-                    omissions_merge(&report->left_out, inputs->left_out.count,
+                    omissions_merge(&report->remarks.left_out, inputs->left_out.count,
                                     buffer_span(&inputs->left_out.named));
     bool finished = is_ready ? run_lanes(&self, report, why) : fail_memory(why);
-    buffer_free(&unwanted.left_out.named);
+    remarks_free(&unwanted.remarks);
     slab_pool_free(&self.slabs);
     slab_pool_free(&self.split.chunks);
     free(self.workers);

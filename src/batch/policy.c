@@ -15,8 +15,10 @@ file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from
         return (file_fate){.unreadable = reader->cause};
     if (was_found && read_as->kind == FORMAT_TEXT && !from->is_misnamed)
         return (file_fate){.left_out = "prose alone"};
-    return (file_fate){.unreadable = "no record was found; one needs a tree and x, as in "
-                                     "{\"root\":[1,2,3],\"x\":1} or root = [1,2,3], x = 1"};
+    return (file_fate){
+        .unreadable =
+            "no record was found; one needs a tree and x, as in "
+            "{\"root\":[1,2,3],\"x\":1} or root = [1,2,3], x = 1, and --field gives other names"};
 }
 
 const char *cause_at_end_of(const listed_file *file, bool has_had_input)

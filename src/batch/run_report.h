@@ -3,8 +3,8 @@
 #define BATCH_RUN_REPORT_H
 
 #include "batch/fields.h"
+#include "batch/remarks.h"
 #include "io/gzip/splitting.h"
-#include "io/selection.h"
 #include "sched/sched.h"
 
 enum { PROBLEMS_SHOWN = 20 };
@@ -13,6 +13,7 @@ typedef struct tally {
     uint64_t rows;
     uint64_t by_status[STATUS_COUNT];
     uint64_t blue_wins;
+    uint64_t answers; /* solved records that had one */
     uint64_t files;
     uint64_t prose_lines;
     uint64_t text_bytes;   /* once decompressed */
@@ -28,7 +29,7 @@ typedef struct observer {
 
 typedef struct run_report {
     tally tally;
-    omissions left_out; /* the caller frees its buffer, also after a failure */
+    remarks remarks; /* the caller frees them, also after a failure */
     sched_times times;
     split_report split;
 } run_report;

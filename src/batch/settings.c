@@ -77,6 +77,53 @@ static bool set_null(settings *self, const char *value, failure *why)
     return true;
 }
 
+static bool set_x(settings *self, const char *value, failure *why)
+{
+    int64_t label;
+    if (number_parse(span_of(value), &label) != NUMBER_INTEGER)
+        return fail(why, FAILURE_USAGE, "--x must be a node's label, such as 3, not '%s'", value);
+    self->rules.has_x = true;
+    self->rules.x = label;
+    return true;
+}
+
+static bool add_own_name(own_names *names, span pair, failure *why)
+{
+    static const char *const roles[] = {"tree", "n", "x", "id", "expected", "input"};
+    static const key keys[] = {KEY_TREE, KEY_N, KEY_X, KEY_ID, KEY_EXPECTED, KEY_INPUT};
+    const char *sign = memchr(pair.at, '=', pair.length);
+    int role =
+        sign ? span_find(span_trim(span_between(pair.at, sign)), roles, COUNT_OF(roles)) : -1;
+    span name = role >= 0 ? span_trim(span_between(sign + 1, span_end(pair))) : (span){0};
+    if (name.length == 0 || name.length > LONGEST_KEY)
+        return fail(why, FAILURE_USAGE,
+                    "--field takes ROLE=NAME, where ROLE is tree, n, x, id, expected or input, and "
+                    "NAME has 1 to %d bytes; not '%.*s'",
+                    LONGEST_KEY, (int)pair.length, pair.at);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (names->given >> keys[i] & 1 && span_is(name, names->of[keys[i]]) != (i == (size_t)role))
+            return fail(why, FAILURE_USAGE, "--field cannot have both %s=%s and %.*s", roles[i],
+                        names->of[keys[i]], (int)pair.length, pair.at);
+    names->given |= 1U << keys[role];
+    memcpy(names->of[keys[role]], name.at, name.length);
+    return true;
+}
+
+/* Adds to the names that were given before. */
+static bool set_field(settings *self, const char *value, failure *why)
+{
+    own_names names = self->rules.names;
+    const char *at = value;
+    do {
+        span pair = {at, strcspn(at, ",")};
+        if (!add_own_name(&names, pair, why))
+            return false;
+        at = span_end(pair);
+    } while (*at++ == ',');
+    self->rules.names = names;
+    return true;
+}
+
 static bool set_strict(settings *self, const char *value, failure *why)
 {
     static const char *const names[] = {"false", "true"};
@@ -147,6 +194,7 @@ bool settings_set(settings *self, const char *name, const char *value, failure *
         {"strict", set_strict},         {"columns", set_columns},
         {"max-record", set_max_record}, {"kernel", set_kernel},
         {"inflater", set_inflater},     {"gzip-split", set_gzip_split},
+        {"field", set_field},           {"x", set_x},
     };
     for (size_t i = 0; i < COUNT_OF(setters); i++)
         if (strcmp(name, setters[i].name) == 0)

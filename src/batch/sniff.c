@@ -5,24 +5,42 @@
 
 enum { SNIFF_SIZE = 2048 };
 
+typedef struct row_signs {
+    size_t cells;
+    size_t names; /* of our columns */
+    bool has_status;
+} row_signs;
+
+static row_signs take_row(csv_row *row)
+{
+    row_signs found = {0};
+    row->is_done = false;
+    for (csv_cell cell; csv_next_cell(row, &cell); found.cells++) {
+        found.names += span_find(cell.text, field_names, FIELD_COUNT) >= 0;
+        found.has_status |= found.cells == TREECOLOR_FIELD_STATUS &&
+                            span_find(cell.text, status_names, STATUS_COUNT) >= 0;
+    }
+    return found;
+}
+
+/* A header could also be a title, so the next row must fit under it. */
+static bool has_our_columns(span text, size_t fewest)
+{
+    text.length = text.length < SNIFF_SIZE ? text.length : SNIFF_SIZE;
+    csv_row row = csv_row_of(kernel_at(0), ',', text);
+    row_signs first = take_row(&row);
+    if (first.has_status)
+        return first.cells == DEFAULT_FIELD_COUNT || first.cells == FIELD_COUNT;
+    if (first.names < first.cells || first.cells < fewest)
+        return false;
+    if (first.cells == 1)
+        return !span_contains(text, "[") && !span_contains(text, "{");
+    return take_row(&row).cells == first.cells || row.at == row.end;
+}
+
 bool starts_like_results(span text)
 {
-    csv_row row = {.kernel = kernel_at(0),
-                   .delimiter = ',',
-                   .at = text.at,
-                   .end = text.at + (text.length < SNIFF_SIZE ? text.length : SNIFF_SIZE)};
-    size_t cells = 0;
-    size_t names = 0;
-    bool has_status = false;
-    for (csv_cell cell; csv_next_cell(&row, &cell); cells++) {
-        names += span_find(cell.text, field_names, FIELD_COUNT) >= 0;
-        has_status |= cells == TREECOLOR_FIELD_STATUS &&
-                      span_find(cell.text, status_names, STATUS_COUNT) >= 0;
-    }
-    /* A lone n or x could be the name of a field in the text format. */
-    bool is_header =
-        names == cells && (cells > 1 || span_trim(span_between(text.at, row.at)).length > 1);
-    return is_header || (has_status && (cells == DEFAULT_FIELD_COUNT || cells == FIELD_COUNT));
+    return has_our_columns(text, 2);
 }
 
 bool sniff_results(const settings *options, const char *path, bool *is_results, failure *why)
@@ -31,7 +49,7 @@ bool sniff_results(const settings *options, const char *path, bool *is_results, 
     omissions left_out = {0};
     source_open(&input, path, NULL);
     bool has_text = source_next(&input, &left_out) == SOURCE_TEXT;
-    *is_results = has_text && starts_like_results(stream_peek(input.top, SNIFF_SIZE));
+    *is_results = has_text && has_our_columns(stream_peek(input.top, SNIFF_SIZE), 1);
     bool has_memory = (has_text ? input.top->failure : input.failure).kind != FAILURE_MEMORY;
     buffer_free(&left_out.named);
     source_free(&input);

@@ -4,10 +4,11 @@
 
 #include "batch/settings.h"
 
-/* Whether `text` starts with our header, or with a row of our default columns. */
+/* Whether `text` starts with our header of two columns or more, or with a row of our default
+ * columns. */
 bool starts_like_results(span text);
 
-/* The same for a file, compressed or not. Fails only without memory. */
+/* The same for a file, compressed or not, and for one column too. Fails only without memory. */
 bool sniff_results(const settings *options, const char *path, bool *is_results, failure *why);
 
 #endif

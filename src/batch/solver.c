@@ -6,6 +6,8 @@
 #include "batch/checks.h"
 #include "parse/json/plain.h"
 #include "parse/lines.h"
+#include "parse/opening.h"
+#include "parse/values.h"
 
 static const tree_measures *measure(instance *solved, arena *scratch, arena *kept)
 {
@@ -98,40 +100,86 @@ static span either(span first, span second)
     return first.at ? first : second;
 }
 
-/* Reads a CSV cell or a JSON string as the text format. `owner` is the record that it stands in:
- * that one's id and answer come first, and its n and x are used where the text has none. */
-static void solve_text(solver *self, const record *owner, result_list *out)
+static record_list records_in(buffer *kept, result_list *out)
 {
-    record_list inside = {.records = self->text_records, .memory = out->kept};
-    inside.records.length = 0;
-    window view = window_of(owner->body);
-    text_cutter_start(&self->text);
-    (void)text_cut(&self->text, self->rules, &view, &inside);
-    if (record_count(&inside) == 0)
-        record_add_problem(&inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
+    kept->length = 0;
+    return (record_list){.records = *kept, .memory = out->kept, .unread = out->unread};
+}
+
+/* Completes the records that were found in a string. `owner` is the record that it stands in: that
+ * one's id and answer come first, and its n and x are used where they have none. */
+static void adopt(record_list *inside, const record *owner)
+{
+    if (record_count(inside) == 0)
+        record_add_problem(inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
                            "the input holds no tree; write it as root = [...], n = ..., x = ...");
-    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
-        record *each = record_at(&inside, i);
-        if (each->kind == RECORD_ARRAY && fields_disagree(each->n, owner->n))
+    size_t games = 0;
+    for (size_t i = 0; i < record_count(inside); i++)
+        games += record_at(inside, i)->kind != RECORD_PROBLEM;
+    if (games > 1 && owner->answer.at)
+        record_add_problem(
+            inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
+            "there is one answer for the several cases of this input; give each its own");
+    for (size_t i = 0; i < record_count(inside); i++) {
+        record *each = record_at(inside, i);
+        if (each->kind != RECORD_PROBLEM && fields_disagree(each->n, owner->n))
             *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_N));
-        if (each->kind == RECORD_ARRAY && fields_disagree(each->x, owner->x))
+        if (each->kind != RECORD_PROBLEM && fields_disagree(each->x, owner->x))
             *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
         each->n = either(each->n, owner->n);
         each->x = either(each->x, owner->x);
-        each->id = owner->id;
-        each->answer = either(owner->answer, each->answer);
+        each->id = either(owner->id, each->id);
+        each->answer = games > 1 ? each->answer : either(owner->answer, each->answer);
         each->line = owner->line;
+    }
+}
+
+/* Reads a CSV cell or a JSON string as the text format. */
+static void solve_text(solver *self, const record *owner, result_list *out)
+{
+    record_list inside = records_in(&self->text_records, out);
+    window view = window_of(owner->body);
+    text_cutter_start(&self->text);
+    (void)text_cut(&self->text, self->rules, &view, &inside);
+    adopt(&inside, owner);
+    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
+        record *each = record_at(&inside, i);
+        if (each->kind == RECORD_TEXT)
+            record_spoil(each, TREECOLOR_STATUS_SYNTAX, "this case is in a string within a string");
         solve_single(self, each, out);
     }
     self->text_records = inside.records;
 }
 
-static void solve_fields(solver *self, const record *found, result_list *out)
+static void solve_flat(solver *self, const record *found, result_list *out)
 {
     if (found->kind == RECORD_TEXT)
         solve_text(self, found, out);
     else
         solve_single(self, found, out);
+}
+
+/* Reads one as JSON. The name that --field gives to `input` was for the string itself. */
+static void solve_quoted_json(solver *self, const record *owner, result_list *out)
+{
+    parse_rules rules = *self->rules;
+    rules.names.given &= ~(1U << KEY_INPUT);
+    record_list inside = records_in(&self->quoted_records, out);
+    window view = window_of(owner->body);
+    json_walker_start(&self->json, &rules, true, 0, 0);
+    (void)json_walk(&self->json, &view, &inside);
+    adopt(&inside, owner);
+    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
+        solve_flat(self, record_at(&inside, i), out);
+    self->quoted_records = inside.records;
+}
+
+static void solve_fields(solver *self, const record *found, result_list *out)
+{
+    if (found->kind == RECORD_TEXT && starts_like_json(found->body))
+        solve_quoted_json(self, found, out);
+    else
+        solve_flat(self, found, out);
 }
 
 static void walk_json_line(solver *self, span line, bool may_be_cut, result_list *out)
@@ -142,8 +190,7 @@ static void walk_json_line(solver *self, span line, bool may_be_cut, result_list
         out->prose_lines++;
         return;
     }
-    record_list inside = {.records = self->json_records, .memory = out->kept};
-    inside.records.length = 0;
+    record_list inside = records_in(&self->json_records, out);
     window view = window_of(line);
     view.ending = may_be_cut ? WINDOW_BREAKS_OFF : WINDOW_ENDS;
     json_walker_start(&self->json, self->rules, true, 0, 0);
@@ -160,8 +207,9 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
     for (const char *at = found->body.at; at < end; out->lines++) {
         posed_game game;
         arena_reset(&self->scratch);
-        const char *next =
-            tries_plain ? json_pose_plain_line(at, end, self->rules, &self->scratch, &game) : NULL;
+        const char *next = tries_plain ? json_pose_plain_line(at, end, self->rules, &self->scratch,
+                                                              out->unread, &game)
+                                       : NULL;
         if (next) {
             add_result(self, &game, TREECOLOR_STATUS_OK, (span){0}, out->lines, out);
         } else {
@@ -182,7 +230,7 @@ bool solver_solve(solver *self, const record *found, result_list *out)
     else
         solve_fields(self, found, out);
     return !(self->scratch.failed || self->json_records.failed || self->text_records.failed ||
-             out->results.failed || out->kept->failed);
+             self->quoted_records.failed || out->results.failed || out->kept->failed);
 }
 
 void solver_free(solver *self)
@@ -192,4 +240,5 @@ void solver_free(solver *self)
     text_cutter_free(&self->text);
     buffer_free(&self->json_records);
     buffer_free(&self->text_records);
+    buffer_free(&self->quoted_records);
 }

@@ -18,6 +18,7 @@ typedef struct solver {
     text_cutter text;
     buffer json_records;
     buffer text_records;
+    buffer quoted_records;
 } solver;
 
 /* Where results go. Their texts lie in the records' own, or in `kept`. */
@@ -26,6 +27,7 @@ typedef struct result_list {
     arena *kept;
     uint64_t lines; /* of JSON Lines, so far; a result's `line` is counted likewise */
     uint64_t prose_lines;
+    buffer *unread; /* as in a record_list */
 } result_list;
 
 static inline size_t result_count(const result_list *list)

@@ -52,7 +52,7 @@ bool run_trial(const settings *options, const listing *inputs, const observer *w
     bool finished = pipeline_run(options, inputs, &sink, watcher, &report, why);
     *done =
         (trial_result){join_checksums(&self.checksums), report.tally, report.times, report.split};
-    buffer_free(&report.left_out.named);
+    remarks_free(&report.remarks);
     buffer_free(&self.checksums);
     return finished;
 }

@@ -7,16 +7,18 @@
 
 const char *argument(const arguments *given, const char *name)
 {
-    for (size_t i = 0; i < given->option_count; i++)
-        if (strcmp(given->options[i]->name, name) == 0)
-            return given->values[i];
+    for (size_t i = given->use_count; i-- > 0;)
+        if (strcmp(given->uses[i].option->name, name) == 0)
+            return given->uses[i].value;
     return NULL;
 }
 
 bool argument_once(const arguments *given, const char *name, failure *why)
 {
-    for (size_t i = 0; i < given->option_count; i++)
-        if (given->is_overridden[i] && strcmp(given->options[i]->name, name) == 0)
+    const char *last = argument(given, name);
+    for (size_t i = 0; last && i < given->use_count; i++)
+        if (strcmp(given->uses[i].option->name, name) == 0 &&
+            strcmp(given->uses[i].value, last) != 0)
             return fail(why, FAILURE_USAGE, "--%s takes one value, but was given two", name);
     return true;
 }

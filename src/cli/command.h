@@ -42,16 +42,21 @@ typedef struct command {
 
 enum { MOST_OPTIONS = 32 };
 
+typedef struct option_use {
+    const option_spec *option;
+    const char *value; /* "true" for one that takes none */
+} option_use;
+
 struct arguments {
     const option_spec *options[MOST_OPTIONS];
-    const char *values[MOST_OPTIONS]; /* NULL if not given; "true" for one that takes none */
-    bool is_overridden[MOST_OPTIONS]; /* by a later, different value */
     size_t option_count;
+    option_use *uses; /* in the order given */
+    size_t use_count;
     const char *const *operands;
     size_t operand_count;
 };
 
-/* The value of the option with this long name, or NULL if it was not given. */
+/* The last value of the option with this long name, or NULL if it was not given. */
 const char *argument(const arguments *given, const char *name);
 
 /* For an option that looks as if it could be repeated, so that the last must not win silently. */

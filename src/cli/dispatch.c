@@ -3,6 +3,7 @@
 #include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/nearest.h"
 #include "cli/help.h"
@@ -14,10 +15,20 @@ static const option_spec common_options[] = {{"help", 'h', NULL, "show this help
 /* What getopt_long returns for the first long option; below it are the letters. */
 enum { FIRST_LONG_OPTION = UCHAR_MAX + 1 };
 
+static bool has_option(const arguments *given, const char *name)
+{
+    for (size_t i = 0; i < given->option_count; i++)
+        if (strcmp(given->options[i]->name, name) == 0)
+            return true;
+    return false;
+}
+
+/* A command's own option hides a shared one of the same name. */
 static void add_options(arguments *given, const option_spec *list)
 {
     for (; list && list->name && given->option_count < MOST_OPTIONS; list++)
-        given->options[given->option_count++] = list;
+        if (!has_option(given, list->name))
+            given->options[given->option_count++] = list;
 }
 
 static span option_name(const char *word)
@@ -51,9 +62,7 @@ static bool take_option(arguments *given, int code, const char *word, failure *w
         /* An abbreviation that works today would break when a longer option is added. */
         if (code == option->letter ||
             (code == FIRST_LONG_OPTION + (int)i && span_is(option_name(word), option->name))) {
-            given->is_overridden[i] |=
-                given->values[i] && optarg && strcmp(given->values[i], optarg) != 0;
-            given->values[i] = optarg ? optarg : "true";
+            given->uses[given->use_count++] = (option_use){option, optarg ? optarg : "true"};
             return true;
         }
     }
@@ -131,9 +140,10 @@ static int show_help(const command *chosen, const char *path, const arguments *g
     return print_and_free(&text, why) ? EXIT_ALL_OK : EXIT_RUN_FAILED;
 }
 
-static int run_command(const command *chosen, const char *path, int argc, char **argv, failure *why)
+static int run_command(const command *chosen, const char *path, int argc, char **argv,
+                       option_use *uses, failure *why)
 {
-    arguments given = {.operands = (const char *const *)argv};
+    arguments given = {.uses = uses, .operands = (const char *const *)argv};
     add_options(&given, chosen->options);
     add_options(&given, chosen->reads_instances ? reading_options : NULL);
     add_options(&given, common_options);
@@ -164,7 +174,14 @@ int command_dispatch(const command *root, int argc, char **argv)
             snprintf(path + path_length, sizeof path - (size_t)path_length, " %s", chosen->name);
     }
 
-    int code = chosen ? run_command(chosen, path, argc, argv, &why) : EXIT_RUN_FAILED;
+    size_t most_uses = 1; /* each takes a letter at least */
+    for (int i = 0; i < argc; i++)
+        most_uses += argv[i][0] == '-' ? strlen(argv[i]) : 0;
+    option_use *uses = calloc(most_uses, sizeof *uses);
+    if (!uses)
+        fail_memory(&why);
+    int code = chosen && uses ? run_command(chosen, path, argc, argv, uses, &why) : EXIT_RUN_FAILED;
+    free(uses);
     if (why.kind != FAILURE_NONE && why.kind != FAILURE_CLOSED_PIPE && why.kind != FAILURE_STOPPED)
         say("%s", why.message);
     if (why.kind == FAILURE_USAGE)

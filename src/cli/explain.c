@@ -15,7 +15,7 @@ static bool check_usage(const arguments *given, failure *why)
 {
     bool is_typed = argument(given, "tree");
     bool is_chosen = argument(given, "case") || argument(given, "id");
-    if (is_typed != (argument(given, "x") != NULL))
+    if (is_typed && !argument(given, "x"))
         return fail(why, FAILURE_USAGE, "--tree and --x go together, as in --tree '[1,2,3]' --x 2");
     if (is_typed && (is_chosen || given->operand_count > 0))
         return fail(why, FAILURE_USAGE, "--tree is the case, so it takes no input, --case or --id");
@@ -39,8 +39,10 @@ static bool get_case(reading *run, const arguments *given, found_case *found, fa
         return read_typed_case(&run->settings.rules, span_of(argument(given, "tree")),
                                span_of(argument(given, "x")), found, why);
     const char *id = argument(given, "id");
+    const char *x = argument(given, "x");
     case_request wanted = {.id = id ? span_of(id) : (span){0}, .number = 1};
-    return argument_count(given, "case", 1, UINT64_MAX, &wanted.number, why) &&
+    return (!x || settings_set(&run->settings, "x", x, why)) &&
+           argument_count(given, "case", 1, UINT64_MAX, &wanted.number, why) &&
            reading_protect_inputs(run, NULL, why) &&
            find_case(&run->settings, &run->inputs, wanted, found, why);
 }
@@ -134,7 +136,7 @@ const command explain_command = {
             {"case", 0, "N", "the N-th case of the input; default 1"},
             {"id", 0, "ID", "the first case with this id"},
             {"tree", 0, "ARRAY", "instead of an input, as in --tree '[1,2,3]' --x 2"},
-            {"x", 0, "LABEL", "red's node in that tree"},
+            {"x", 0, "LABEL", "red's node in that tree, or in records that have none"},
             {"y", 0, "LABEL", "also score this reply by blue"},
             {"dot", 0, NULL, "write for Graphviz, as in: | dot -Tsvg >case.svg"},
             {0},

@@ -12,6 +12,9 @@ const option_spec reading_options[] = {
     {"format", 0, "FORMAT", "auto (the default), json, text, csv or edges"},
     {"layout", 0, "LAYOUT", "level (the default), heap, filled or preorder"},
     {"null", 0, "TOKEN", "one more spelling of a missing child, such as -1"},
+    {"field", 0, "ROLE=NAME,...",
+     "your own key or column for tree, n, x, id, expected or\ninput; may be repeated"},
+    {"x", 0, "LABEL", "x for records that have none"},
     {"strict", 0, NULL, "also require odd n, and labels that are exactly 1 to n"},
     {"max-record", 0, "SIZE", "the longest single record; default 1G"},
     {"kernel", 0, "NAME", "one of the kernels that --version lists"},
@@ -27,9 +30,12 @@ bool reading_start(reading *self, const arguments *given, failure *why)
     if (!argument_once(given, "null", why))
         return false;
     for (const option_spec *option = reading_options; option->name; option++) {
-        const char *value = argument(given, option->name);
-        if (value && !settings_set(&self->settings, option->name, value, why))
-            return false;
+        bool adds_up = strcmp(option->name, "field") == 0;
+        const char *last = argument(given, option->name);
+        for (const option_use *use = given->uses; use < given->uses + given->use_count; use++)
+            if (use->option == option && (adds_up || use->value == last) &&
+                !settings_set(&self->settings, option->name, use->value, why))
+                return false;
     }
     self->settings.threads = settings_threads(&self->settings);
 
@@ -101,5 +107,5 @@ exit_code reading_exit_code(const reading *self)
 void reading_free(reading *self)
 {
     listing_free(&self->inputs);
-    buffer_free(&self->report.left_out.named);
+    remarks_free(&self->report.remarks);
 }

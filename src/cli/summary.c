@@ -22,6 +22,8 @@ static void append_counts(const tally *counted, buffer *line)
     }
     if (solved > 0)
         buffer_printf(line, "; blue wins %" PRIu64 " of %" PRIu64, counted->blue_wins, solved);
+    if (solved > 0)
+        buffer_printf(line, "; %" PRIu64 " had an answer", counted->answers);
     if (counted->rows - counted->by_status[TREECOLOR_STATUS_OK] > PROBLEMS_SHOWN)
         buffer_printf(line, "; the first %d problems are shown", PROBLEMS_SHOWN);
     if (counted->prose_lines > 0)
@@ -29,19 +31,34 @@ static void append_counts(const tally *counted, buffer *line)
                       plural(counted->prose_lines));
 }
 
-static void append_omissions(const omissions *left_out, buffer *line)
+static void append_names(const buffer *names, buffer *line)
 {
-    if (left_out->count == 0)
-        return;
-    buffer_printf(line, "; %" PRIu64 " file%s left out", left_out->count, plural(left_out->count));
-    for (size_t at = 0; at < left_out->named.length;) {
-        span each = span_of(left_out->named.bytes + at);
+    for (size_t at = 0; at < names->length;) {
+        span each = span_of(names->bytes + at);
         buffer_append_text(line, at == 0 ? ": " : ", ");
         utf8_append_printable(line, each);
         at += each.length + 1;
     }
-    if (left_out->count > OMISSIONS_NAMED)
-        buffer_printf(line, " and %" PRIu64 " more", left_out->count - OMISSIONS_NAMED);
+}
+
+static void append_files(const omissions *files, const char *fate, buffer *line)
+{
+    if (files->count == 0)
+        return;
+    buffer_printf(line, "; %" PRIu64 " file%s %s", files->count, plural(files->count), fate);
+    append_names(&files->named, line);
+    if (files->count > OMISSIONS_NAMED)
+        buffer_printf(line, " and %" PRIu64 " more", files->count - OMISSIONS_NAMED);
+}
+
+static void append_remarks(const remarks *made, buffer *line)
+{
+    if (made->unread.length > 0) {
+        buffer_append_text(line, "; not read as an answer, unless --field expected=NAME says so");
+        append_names(&made->unread, line);
+    }
+    append_files(&made->cut_short, "with the rest skipped", line);
+    append_files(&made->left_out, "left out", line);
 }
 
 static void append_speed(const run_report *report, buffer *line)
@@ -58,7 +75,7 @@ void say_summary(const run_report *report)
 {
     buffer line = {0};
     append_counts(&report->tally, &line);
-    append_omissions(&report->left_out, &line);
+    append_remarks(&report->remarks, &line);
     append_speed(report, &line);
     say("%s", buffer_text(&line) ? line.bytes : "no memory for the summary");
     buffer_free(&line);

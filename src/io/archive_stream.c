@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "io/archive_tail.h"
+#include "io/file_stream.h"
 
 enum { INPUT_SIZE = 64 << 10 };
 
@@ -22,15 +23,39 @@ typedef struct archive_stream {
     uint64_t members;
     span block; /* of the member, as libarchive gave it and not yet passed on */
     la_int64_t block_end;
+    file_stream *file; /* of a zip that can be read through its central directory */
+    uint64_t start;    /* these two are offsets in that file */
+    uint64_t position;
     archive_tail tail;
     char input[INPUT_SIZE];
 } archive_stream;
 
 static size_t read_input(archive_stream *self)
 {
+    if (self->file) {
+        stream *below = self->base.below;
+        size_t length = read_unchanged(&self->file->stamp, self->input, sizeof self->input,
+                                       self->position, &below->failure);
+        self->position += length;
+        return length;
+    }
     size_t length = stream_read(self->base.below, self->input, sizeof self->input);
     archive_tail_add(&self->tail, (span){self->input, length});
     return length;
+}
+
+static la_int64_t seek_input(struct archive *reader, void *context, la_int64_t offset, int whence)
+{
+    archive_stream *self = context;
+    (void)reader;
+    uint64_t from = whence == SEEK_SET   ? self->start
+                    : whence == SEEK_CUR ? self->position
+                                         : self->file->stamp.size;
+    la_int64_t before = (la_int64_t)(from - self->start);
+    if (offset < -before || offset > INT64_MAX - (la_int64_t)from)
+        return ARCHIVE_FATAL;
+    self->position = from + (uint64_t)offset;
+    return before + offset;
 }
 
 static la_ssize_t give_input(struct archive *reader, void *context, const void **bytes)
@@ -51,22 +76,54 @@ static bool damaged(archive_stream *self, const char *detail)
                 container_name(self->kind), detail, rest);
 }
 
+/* What libarchive cannot do is no damage. It tells that only in words. */
+static const char *cause_beyond_support(span detail)
+{
+    static const char *const causes[][2] = {
+        {"deflation-64", "the member is packed with Deflate64, which cannot be read here; unpack "
+                         "it with 7z or unzip"},
+        {"compression method",
+         "the member is packed by a method that cannot be read here; unpack it with 7z"},
+        {"encrypt", "the member is encrypted; unpack it with its password first"},
+        {"passphrase", "the member is encrypted; unpack it with its password first"},
+        {"too much memory",
+         "the zstd window is too long to be read here; pipe the file through zstd -dc --long=31"},
+    };
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (span_contains(detail, causes[i][0]))
+            return causes[i][1];
+    return NULL;
+}
+
 static bool report(archive_stream *self, la_ssize_t status)
 {
     self->is_lost |= status == ARCHIVE_FATAL;
     if (archive_errno(self->reader) == ENOMEM)
         return fail_memory(&self->base.failure);
-    if (self->is_lost && self->base.below->has_ended && stream_inherit_failure(&self->base))
+    self->is_lost |= self->file && self->base.below->failure.kind != FAILURE_NONE;
+    if (self->is_lost && (self->file || self->base.below->has_ended) &&
+        stream_inherit_failure(&self->base))
         return false;
     const char *detail = archive_error_string(self->reader);
+    const char *unsupported = detail ? cause_beyond_support(span_of(detail)) : NULL;
+    if (unsupported)
+        return fail(&self->base.failure, FAILURE_SYSTEM, "%s", unsupported);
     char line[200];
     (void)snprintf(line, sizeof line, "%s", detail ? detail : "libarchive names no cause");
     line[strcspn(line, "\n")] = '\0';
     return damaged(self, line);
 }
 
-static int choose_support(struct archive *reader, container kind)
+/* Only a zip's central directory tells links from files, and has the true sizes. If it is lost,
+ * libarchive falls back on reading the members as a stream. */
+static int choose_support(archive_stream *self)
 {
+    struct archive *reader = self->reader;
+    container kind = self->kind;
+    if (self->file)
+        return archive_read_set_seek_callback(reader, seek_input) == ARCHIVE_OK
+                   ? archive_read_support_format_zip(reader)
+                   : ARCHIVE_FATAL;
     if (kind == CONTAINER_ZIP)
         return archive_read_support_format_zip_streamable(reader);
     if (kind == CONTAINER_TAR)
@@ -82,7 +139,9 @@ static int choose_support(struct archive *reader, container kind)
 static bool open_reader(archive_stream *self)
 {
     self->is_open = true;
-    return (choose_support(self->reader, self->kind) >= ARCHIVE_WARN &&
+    self->file = self->kind == CONTAINER_ZIP ? rewind_regular_file(self->base.below) : NULL;
+    self->start = self->position = self->file ? self->file->offset : 0;
+    return (choose_support(self) >= ARCHIVE_WARN &&
             archive_read_open(self->reader, self, NULL, give_input, NULL) == ARCHIVE_OK) ||
            report(self, ARCHIVE_FATAL);
 }
@@ -93,6 +152,12 @@ static void check_end(archive_stream *self)
     uint64_t data_end =
         (uint64_t)(self->kind == CONTAINER_TAR ? archive_read_header_position(self->reader)
                                                : archive_filter_bytes(self->reader, -1));
+    if (self->file) { /* only its tail is read, and that as a stream */
+        uint64_t length = self->file->stamp.size - self->start;
+        self->tail.length = length > 2 * ARCHIVE_TAIL_SIZE ? length - 2 * ARCHIVE_TAIL_SIZE : 0;
+        file_stream_seek(self->file, self->start + self->tail.length);
+        self->file = NULL;
+    }
     while (read_input(self) > 0)
         ;
     const char *damage = archive_tail_damage(&self->tail, self->kind, data_end, self->members);
@@ -140,6 +205,8 @@ static size_t read_member(stream *base, char *to, size_t room)
             check_end(self);
         return 0;
     }
+    if (self->file) /* for the progress bar */
+        file_stream_seek(self->file, self->position);
     size_t length = self->block.length < room ? self->block.length : room;
     memcpy(to, self->block.at, length);
     self->block = span_between(self->block.at + length, span_end(self->block));

@@ -26,6 +26,22 @@ static unsigned field_at(const archive_tail *self, uint64_t offset)
            (unsigned)(uint8_t)self->last[(offset + 1) % ARCHIVE_TAIL_SIZE] << 8;
 }
 
+static uint64_t long_field_at(const archive_tail *self, uint64_t offset)
+{
+    return field_at(self, offset) | (uint64_t)field_at(self, offset + 2) << 16;
+}
+
+/* Of two zips that were joined, only one is read. Then the directory is not where the end record
+ * says: just before it, or before the two records of Zip64. */
+static bool directory_is_in_place(const archive_tail *self, uint64_t end_record)
+{
+    enum { SIZE_AT = 12, OFFSET_AT = 16, ZIP64_RECORDS = 56 + 20 };
+    uint64_t size = long_field_at(self, end_record + SIZE_AT);
+    uint64_t offset = long_field_at(self, end_record + OFFSET_AT);
+    return size == UINT32_MAX || offset == UINT32_MAX || offset + size == end_record ||
+           offset + size + ZIP64_RECORDS == end_record;
+}
+
 /* Read as a stream, a zip that is cut between members looks whole, and a member whose header is
  * damaged is passed over. Its end record shows both. */
 static const char *zip_damage(const archive_tail *self, uint64_t members)
@@ -37,6 +53,8 @@ static const char *zip_damage(const archive_tail *self, uint64_t members)
         if (field_at(self, at) != ('P' | 'K' << 8) || field_at(self, at + 2) != (5 | 6 << 8) ||
             end > self->length || end < self->nonzero_length)
             continue;
+        if (!directory_is_in_place(self, at))
+            return "its directory is not where its end says";
         unsigned stated = field_at(self, at + MEMBERS_AT);
         return stated == SEE_ZIP64 || stated == members % 0x10000
                    ? NULL

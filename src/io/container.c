@@ -31,6 +31,55 @@ static bool is_bzip2(span start)
            (memcmp(start.at + 4, "1AY&SY", 6) == 0 || memcmp(start.at + 4, "\x17rE8P\x90", 6) == 0);
 }
 
+static bool has_magic(span start, size_t offset, span magic)
+{
+    return start.length >= offset + magic.length &&
+           memcmp(start.at + offset, magic.at, magic.length) == 0;
+}
+
+#define EXPORT "; export it as CSV or JSON Lines"
+#define SPREADSHEET "this is a spreadsheet, or another office document; save it as CSV"
+#define UNPACK "; unpack it, or pack it again with zip, tar or gzip"
+
+/* A spreadsheet is a zip, and is known by the name of its first member. */
+static bool is_office_zip(span start)
+{
+    enum { NAME_AT = 30 };
+    static const span names[] = {MAGIC("[Content_Types].xml"), MAGIC("_rels/"), MAGIC("docProps/"),
+                                 MAGIC("xl/"), MAGIC("mimetypeapplication/vnd.oasis.opendocument")};
+    for (size_t i = 0; i < COUNT_OF(names) && span_starts_with(start, "PK\3\4"); i++)
+        if (has_magic(start, NAME_AT, names[i]))
+            return true;
+    return false;
+}
+
+const char *cause_for_foreign_file(span start)
+{
+    static const struct {
+        span magic;
+        const char *cause;
+    } kinds[] = {
+        {MAGIC("version https://git-lfs"),
+         "this is a Git LFS pointer, not the file itself; run git lfs pull"},
+        {MAGIC("PAR1"), "this is a Parquet file" EXPORT},
+        {MAGIC("ARROW1"), "this is an Arrow file" EXPORT},
+        {MAGIC("FEA1\0"), "this is an Arrow (Feather) file" EXPORT},
+        {MAGIC("\xFF\xFF\xFF\xFF"), "this seems to be an Arrow stream" EXPORT},
+        {MAGIC("SQLite format 3\0"), "this is an SQLite database" EXPORT},
+        {MAGIC("\x93NUMPY"), "this is a NumPy file" EXPORT},
+        {MAGIC("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), SPREADSHEET},
+        {MAGIC("7z\xBC\xAF\x27\x1C"), "this is a 7z archive" UNPACK},
+        {MAGIC("Rar!\x1A\x07"), "this is a rar archive" UNPACK},
+        {MAGIC("\x04\x22\x4D\x18"), "this is an lz4 file; pipe it through lz4 -dc"},
+        {MAGIC("\x02\x21\x4C\x18"), "this is an lz4 file; pipe it through lz4 -dc"},
+        {MAGIC("\x1F\x9D"), "this is a file of compress (.Z); pipe it through gzip -dc"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (has_magic(start, 0, kinds[i].magic))
+            return kinds[i].cause;
+    return is_office_zip(start) ? SPREADSHEET : NULL;
+}
+
 container container_of(span start)
 {
     static const struct {
@@ -46,8 +95,7 @@ container container_of(span start)
         {MAGIC("PK\7\10"), CONTAINER_ZIP},
     };
     for (size_t i = 0; i < COUNT_OF(magics); i++)
-        if (start.length >= magics[i].magic.length &&
-            memcmp(start.at, magics[i].magic.at, magics[i].magic.length) == 0)
+        if (has_magic(start, 0, magics[i].magic))
             return magics[i].kind;
     if (start.length == 1 && *start.at == GZIP_MAGIC[0])
         return CONTAINER_GZIP;

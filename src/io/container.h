@@ -17,6 +17,9 @@ typedef enum container {
 enum { CONTAINER_PROBE = 512 };
 
 container container_of(span start);
+/* For a file of a known kind that cannot be read: what it is, and the cure. Else NULL. */
+const char *cause_for_foreign_file(span start);
+
 const char *container_name(container kind);
 
 static inline bool has_members(container kind)

@@ -38,6 +38,20 @@ ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset)
     return (ssize_t)done;
 }
 
+/* A write sets the time before it changes a byte, so the check comes after the read. */
+size_t read_unchanged(const file_stamp *file, void *bytes, size_t length, uint64_t offset,
+                      failure *why)
+{
+    struct stat now;
+    ssize_t got = read_all_at(file->descriptor, bytes, length, offset);
+    if (got < 0 || fstat(file->descriptor, &now) != 0)
+        return fail_errno(why, "cannot read");
+    if ((uint64_t)now.st_size != file->size || now.st_mtim.tv_sec != file->modified.tv_sec ||
+        now.st_mtim.tv_nsec != file->modified.tv_nsec)
+        return fail(why, FAILURE_DAMAGE, FILE_CHANGED);
+    return (size_t)got;
+}
+
 int open_nameless_file(failure *why)
 {
     const char *folder = getenv("TMPDIR");

@@ -16,6 +16,19 @@ bool write_all(int descriptor, const void *bytes, size_t length);
 /* Returns the bytes read, fewer than `length` only at the end of the file, or -1 with `errno`. */
 ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset);
 
+#define FILE_CHANGED "the file changed while it was being read"
+
+/* A regular file, as it was when it was opened. */
+typedef struct file_stamp {
+    int descriptor;
+    uint64_t size;
+    struct timespec modified;
+} file_stamp;
+
+/* As read_all_at, but with a failure and no bytes if the file is no longer as it was. */
+size_t read_unchanged(const file_stamp *file, void *bytes, size_t length, uint64_t offset,
+                      failure *why);
+
 /* Makes a file in TMPDIR that has no name, so that nothing is left however the run ends.
  * Returns its descriptor, or -1. */
 int open_nameless_file(failure *why);

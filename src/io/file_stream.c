@@ -13,9 +13,9 @@ enum { MILLISECONDS_BETWEEN_LOOKS = 100 };
 static ssize_t read_pipe(const file_stream *self, char *to, size_t room)
 {
     while (!self->is_cancelled || !atomic_load(self->is_cancelled)) {
-        struct pollfd watched = {.fd = self->descriptor, .events = POLLIN};
+        struct pollfd watched = {.fd = self->stamp.descriptor, .events = POLLIN};
         int ready = poll(&watched, 1, MILLISECONDS_BETWEEN_LOOKS);
-        ssize_t length = ready > 0 ? read(self->descriptor, to, room) : -1;
+        ssize_t length = ready > 0 ? read(self->stamp.descriptor, to, room) : -1;
         if (length >= 0 || (ready != 0 && errno != EINTR && errno != EAGAIN))
             return length;
     }
@@ -26,13 +26,12 @@ static ssize_t read_pipe(const file_stream *self, char *to, size_t room)
 static size_t read_file(stream *base, char *to, size_t room)
 {
     file_stream *self = (file_stream *)base;
-    ssize_t length = self->is_regular ? read_all_at(self->descriptor, to, room, self->offset)
+    ssize_t length = self->is_regular ? (ssize_t)read_unchanged(&self->stamp, to, room,
+                                                                self->offset, &base->failure)
                                       : read_pipe(self, to, room);
-    if (length < 0) {
-        fail_errno(&base->failure, "cannot read");
-        return 0;
-    }
-    if (length == 0 && self->is_regular && self->offset < self->size)
+    if (length < 0)
+        return fail_errno(&base->failure, "cannot read");
+    if (length == 0 && self->is_regular && self->offset < self->stamp.size)
         fail(&base->failure, FAILURE_DAMAGE, FILE_CHANGED);
     self->offset += (size_t)length;
     return (size_t)length;
@@ -47,11 +46,11 @@ static size_t fetch_range(piece *self, fetch_tools *tools, char *to, failure *wh
 static bool claim_range(stream *base, size_t wanted, piece *claimed)
 {
     file_stream *self = (file_stream *)base;
-    if (!self->is_regular || self->offset >= self->size)
+    if (!self->is_regular || self->offset >= self->stamp.size)
         return false;
-    uint64_t left = self->size - self->offset;
+    uint64_t left = self->stamp.size - self->offset;
     claimed->fetch = fetch_range;
-    claimed->stored.descriptor = self->descriptor;
+    claimed->stored.file = &self->stamp;
     claimed->stored.offset = self->offset;
     claimed->stored.length = claimed->length = left < wanted ? (size_t)left : wanted;
     self->offset += claimed->length;
@@ -62,9 +61,9 @@ static void close_file(stream *base)
 {
     const file_stream *self = (file_stream *)base;
     if (self->is_borrowed && self->is_regular) /* pread did not move the caller's position */
-        (void)lseek(self->descriptor, (off_t)self->offset, SEEK_SET);
-    else if (!self->is_borrowed && self->descriptor >= 0)
-        (void)close(self->descriptor);
+        (void)lseek(self->stamp.descriptor, (off_t)self->offset, SEEK_SET);
+    else if (!self->is_borrowed && self->stamp.descriptor >= 0)
+        (void)close(self->stamp.descriptor);
 }
 
 static const stream_class file_class = {
@@ -78,18 +77,19 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
     self->is_cancelled = is_cancelled;
     self->is_borrowed = is_standard_stream(path);
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
-    self->descriptor =
+    self->stamp.descriptor =
         self->is_borrowed ? STDIN_FILENO : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     struct stat status;
-    if (self->descriptor < 0 || fstat(self->descriptor, &status) != 0) {
+    if (self->stamp.descriptor < 0 || fstat(self->stamp.descriptor, &status) != 0) {
         self->base.has_ended = !fail_errno(&self->base.failure, "cannot open");
         return self;
     }
-    off_t start = self->is_borrowed ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
+    off_t start = self->is_borrowed ? lseek(self->stamp.descriptor, 0, SEEK_CUR) : 0;
     self->is_regular = S_ISREG(status.st_mode) && start >= 0;
     if (self->is_regular) {
         self->offset = (uint64_t)start;
-        self->size = (uint64_t)status.st_size;
+        self->stamp.size = (uint64_t)status.st_size;
+        self->stamp.modified = status.st_mtim;
     }
     return self;
 }
@@ -99,6 +99,16 @@ file_stream *as_regular_file(stream *layer)
     bool is_file = layer->class == &file_class && layer->ahead_used == layer->ahead.length &&
                    layer->failure.kind == FAILURE_NONE;
     return is_file && ((file_stream *)layer)->is_regular ? (file_stream *)layer : NULL;
+}
+
+file_stream *rewind_regular_file(stream *layer)
+{
+    file_stream *file = layer->class == &file_class ? (file_stream *)layer : NULL;
+    if (!file || !file->is_regular || layer->failure.kind != FAILURE_NONE)
+        return NULL;
+    file_stream_seek(file, file->offset - (layer->ahead.length - layer->ahead_used));
+    layer->ahead_used = layer->ahead.length;
+    return file;
 }
 
 void file_stream_seek(file_stream *self, uint64_t offset)

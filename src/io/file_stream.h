@@ -8,11 +8,10 @@
 
 typedef struct file_stream {
     stream base;
-    int descriptor;
+    file_stamp stamp;
     bool is_borrowed;
     bool is_regular; /* and so read by offset */
     uint64_t offset;
-    uint64_t size;
     const atomic_bool *is_cancelled;
 } file_stream;
 
@@ -23,6 +22,9 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
 /* The regular file that `layer` is, if it has not failed and nothing of it is left peeked at;
  * else NULL. */
 file_stream *as_regular_file(stream *layer);
+
+/* The regular file that `layer` is, with what was peeked at put back; else NULL. */
+file_stream *rewind_regular_file(stream *layer);
 
 /* For such a file. It may go back, even from its end. */
 void file_stream_seek(file_stream *self, uint64_t offset);

@@ -46,6 +46,13 @@ static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
         return entry->fts_name[0] != '.' || (fts_set(walk, entry, FTS_SKIP) == 0 &&
                                              omissions_add(&self->left_out, path, "hidden"));
 
+    /* What cannot be looked at may be a folder, so its name says nothing. */
+    if ((kind == FTS_SLNONE || kind == FTS_NS) && entry->fts_name[0] != '.')
+        return entry->fts_errno != ENOMEM &&
+               add_unreadable(self, path.at,
+                              kind == FTS_NS ? strerror(entry->fts_errno)
+                                             : "the link leads nowhere; mend it or remove it");
+
     const char *reason = kind == FTS_DC        ? "a link to its own directory"
                          : kind == FTS_DEFAULT ? "not a regular file"
                                                : reason_to_leave_out(span_of(entry->fts_name));

@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "io/gzip/bgzf_writer.h"
 #include "io/safe_file.h"
@@ -38,6 +39,11 @@ output *output_open(const char *path, unsigned workers, failure *why)
         return self;
     free(self);
     return NULL;
+}
+
+bool output_is_terminal(const output *self)
+{
+    return isatty(self->file.descriptor);
 }
 
 bool output_is_partial(const output *self)

@@ -22,6 +22,8 @@ output *output_open(const char *path, unsigned workers, failure *why);
 /* Whether it is being written as NAME.partial, and not directly. */
 bool output_is_partial(const output *self);
 
+bool output_is_terminal(const output *self);
+
 bool output_write(output *self, span text, failure *why);
 
 /* Replaces `text` with what output_write_packed takes. */

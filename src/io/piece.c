@@ -1,7 +1,5 @@
 #include "io/piece.h"
 
-#include "io/descriptor.h"
-
 void piece_reset(piece *self)
 {
     slab_release(self->held);
@@ -11,17 +9,15 @@ void piece_reset(piece *self)
 
 size_t stored_read(const stored_bytes *self, char *to, failure *why)
 {
-    ssize_t got = read_all_at(self->descriptor, to, self->length, self->offset);
-    if (got < 0)
-        fail_errno(why, "cannot read");
-    else if ((size_t)got < self->length)
+    size_t got = read_unchanged(self->file, to, self->length, self->offset, why);
+    if (got < self->length)
         fail(why, FAILURE_DAMAGE, FILE_CHANGED);
-    return got < 0 ? 0 : (size_t)got;
+    return got;
 }
 
 span stored_load(const stored_bytes *self, fetch_tools *tools, failure *why)
 {
-    if (self->descriptor < 0)
+    if (!self->file)
         return buffer_span(&self->copy);
     char *room = buffer_reserve(&tools->stored, self->length);
     if (!room)

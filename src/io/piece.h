@@ -7,12 +7,11 @@
 #include "base/buffer.h"
 #include "base/failure.h"
 #include "base/slab.h"
-
-#define FILE_CHANGED "the file changed while it was being read"
+#include "io/descriptor.h"
 
 /* Bytes that are still in a regular file, or else were copied out of a pipe or another layer. */
 typedef struct stored_bytes {
-    int descriptor; /* -1 if they are in `copy` */
+    const file_stamp *file; /* NULL if they are in `copy` */
     uint64_t offset;
     size_t length;
     buffer copy;

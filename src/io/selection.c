@@ -19,12 +19,28 @@ span without_compression_ending(span name)
     return name;
 }
 
-static bool is_all_digits(span name)
+static bool is_input_ending(span ending)
 {
-    for (size_t i = 0; i < name.length; i++)
-        if (!is_digit(name.at[i]))
-            return false;
-    return name.length > 0;
+    return span_find(ending, input_endings, COUNT_OF(input_endings)) >= 0;
+}
+
+/* 7, 000000_0, part-00000, part-r-00000 or data-00001-of-00008. */
+static bool is_named_as_shard(span name)
+{
+    if (name.length == 0 || !is_digit(span_end(name)[-1]))
+        return false;
+    span start = name; /* without the numbers at its end */
+    while (start.length > 0 && is_one_of(span_end(start)[-1], "0123456789-_"))
+        start.length--;
+    bool is_one_of_many = start.length > 3 && span_is((span){span_end(start) - 3, 3}, "-of") &&
+                          is_digit(span_end(start)[-4]);
+    span ending = ending_of(name);
+    const char *dash = memchr(ending.at, '-', ending.length);
+    bool has_other_ending =
+        ending.length > 0 && !(dash && is_input_ending(span_between(ending.at, dash)));
+    return start.length == 0 ||
+           (!has_other_ending &&
+            (is_one_of_many || span_starts_with(name, "part-") || span_starts_with(name, "part_")));
 }
 
 static bool is_hidden(span part)
@@ -46,8 +62,7 @@ const char *reason_to_leave_out(span path)
     span stem = without_compression_ending(name);
     span ending = ending_of(stem);
     bool is_bare_gzip = ending.length == 0 && span_is(ending_of(name), ".gz");
-    if (is_bare_gzip || is_all_digits(stem) ||
-        span_find(ending, input_endings, COUNT_OF(input_endings)) >= 0)
+    if (is_bare_gzip || is_named_as_shard(stem) || is_input_ending(ending))
         return NULL;
     return "not named like an input";
 }

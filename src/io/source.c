@@ -50,6 +50,8 @@ static bool unwrap(source *self)
         if (start.length == 0 && self->is_misnamed && below->failure.kind == FAILURE_NONE)
             return fail(&self->failure, FAILURE_DAMAGE,
                         "the file is empty, which a compressed file never is; get it again");
+        if (cause_for_foreign_file(start))
+            return fail(&self->failure, FAILURE_SYSTEM, "%s", cause_for_foreign_file(start));
         if (kind == CONTAINER_NONE)
             return !starts_like_utf16(start) || add_layer(self, utf16_stream_new(below));
         if (self->layers >= MOST_LAYERS)
@@ -87,7 +89,7 @@ static bool enter_member(source *self, omissions *left_out)
         if (!reason)
             return fail(&self->failure, FAILURE_SYSTEM,
                         "the member is a link, whose text cannot be had from a stream; pack it "
-                        "with tar --dereference --hard-dereference");
+                        "with tar --dereference --hard-dereference, or zip without -y");
         if (!omissions_add(left_out, name, reason))
             return fail_memory(&self->failure);
     }

@@ -2,12 +2,18 @@
 #ifndef PARSE_ANSWER_H
 #define PARSE_ANSWER_H
 
-#include "base/span.h"
+#include "parse/keys.h"
 
 typedef enum answer { ANSWER_NONE, ANSWER_FALSE, ANSWER_TRUE, ANSWER_UNREADABLE } answer;
 
 /* Reads true or false, YES or NO, 1 or 0, in any case. Blank and null are no answer. */
 answer answer_parse(span text);
+
+/* The same for the four words alone; any other text is no answer. */
+answer answer_of_word(span word);
+
+/* The key of the most trusted answer in `fields` that is not blank, or KEY_OTHER. */
+key best_answer(const span fields[KEY_COUNT]);
 
 static inline answer answer_of(bool verdict)
 {

@@ -2,33 +2,11 @@
 
 #include "base/number.h"
 
-bool is_no_value(span text)
-{
-    return text.length == 0 || span_is(text, "null") || span_is(text, "none") ||
-           span_is(text, "nil") || span_is(text, "nan");
-}
-
-bool is_null_word(span word)
-{
-    return word.length > 0 && (is_no_value(word) || span_is(word, "n") || span_is(word, "#"));
-}
-
-bool is_entry(span word)
-{
-    int64_t value;
-    return is_null_word(word) || number_parse(word, &value) != NUMBER_NONE;
-}
-
 static const char *entry_end(const char *at, const char *end)
 {
     while (at < end && *at != ',' && (is_digit(*at) || blank_length(at, end) == 0))
         at++;
     return at;
-}
-
-static char closer_of(char opener)
-{
-    return (char)(opener == '[' ? ']' : opener == '{' ? '}' : opener == '(' ? ')' : '\0');
 }
 
 bool starts_like_array(span text)
@@ -70,7 +48,7 @@ static span unquoted(span entry)
 
 static bool add_entry(span entry, const null_spelling *null, label_array *array, array_cause *cause)
 {
-    span word = unquoted(entry);
+    span word = unwrapped(unquoted(entry));
     int64_t label = 0;
     number_kind kind = number_parse(word, &label);
     if (kind == NUMBER_INTEGER)
@@ -117,4 +95,34 @@ bool array_parse(span text, const null_spelling *null, arena *memory, label_arra
         at = skip_blanks(at, end);
     }
     return true;
+}
+
+static bool is_missing_child(span word, const null_spelling *null)
+{
+    return (is_null_word(word) && !span_equals(word, span_of("n"))) ||
+           (null->is_given && span_is(word, null->text));
+}
+
+bool survey_entries(span text, const null_spelling *null, entries_survey *found)
+{
+    *found = (entries_survey){0};
+    const char *end = span_end(text);
+    int64_t first = 0;
+    for (const char *at = text.at; at < end; at++) {
+        const char *start = at;
+        while (at < end && *at != ',' && !is_space(*at))
+            at++;
+        span word = span_between(start, at);
+        int64_t label = 0;
+        if (word.length > 0 && number_parse(word, &label) != NUMBER_NONE) {
+            first = found->labels++ == 0 ? label : first;
+            found->has_distinct_labels |= label != first;
+        } else if (word.length > 0 && !is_missing_child(word, null)) {
+            return false;
+        }
+        found->count += word.length > 0;
+        if (at == end)
+            break;
+    }
+    return found->count > 0;
 }

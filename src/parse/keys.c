@@ -1,7 +1,64 @@
 #include "parse/keys.h"
 
-#include "base/number.h"
-#include "parse/array.h"
+span fold_name(span name, folded_name *room)
+{
+    room->length = 0;
+    for (size_t i = 0; i < name.length && name.length <= LONGEST_KEY; i++)
+        if (name.at[i] != ' ' && name.at[i] != '_' && name.at[i] != '-')
+            room->text[room->length++] = to_lower(name.at[i]);
+    return (span){room->text, room->length};
+}
+
+key_match usual_key(span name)
+{
+    folded_name room;
+    span folded = fold_name(name, &room);
+    if (span_is(folded, "exampletestcases")) /* LeetCode's, which yields to `input` */
+        return (key_match){KEY_INPUT, true};
+    key found = span_is(folded, "expectedoutput")   ? KEY_EXPECTED_OUTPUT
+                : span_is(folded, "expectedresult") ? KEY_EXPECTED_RESULT
+                                                    : exact_key(folded);
+    return (key_match){found, folded.length < name.length};
+}
+
+/* The key whose own name would replace this one's. */
+static key role_of(key name)
+{
+    return is_answer_key(name) ? KEY_EXPECTED : is_input_key(name) ? KEY_INPUT : name;
+}
+
+key_match own_key(const own_names *names, span name)
+{
+    folded_name rooms[2];
+    span folded = fold_name(name, &rooms[0]);
+    key loose = KEY_OTHER;
+    for (key each = KEY_TREE; each < KEY_OTHER; each++) {
+        if (!(names->given >> each & 1))
+            continue;
+        if (span_is(name, names->of[each]))
+            return (key_match){each, false};
+        if (folded.length > 0 &&
+            span_equals(folded, fold_name(span_of(names->of[each]), &rooms[1])))
+            loose = each;
+    }
+    key_match usual = usual_key(name);
+    return loose != KEY_OTHER || names->given >> role_of(usual.key) & 1 ? (key_match){loose, true}
+                                                                        : usual;
+}
+
+void column_map_add(column_map *self, key_match name)
+{
+    self->width++;
+    if (name.key == KEY_OTHER)
+        return;
+    bool was_loose = self->loose >> name.key & 1;
+    if (self->column[name.key] && was_loose == name.is_loose) {
+        self->repeated = name.key;
+    } else if (!self->column[name.key] || was_loose) {
+        self->column[name.key] = self->width;
+        self->loose = (self->loose & ~(1U << name.key)) | (unsigned)name.is_loose << name.key;
+    }
+}
 
 const char *key_given_twice(key repeated)
 {
@@ -11,28 +68,12 @@ const char *key_given_twice(key repeated)
         [KEY_X] = "x is given twice; keep one",
         [KEY_ID] = "id is given twice; keep one",
         [KEY_EXPECTED] = "expected is given twice; keep one",
+        [KEY_EXPECTED_OUTPUT] = "expected output is given twice; keep one",
+        [KEY_EXPECTED_RESULT] = "expected result is given twice; keep one",
         [KEY_ANSWER] = "answer is given twice; keep one",
         [KEY_OUTPUT] = "output is given twice; keep one",
         [KEY_INPUT] = "input is given twice; keep one",
         [KEY_ARGS] = "args is given twice; keep one",
     };
     return causes[repeated];
-}
-
-bool fields_disagree(span a, span b)
-{
-    int64_t first;
-    int64_t second;
-    if (is_no_value(span_trim(a)) || is_no_value(span_trim(b)))
-        return false;
-    return number_parse(span_trim(a), &first) != NUMBER_INTEGER ||
-           number_parse(span_trim(b), &second) != NUMBER_INTEGER || first != second;
-}
-
-span choose_answer(const span fields[KEY_COUNT])
-{
-    for (int each = KEY_EXPECTED; each <= KEY_OUTPUT; each++)
-        if (fields[each].at && !is_no_value(span_trim(fields[each])))
-            return fields[each];
-    return (span){0};
 }

@@ -1,4 +1,4 @@
-/* The names of a record's fields, as JSON keys and as CSV headers. */
+/* The names of a record's fields, as JSON keys and as the columns of a table. */
 #ifndef PARSE_KEYS_H
 #define PARSE_KEYS_H
 
@@ -9,7 +9,9 @@ typedef enum key {
     KEY_N,
     KEY_X,
     KEY_ID,
-    KEY_EXPECTED, /* the three answers, the most trusted first */
+    KEY_EXPECTED, /* the answers, the most trusted first */
+    KEY_EXPECTED_OUTPUT,
+    KEY_EXPECTED_RESULT,
     KEY_ANSWER,
     KEY_OUTPUT,
     KEY_INPUT,
@@ -17,9 +19,32 @@ typedef enum key {
     KEY_OTHER
 } key;
 
-enum { KEY_COUNT = KEY_OTHER };
+enum { KEY_COUNT = KEY_OTHER, LONGEST_KEY = 63 };
 
-static inline key key_named(span name)
+static inline bool is_answer_key(key name)
+{
+    return name >= KEY_EXPECTED && name <= KEY_OUTPUT;
+}
+
+static inline bool is_input_key(key name)
+{
+    return name == KEY_INPUT || name == KEY_ARGS;
+}
+
+/* The names that --field puts in place of ours. A zeroed one has none. */
+typedef struct own_names {
+    unsigned given;                      /* a bit for each key that has one */
+    char of[KEY_COUNT][LONGEST_KEY + 1]; /* KEY_EXPECTED's replaces every answer's */
+} own_names;
+
+/* Case never matters. A loose match also passes over spaces, _ and -, and yields to an exact one.
+ */
+typedef struct key_match {
+    key key;
+    bool is_loose;
+} key_match;
+
+static inline key exact_key(span name)
 {
     switch (name.length) {
     case 1:
@@ -41,13 +66,49 @@ static inline key key_named(span name)
     }
 }
 
+/* Among our names alone. */
+key_match usual_key(span name);
+
+key_match own_key(const own_names *names, span name);
+
+static inline key_match key_named(const own_names *names, span name)
+{
+    if (names->given)
+        return own_key(names, name);
+    key exact = exact_key(name);
+    return exact != KEY_OTHER ? (key_match){exact, false} : usual_key(name);
+}
+
+/* A name in lower case, without spaces, _ and -. It is empty if the name is too long to be a key.
+ */
+typedef struct folded_name {
+    char text[LONGEST_KEY + 1];
+    size_t length;
+} folded_name;
+
+span fold_name(span name, folded_name *room);
+
+/* Which column of a table has each key. */
+typedef struct column_map {
+    size_t width;
+    size_t column[KEY_COUNT]; /* from 1; 0 if there is none */
+    unsigned loose;           /* a bit for each key whose name matched only loosely */
+    key repeated;             /* KEY_OTHER if no name is */
+} column_map;
+
+#define NO_COLUMNS ((column_map){.repeated = KEY_OTHER})
+
+void column_map_add(column_map *self, key_match name);
+
+static inline key column_key(const column_map *self, size_t column)
+{
+    key each = KEY_TREE;
+    while (each < KEY_OTHER && self->column[each] != column)
+        each++;
+    return each;
+}
+
 /* The cause of a `syntax` row for a record that has this field twice. */
 const char *key_given_twice(key repeated);
-
-/* Whether a record and its `input` both give a field, and not as the same integer. */
-bool fields_disagree(span a, span b);
-
-/* The most trusted of the answers in `fields`, indexed by key, that is not blank. */
-span choose_answer(const span fields[KEY_COUNT]);
 
 #endif

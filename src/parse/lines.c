@@ -42,11 +42,6 @@ size_t count_numbers(span line)
     return count;
 }
 
-static bool is_one_of(char c, const char *set)
-{
-    return c != '\0' && strchr(set, c) != NULL;
-}
-
 /* Whether a piece of the line between brackets, or between one and the line's edge, has an array
  * entry and a comma at the side of a bracket. */
 static bool has_entries_at_bracket(span piece, bool follows_opener, bool precedes_closer)
@@ -58,7 +53,7 @@ static bool has_entries_at_bracket(span piece, bool follows_opener, bool precede
             (precedes_closer && is_entry(span_trim(span_between(last + 1, span_end(piece))))));
 }
 
-static bool has_array(span line)
+bool has_array(span line)
 {
     const char *end = span_end(line);
     const char *piece = line.at;

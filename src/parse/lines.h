@@ -39,6 +39,9 @@ uint64_t count_line_ends(const kernel *with, span text);
 /* A comment or a Markdown fence, which is prose anywhere in any format. */
 bool is_comment_line(span line);
 
+/* Whether the text has entries and a comma at a bracket. */
+bool has_array(span line);
+
 /* A line that may stand before the data as a title, because nothing in it looks like data. */
 bool is_title_line(span line);
 

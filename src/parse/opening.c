@@ -1,12 +1,11 @@
 #include "parse/opening.h"
 
-#include "parse/keys.h"
+#include "parse/code/syntax.h"
 #include "parse/lines.h"
 
 enum { BINARY_PROBE = 512 };
 
-/* Whether it starts with { and a quoted key, after any [s. */
-static bool starts_like_json(span text)
+bool starts_like_json(span text)
 {
     const char *end = span_end(text);
     const char *at = skip_blanks(text.at, end);
@@ -22,28 +21,63 @@ static bool starts_like_json(span text)
     return at == end || (*at != ',' && *at != '}'); /* {"1","2"} is an array */
 }
 
-static bool holds_our_key(span line)
+static bool holds_our_key(const parse_rules *rules, span line)
 {
     const char *end = span_end(line);
     const char *name = NULL;
     for (const char *at = line.at; at < end; at++) {
         if (!is_quote(*at))
             continue;
-        if (name && key_named(span_between(name, at)) != KEY_OTHER)
+        if (name && key_named(&rules->names, span_between(name, at)).key != KEY_OTHER)
             return true;
         name = at + 1;
     }
     return false;
 }
 
-static bool has_json_line(const kernel *with, span rest)
+static bool has_json_line(const parse_rules *rules, span rest)
 {
     while (rest.length > 0) {
-        span line = take_line(with, &rest);
-        if (starts_like_json(line) && holds_our_key(line))
+        span line = take_line(rules->kernel, &rest);
+        if (starts_like_json(line) && holds_our_key(rules, line))
             return true;
     }
     return false;
+}
+
+/* A list of [tree, n, x]. One with comments, which may be answers, is left to the text format. */
+static bool starts_like_list_of_lists(span text)
+{
+    const char *at = text.at;
+    for (int depth = 0; depth < 3; depth++) {
+        at = skip_blanks(at, span_end(text));
+        if (at == span_end(text) || !is_one_of(*at++, depth == 1 ? "[(" : "["))
+            return false;
+    }
+    return !memchr(text.at, '#', text.length) && !memchr(text.at, '/', text.length);
+}
+
+/* No line of JSON starts with a name. */
+static bool has_code_line(const parse_rules *rules, span rest)
+{
+    while (rest.length > 0) {
+        span line = span_trim(take_line(rules->kernel, &rest));
+        if (line.length > 0 && is_letter(*line.at) && syntax_of(rules, line) == SYNTAX_CODE)
+            return true;
+    }
+    return false;
+}
+
+/* Objects that are assigned or indented, with code after them, are part of that code. */
+static bool has_json(const opening *self)
+{
+    span rest = self->data.rest;
+    bool starts_line = rest.at == self->text.at || is_line_end(rest.at[-1]);
+    if (starts_line && starts_like_json(rest) && !is_space(*rest.at))
+        return true;
+    return (starts_like_json(rest) || (starts_line && starts_like_list_of_lists(rest)) ||
+            has_json_line(self->rules, rest)) &&
+           !has_code_line(self->rules, rest);
 }
 
 span take_data_line(const kernel *with, span *rest)
@@ -96,8 +130,7 @@ opening opening_of(span start, const parse_rules *rules)
     self.data.rest = self.text;
     while (skip_title(rules->kernel, &self.data))
         ;
-    self.has_json =
-        starts_like_json(self.data.rest) || has_json_line(rules->kernel, self.data.rest);
+    self.has_json = has_json(&self);
     if (!self.has_json && is_binary(self.text))
         self.cause =
             "this is not text; if it is UTF-16, save it as UTF-8 or with a byte order mark";

@@ -31,6 +31,9 @@ static inline uint64_t opening_data_offset(const opening *self)
     return (uint64_t)(self->data.rest.at - self->origin);
 }
 
+/* Whether it starts with { and a quoted key, after any [s. */
+bool starts_like_json(span text);
+
 /* Steps over one title line and returns true. Else stops at the data, which in a line such as
  * "cases = [{..." is after the sign. */
 bool skip_title(const kernel *with, data_start *place);

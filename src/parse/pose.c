@@ -7,6 +7,9 @@
 #include "parse/array.h"
 #include "parse/edge_lines.h"
 
+#define CAUSE_NO_X \
+    "there is no x; name red's node x, give its name with --field x=NAME, or use --x LABEL"
+
 static treecolor_status refuse(poser *self, treecolor_status status, span cause)
 {
     self->cause = cause;
@@ -30,7 +33,7 @@ static span without_decimal_comma(span text)
 static bool read_integer(poser *self, span field, const char *name, int64_t *value)
 {
     if (number_parse(field, value) == NUMBER_INTEGER ||
-        number_parse(without_decimal_comma(span_trim(field)), value) == NUMBER_INTEGER)
+        number_parse(unwrapped(without_decimal_comma(span_trim(field))), value) == NUMBER_INTEGER)
         return true;
     self->cause = arena_printf(self->kept, "%s is '%s', which is not a signed 64-bit integer", name,
                                excerpt_of(field).text);
@@ -111,11 +114,13 @@ static treecolor_status pose_array_record(poser *self, const record *found, pose
                       arena_printf(self->kept, "in the tree, '%s' %s",
                                    excerpt_of(cause.culprit).text, cause.phrase));
     if (!has_tree)
+        return refuse(
+            self, TREECOLOR_STATUS_MISSING_FIELD,
+            span_of("there is no tree; name its array root or tree, or give its name with "
+                    "--field tree=NAME"));
+    if (!is_given(found->x) && !self->rules->has_x)
         return refuse(self, TREECOLOR_STATUS_MISSING_FIELD,
-                      span_of("there is no tree; give its array, named root or tree"));
-    if (!is_given(found->x))
-        return refuse(self, TREECOLOR_STATUS_MISSING_FIELD,
-                      span_of(found->cause ? found->cause : "there is no x; give red's node as x"));
+                      span_of(found->cause ? found->cause : CAUSE_NO_X));
     if (is_scanned)
         return TREECOLOR_STATUS_OK;
     if (is_ambiguous(self, &array, game))
@@ -146,6 +151,7 @@ treecolor_status pose_record(poser *self, const record *found, posed_game *game)
         return refuse(self, found->status, span_of(found->cause));
 
     game->has_n = is_given(found->n);
+    game->x = self->rules->x;
     if ((game->has_n && !read_integer(self, found->n, "n", &game->n)) ||
         (is_given(found->x) && !read_integer(self, found->x, "x", &game->x)))
         return TREECOLOR_STATUS_SYNTAX;

@@ -4,13 +4,14 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "parse/answer.h"
 #include "treecolor.h"
 
 typedef enum record_kind {
-    RECORD_ARRAY,          /* `body` is an array */
-    RECORD_EDGES,          /* `body` is the lines of the edges */
-    RECORD_TEXT,           /* `body` is in the text format; the other fields fill its gaps */
-    RECORD_JSON_LINES,     /* `body` is whole lines, each still to be read */
+    RECORD_ARRAY,      /* `body` is an array */
+    RECORD_EDGES,      /* `body` is the lines of the edges */
+    RECORD_TEXT,       /* `body` is JSON or in the text format; the other fields fill its gaps */
+    RECORD_JSON_LINES, /* `body` is whole lines, each still to be read */
     RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
     RECORD_PROBLEM         /* `status` and `cause` say it all */
 } record_kind;
@@ -34,6 +35,8 @@ typedef struct record_list {
     buffer records;
     arena *memory;
     uint64_t prose_lines;
+    buffer *unread;  /* optional: a name set of true-or-false fields, in records with no answer */
+    bool skips_rest; /* the last record ends the reading of its file */
 } record_list;
 
 static inline size_t record_count(const record_list *list)
@@ -58,6 +61,28 @@ static inline record *record_start(record_list *list, record_kind kind, uint64_t
         added->line = line;
     }
     return added;
+}
+
+/* A record of the fields that are there, indexed by key. A tree outranks an `input`. */
+static inline record record_of_fields(const span fields[KEY_COUNT], uint64_t line)
+{
+    bool is_text = !fields[KEY_TREE].at && fields[KEY_INPUT].at;
+    key best = best_answer(fields);
+    return (record){.kind = is_text ? RECORD_TEXT : RECORD_ARRAY,
+                    .body = fields[is_text ? KEY_INPUT : KEY_TREE],
+                    .n = fields[KEY_N],
+                    .x = fields[KEY_X],
+                    .id = fields[KEY_ID],
+                    .answer = best == KEY_OTHER ? (span){0} : fields[best],
+                    .line = line};
+}
+
+/* Makes a problem of it, which keeps its id and its answer. */
+static inline void record_spoil(record *self, treecolor_status status, const char *cause)
+{
+    self->kind = RECORD_PROBLEM;
+    self->status = status;
+    self->cause = cause;
 }
 
 /* Without memory these add nothing, and record_list_failed says so. */
@@ -86,6 +111,9 @@ static inline void record_add_problem(record_list *list, uint64_t line, treecolo
 }
 
 #define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"
+#define CAUSE_OTHER_ARGUMENT \
+    "the argument '%s' is not one of this game's, which are the tree, n and x"
+#define CAUSE_OTHER_LIST "a list named '%s' is the tree only with both n and x beside it"
 #define REST_IS_SKIPPED "; the rest of the file is skipped"
 
 #endif

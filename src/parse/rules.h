@@ -4,6 +4,7 @@
 
 #include "game/layout.h"
 #include "parse/kernel.h"
+#include "parse/keys.h"
 
 typedef enum input_format {
     FORMAT_AUTO,
@@ -25,6 +26,9 @@ typedef struct parse_rules {
     input_format format;
     layout layout;
     null_spelling null;
+    own_names names;
+    bool has_x; /* for records that have none */
+    int64_t x;
     bool is_strict;
     bool ignores_answers;
     uint64_t max_record;

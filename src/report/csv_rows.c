@@ -1,6 +1,7 @@
 #include "report/csv_rows.h"
 
 #include "base/number.h"
+#include "base/utf8.h"
 
 /* A word that is copied whole, whatever its length, so that no branch depends on which it is. */
 typedef struct word {
@@ -79,8 +80,11 @@ static void append_cell(const csv_style *style, const section *place, const resu
     size_t start = to->length;
     field_append(place, row, field, to);
     bool is_copied = field == TREECOLOR_FIELD_FILE || field == TREECOLOR_FIELD_ID;
-    if (to->length > start && (is_copied || field == TREECOLOR_FIELD_MESSAGE))
-        protect_cell(to, start, is_copied && !style->is_verbatim);
+    if (to->length == start || !(is_copied || field == TREECOLOR_FIELD_MESSAGE))
+        return;
+    if (style->is_for_terminal)
+        to->length = start + utf8_make_printable(to->bytes + start, to->length - start);
+    protect_cell(to, start, is_copied && !style->is_verbatim);
 }
 
 static void append_any_row(const csv_style *style, const section *place, const result *row,

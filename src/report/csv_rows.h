@@ -6,7 +6,8 @@
 
 typedef struct csv_style {
     column_list columns;
-    bool is_verbatim; /* no guard against a spreadsheet taking a cell for a formula */
+    bool is_verbatim;     /* no guard against a spreadsheet taking a cell for a formula */
+    bool is_for_terminal; /* so no cell may hold a control character */
 } csv_style;
 
 /* These return false without memory. */

@@ -1,5 +1,7 @@
 #include "report/xml.h"
 
+#include "base/utf8.h"
+
 static const char *replacement_for(char c)
 {
     switch (c) {
@@ -25,6 +27,10 @@ void xml_append_text(buffer *to, span text)
 {
     for (size_t i = 0; i < text.length; i++) {
         const char *replacement = replacement_for(text.at[i]);
+        if (utf8_is_noncharacter(span_between(&text.at[i], span_end(text)))) {
+            replacement = "&#xFFFD;";
+            i += 2;
+        }
         if (replacement)
             buffer_append_text(to, replacement);
         else

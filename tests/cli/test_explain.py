@@ -234,7 +234,7 @@ class Choosing(ExplainTest):
                 (["a.txt", "a.txt"], 2, "one"), (["a.txt", "--case", 1, "--id", "z"], 2, "--id"),
                 (["a.txt", "--y", 1], 2, "red"), (["a.txt", "--y", 2], 2, "several"),
                 (["a.txt", "--y", 9], 2, "no node"), (["a.txt", "--y", "1.5"], 2, "--y"),
-                (["--tree", "[1]"], 2, "--x"), (["--x", 1], 2, "--tree"),
+                (["--tree", "[1]"], 2, "--x"), (["--x", "y"], 2, "--x"),
                 (["a.txt", *CLASSIC], 2, "--tree"), (["--tree", "[1,", "--x", 1], 1, "--tree"),
                 (["--tree", "[1,2]", "--x", 5], 1, "5")]:
             with self.subTest(words=words):

@@ -75,7 +75,7 @@ class JsonTest(FormatTest):
                    "missing-field missing-field 1")
         self.check(f'{{"x":5,"cases":[{A}]}}', "1")
         self.check('{"root":[1,2,3],"plot":{"x":1,"y":[2]},"x":3}', "3")
-        self.check(f'[{{"x":1,"y":2}},{A}]', "1")
+        self.check(f'[{{"x":1,"y":2}},{A}]', "missing-field 1")
 
     def test_any_value_of_an_unknown_key_is_skipped(self):
         values = ["[]", "{}", '""', '"\\\\"', '"\\""', "-0.0e-7", "1E400", '{"":[[[]]]}', '"]}\'"',
@@ -148,8 +148,14 @@ class CsvTest(FormatTest):
         self.check('root,x\n"[1,2,3]",1\n"[1,2.5]",1\n"[1]",\n,1\n"[1,2,3]",2\n',
                    "1 syntax missing-field missing-field 2")
 
-    def test_an_unclosed_quote_ends_the_file(self):
-        self.check('root,x\n[1],1\n"[1,2,3],2\n[1],1\n', "1 syntax")
+    def test_an_unclosed_quote_costs_its_line_if_the_next_is_a_whole_row(self):
+        self.check('root,x\n[1],1\n"[1,2,3],2\n[1],1\n', "1 syntax 1")
+        self.check('root,x\n"[1,2\n"[1\n\n"[1,2,3]",2\n"[1', "syntax syntax 2 syntax")
+        self.check('root,n,x\n"[1,\n2],3\n[1],1,1\n', "syntax")
+        for row in ('"[1,2,3]",2\n', "1 2 3,2\n"):
+            rows = self.cells("status", "-j3", stdin=f'root,x\n{row * 999}"[1,\n{row * 49000}',
+                              code=1)
+            self.assertEqual(rows, ["ok"] * 999 + ["syntax"] + ["ok"] * 49000)
 
     def test_an_array_that_lost_its_quotes_is_not_misread(self):
         for row in self.solve(stdin="root,n,x\n1,1,1,2,3\n[1,2,3],3,2\n", code=None):

@@ -40,8 +40,8 @@ class AssertionTest(FormatTest):
         self.check("root = [1,2,3]\nn = 3\nx = 2\nassert not f(root, n, x)", "wrong-answer:false")
         self.check("root = g([1,2,3])\n\nassert f(root, 3, 2) == True", "2:true")
 
-    def test_a_tree_without_square_brackets_gets_a_row(self):
-        self.check("[1] 1 1\nassertTrue(f(Arrays.asList(1,2,3), 3, 2));", "1 syntax")
+    def test_a_case_in_code_may_follow_one_in_text(self):
+        self.check("[1] 1 1\nassertTrue(f(Arrays.asList(1,2,3), 3, 2));", "1 2:true")
 
 
 class TextTest(FormatTest):
@@ -51,7 +51,7 @@ class TextTest(FormatTest):
 
     def test_answers_that_stand_above_their_records_are_reported(self):
         self.check("# Expected: false\n[1,2,3] 3 1\n# Expected: true\n[1,2,3] 3 2\n",
-                   "missing-field wrong-answer:true 2")
+                   "missing-field 1 missing-field 2")
 
     def test_a_labelled_record_with_strange_brackets_gets_a_row(self):
         for tree in ("【1,2,3】", "&#91;1,2,3&#93;", "the same"):

@@ -83,7 +83,7 @@ solving solving_path(const settings *options, const char *path)
     REQUIRE(buffer_text(&self.rows));
     self.tally = report.tally;
     self.split = report.split;
-    buffer_free(&report.left_out.named);
+    remarks_free(&report.remarks);
     listing_free(&inputs);
     return self;
 }

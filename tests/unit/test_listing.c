@@ -56,7 +56,7 @@ TEST_CASE(links_are_followed_but_not_in_circles)
     scratch_write("elsewhere/2.in", span_of(""));
     REQUIRE(symlink("../elsewhere", "d/more") == 0 && symlink(".", "d/self") == 0);
     REQUIRE(symlink("nowhere", "d/dangling.in") == 0 && mkfifo("d/pipe.in", 0600) == 0);
-    check_listed("d", "d/1.in d/dangling.in d/more/2.in ", 2);
+    check_listed("d", "d/1.in d/dangling.in! d/more/2.in ", 2);
 }
 
 TEST_CASE(a_directory_without_inputs_is_a_problem)

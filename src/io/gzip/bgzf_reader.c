@@ -19,7 +19,7 @@ static bool add_block(bgzf_reader *self, piece *claimed, size_t size, size_t len
 
 static bool probe(bgzf_reader *self, const file_stream *file, uint64_t offset)
 {
-    ssize_t got = read_all_at(file->descriptor, self->probe, sizeof self->probe, offset - 4);
+    ssize_t got = read_all_at(file->stamp.descriptor, self->probe, sizeof self->probe, offset - 4);
     self->probe_offset = got >= 4 ? offset : 0;
     self->probe_length = got >= 4 ? (size_t)got - 4 : 0;
     return got >= 4;
@@ -94,7 +94,7 @@ bool bgzf_claim(bgzf_reader *self, size_t wanted, piece *claimed)
 {
     const file_stream *file = as_regular_file(self->input->below);
     stored_bytes *stored = &claimed->stored;
-    stored->descriptor = file ? file->descriptor : -1;
+    stored->file = file ? &file->stamp : NULL;
     stored->offset = file ? file->offset - input_available(self->input) : 0;
     claimed->fetch = fetch_blocks;
     claimed->context = (void *)self->inflater;

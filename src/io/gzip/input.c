@@ -54,7 +54,8 @@ uint64_t input_left(const gzip_input *self)
     const file_stream *file = as_regular_file(self->below);
     if (!file)
         return UINT64_MAX;
-    return input_available(self) + (file->size > file->offset ? file->size - file->offset : 0);
+    return input_available(self) +
+           (file->stamp.size > file->offset ? file->stamp.size - file->offset : 0);
 }
 
 void input_store(gzip_input *self, uint64_t offset, size_t length, stored_bytes *stored)
@@ -66,7 +67,7 @@ void input_store(gzip_input *self, uint64_t offset, size_t length, stored_bytes 
     uint64_t left = file ? input_left(self) : input_available(self);
     left = left > ahead ? left - ahead : 0;
     stored->length = left < length ? (size_t)left : length;
-    stored->descriptor = file ? file->descriptor : -1;
+    stored->file = file ? &file->stamp : NULL;
     if (file)
         stored->offset = file->offset - input_available(self) + ahead;
     else if (stored->length > 0 && !buffer_append(&stored->copy, self->at + ahead, stored->length))

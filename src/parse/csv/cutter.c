@@ -1,123 +1,114 @@
 /* Cuts CSV into records, by the columns that its header names. */
+#include "base/name_set.h"
+#include "base/utf8.h"
 #include "parse/array.h"
-#include "parse/csv/row.h"
+#include "parse/csv/header.h"
 #include "parse/format.h"
-#include "parse/keys.h"
 #include "parse/lines.h"
 
-#define CAUSE_OPEN_QUOTE "a quote in this row is never closed" REST_IS_SKIPPED
+#define CAUSE_OPEN_QUOTE "a quote in this row is never closed"
 
-typedef struct csv_header {
-    char delimiter;
-    size_t width;
-    size_t column[KEY_COUNT]; /* from 1; 0 if there is none */
-    key repeated;             /* KEY_OTHER if no name is */
-} csv_header;
+enum { MOST_VERDICT_COLUMNS = 64, MOST_LISTED_COLUMNS = 12 };
 
 typedef struct csv_cutter {
-    csv_header header;
-    uint64_t offset; /* of the next row */
+    csv_header header; /* its text lies in `header_text` */
+    uint64_t offset;   /* of the next row */
     uint64_t line;
-    uint64_t retry_at; /* an unfinished row is read again once the text reaches this offset */
+    uint64_t retry_at;       /* an unfinished row is read again once the text reaches this offset */
+    uint64_t named_verdicts; /* a bit for each column that the summary has been told of */
     bool has_passed_header;
     bool has_given_up;
     bool is_skipping; /* a row that is too long to hold */
     bool is_in_quotes;
     uint64_t skipped_row_line;
+
+    buffer header_text;
+    buffer lack; /* the cause for each row, if the header is not enough */
 } csv_cutter;
 
-/* Whether the row is as wide as the header, and has an array in it. */
-static bool fits_under(csv_row row, const csv_header *header)
+static void describe_lack(csv_cutter *self, const parse_rules *rules)
 {
-    size_t width = 0;
-    bool has_array = false;
-    row.is_done = false;
-    for (csv_cell cell; csv_next_cell(&row, &cell); width++)
-        has_array |= span_starts_with(cell.text, "[");
-    return has_array && width == header->width;
+    bool has_tree = self->header.map.column[KEY_TREE];
+    buffer_printf(&self->lack, "the table has no column for %s, only", has_tree ? "x" : "the tree");
+    csv_row row = csv_header_row(&self->header, rules->kernel);
+    size_t listed = 0;
+    for (csv_cell cell; csv_next_cell(&row, &cell);)
+        if (cell.text.length > 0 && listed++ < MOST_LISTED_COLUMNS)
+            buffer_printf(&self->lack, "%s '%s'", listed > 1 ? "," : "",
+                          excerpt_of(cell.text).text);
+    buffer_printf(&self->lack, "%s; say which is which with --field %s",
+                  listed > MOST_LISTED_COLUMNS ? " and more" : "",
+                  has_tree ? "x=NAME, or use --x LABEL" : "tree=NAME,x=NAME or --field input=NAME");
 }
 
-static bool read_header_with(csv_row row, csv_header *header)
+static void set_header(csv_cutter *self, const parse_rules *rules, csv_header header)
 {
-    *header = (csv_header){.delimiter = row.delimiter, .repeated = KEY_OTHER};
-    for (csv_cell cell; csv_next_cell(&row, &cell);) {
-        key name = key_named(span_trim(cell.text));
-        header->width++;
-        if (name != KEY_OTHER && header->column[name])
-            header->repeated = name;
-        else if (name != KEY_OTHER)
-            header->column[name] = header->width;
-    }
-    const size_t *column = header->column;
-    if (row.quoting != CSV_FINE)
-        return false;
-    /* Half a header counts if a row fits under it, or the table would be misread by position. */
-    return column[KEY_INPUT] || (column[KEY_TREE] && column[KEY_X]) ||
-           ((column[KEY_TREE] || column[KEY_X]) && header->width > 1 && fits_under(row, header));
-}
-
-/* Reads the row that starts `text` as a header, with whichever delimiter makes it one. */
-static bool read_header(const kernel *with, span text, size_t least_width, csv_header *header)
-{
-    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
-        csv_row row = {
-            .kernel = with, .delimiter = *delimiter, .at = text.at, .end = span_end(text)};
-        if (read_header_with(row, header) && header->width >= least_width)
-            return true;
-    }
-    return false;
+    self->header_text.length = self->lack.length = 0;
+    self->named_verdicts = 0;
+    (void)buffer_append(&self->header_text, header.text.at, header.text.length);
+    self->header = header;
+    self->header.text = buffer_span(&self->header_text);
+    if (!csv_header_is_enough(&header, rules))
+        describe_lack(self, rules);
 }
 
 typedef struct row_fields {
     span fields[KEY_COUNT];
-    size_t filled; /* cells that are not blank */
+    size_t width;
+    size_t filled;     /* cells that are not blank */
+    uint64_t verdicts; /* a bit for each unknown column that has true or false */
     bool has_surplus;
     bool has_number; /* so it is no header */
 } row_fields;
 
 static void read_fields(const csv_header *header, csv_row *row, arena *memory, row_fields *found)
 {
-    csv_cell cell;
-    for (size_t column = 1; csv_next_cell(row, &cell); column++) {
+    for (csv_cell cell; csv_next_cell(row, &cell);) {
+        size_t column = ++found->width;
         if (cell.text.length == 0)
             continue;
         found->filled++;
         found->has_number |= is_digit(*cell.text.at);
-        found->has_surplus |= column > header->width;
-        for (int name = 0; name < KEY_COUNT; name++)
-            if (header->column[name] == column)
-                found->fields[name] = csv_cell_text(cell, memory);
+        found->has_surplus |= column > header->map.width;
+        key name = column_key(&header->map, column);
+        if (name != KEY_OTHER)
+            found->fields[name] = csv_cell_text(cell, memory);
+        else if (column <= MOST_VERDICT_COLUMNS && answer_of_word(cell.text))
+            found->verdicts |= UINT64_C(1) << (column - 1);
     }
 }
 
-static record record_of(const csv_cutter *self, const csv_row *row, const row_fields *found)
+static void name_verdicts(csv_cutter *self, const kernel *with, uint64_t columns, record_list *out)
 {
-    const span *fields = found->fields;
-    bool is_text = !fields[KEY_TREE].at && fields[KEY_INPUT].at;
-    record made = {.kind = is_text ? RECORD_TEXT : RECORD_ARRAY,
-                   .body = fields[is_text ? KEY_INPUT : KEY_TREE],
-                   .n = fields[KEY_N],
-                   .x = fields[KEY_X],
-                   .id = fields[KEY_ID],
-                   .answer = choose_answer(fields),
-                   .line = self->line};
-    if (row->quoting == CSV_TEXT_AFTER_QUOTE)
-        made.cause = "there is text after a closing quote; double each quote inside a quoted cell";
+    self->named_verdicts |= columns;
+    csv_row row = csv_header_row(&self->header, with);
+    for (csv_cell cell; columns > 0 && csv_next_cell(&row, &cell); columns >>= 1)
+        if (columns & 1)
+            name_set_add(out->unread, cell.text);
+}
+
+static record record_of(const csv_cutter *self, const csv_row *row, const row_fields *found,
+                        arena *memory)
+{
+    record made = record_of_fields(found->fields, self->line);
+    if (self->lack.length > 0)
+        record_spoil(&made, TREECOLOR_STATUS_MISSING_FIELD,
+                     arena_copy(memory, buffer_span(&self->lack)).at);
+    else if (row->quoting == CSV_TEXT_AFTER_QUOTE)
+        record_spoil(&made, TREECOLOR_STATUS_SYNTAX,
+                     "there is text after a closing quote; double each quote inside a quoted cell");
     else if (found->has_surplus)
-        made.cause = "the row has more cells than the header; put quotes round a cell with commas";
-    else if (self->header.repeated != KEY_OTHER)
-        made.cause = key_given_twice(self->header.repeated);
-    if (made.cause) {
-        made.kind = RECORD_PROBLEM;
-        made.status = TREECOLOR_STATUS_SYNTAX;
-    }
+        record_spoil(&made, TREECOLOR_STATUS_SYNTAX,
+                     "the row has more cells than the header; put quotes round a cell with commas");
+    else if (self->header.map.repeated != KEY_OTHER)
+        record_spoil(&made, TREECOLOR_STATUS_SYNTAX, key_given_twice(self->header.map.repeated));
     return made;
 }
 
-/* Takes a row that is no record: an empty one, a comment, or a header. A later header counts
- * too, since files get joined. */
-static bool take_other_row(csv_cutter *self, const kernel *with, span text, const row_fields *found,
-                           record_list *out)
+/* Takes a row that is no record: an empty one, a comment, the Markdown around a table, or a header.
+ * A later header counts too, since files get joined. */
+static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text,
+                           const row_fields *found, record_list *out)
 {
     span tree = found->fields[KEY_TREE];
     if (found->filled == 0)
@@ -125,15 +116,49 @@ static bool take_other_row(csv_cutter *self, const kernel *with, span text, cons
     if (tree.length > 0 && (*tree.at == '[' || (*tree.at != '#' && starts_like_array(tree))))
         return false;
     bool is_error_cell = tree.length > 1 && tree.at[1] != ' ' && *tree.at == '#'; /* #NAME? */
-    if (found->filled == 1 && is_comment_line(text) && !is_error_cell) {
-        out->prose_lines++;
-        return true;
-    }
+    bool is_markdown =
+        self->header.delimiter == '|' &&
+        (is_table_rule(text) || (found->width == 1 && !found->has_number && is_title_line(text)));
     csv_header header;
-    if (found->has_number || !read_header(with, text, self->header.width > 1 ? 2 : 1, &header))
+    bool is_header =
+        !found->has_number && csv_find_later_header(rules, text, &self->header, &header);
+    if (is_header) {
+        set_header(self, rules, header);
+        return self->lack.length == 0;
+    }
+    bool is_prose = is_markdown || (found->filled == 1 && is_comment_line(text) && !is_error_cell);
+    out->prose_lines += is_prose;
+    return is_prose;
+}
+
+/* A row whose quote is never closed costs its first line alone if the next looks like a row: as
+ * wide as the header, or cut too. Else this returns false. */
+static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *view,
+                           record_list *out)
+{
+    span rest = span_between(window_at(view, self->offset), view->lines_end);
+    (void)take_line(with, &rest);
+    span below = rest;
+    span next = {0};
+    while (below.length > 0 && span_trim(next).length == 0)
+        next = take_line(with, &below);
+    csv_row row = csv_row_of(with, self->header.delimiter, next.at ? next : rest);
+    size_t width = 0;
+    for (csv_cell cell; csv_next_cell(&row, &cell);)
+        width++;
+    if (span_trim(next).length > 0 && row.quoting != CSV_QUOTE_OPEN &&
+        width != self->header.map.width)
         return false;
-    self->header = header;
+    record_add_problem(out, self->line++, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE);
+    self->offset = window_offset(view, rest.at);
+    self->has_passed_header = true;
     return true;
+}
+
+static void give_up(csv_cutter *self, uint64_t line, record_list *out)
+{
+    record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE REST_IS_SKIPPED);
+    self->has_given_up = out->skips_rest = true;
 }
 
 /* Returns false if the row goes on beyond the whole lines in view. */
@@ -141,25 +166,31 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
                     record_list *out)
 {
     const char *start = window_at(view, self->offset);
-    csv_row row = {.kernel = rules->kernel,
-                   .delimiter = self->header.delimiter,
-                   .at = start,
-                   .end = view->lines_end};
+    csv_row row =
+        csv_row_of(rules->kernel, self->header.delimiter, span_between(start, view->lines_end));
     row_fields found = {0};
     read_fields(&self->header, &row, out->memory, &found);
-    if (row.quoting == CSV_QUOTE_OPEN && view->ending != WINDOW_ENDS)
-        return false;
-
     span text = span_between(start, row.at);
+    if (row.quoting == CSV_QUOTE_OPEN && view->ending == WINDOW_GOES_ON)
+        return is_too_long_to_hold((uint64_t)(view->end - start), rules->max_record) &&
+               row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
     if (row.quoting == CSV_QUOTE_OPEN || row.quoting == CSV_QUOTE_MISPLACED) {
-        record_add_problem(out, self->line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE);
-        self->has_given_up = true;
-    } else if (self->has_passed_header && !take_other_row(self, rules->kernel, text, &found, out)) {
-        record made = record_of(self, &row, &found);
+        bool is_cut_by_damage = view->ending == WINDOW_BREAKS_OFF && row.quoting == CSV_QUOTE_OPEN;
+        if (is_cut_by_damage)
+            return row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
+        if (!cut_broken_row(self, rules->kernel, view, out))
+            give_up(self, self->line, out);
+        return true;
+    }
+
+    if (self->has_passed_header && !take_other_row(self, rules, text, &found, out)) {
+        record made = record_of(self, &row, &found, out->memory);
         if (text.length > rules->max_record && span_trim(text).length > rules->max_record)
             made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
         else if ((uintptr_t)made.body.at - (uintptr_t)start < text.length) /* not a copy */
             made.limit = view->end;
+        if ((found.verdicts & ~self->named_verdicts) && !made.answer.at)
+            name_verdicts(self, rules->kernel, found.verdicts, out);
         record_add(out, &made);
     }
     self->has_passed_header = true;
@@ -184,7 +215,7 @@ static void skip_long_row(csv_cutter *self, const kernel *with, const window *vi
     }
     self->offset = window_offset(view, at);
     if (self->is_skipping && self->is_in_quotes && view->ending == WINDOW_ENDS)
-        record_add_problem(out, self->skipped_row_line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE);
+        give_up(self, self->skipped_row_line, out);
     else if (!self->is_skipping || view->ending == WINDOW_ENDS)
         record_add_problem(out, self->skipped_row_line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
 }
@@ -206,6 +237,7 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
             break;
         }
     }
+    out->records.failed |= self->header_text.failed || self->lack.failed;
     if (self->has_given_up)
         return end;
 
@@ -221,8 +253,7 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
 /* One word is a header only if the user said that the file is CSV. */
 static bool starts_with_header(const opening *file, span text, csv_header *header)
 {
-    return read_header(file->rules->kernel, text, file->rules->format == FORMAT_CSV ? 1 : 2,
-                       header);
+    return csv_find_header(file->rules, text, file->rules->format == FORMAT_CSV ? 1 : 2, header);
 }
 
 /* A header looks like a title, so each of those is tried. */
@@ -237,15 +268,21 @@ static bool detect(opening *file)
         }
     } while (skip_title(file->rules->kernel, &place));
     if (file->rules->format == FORMAT_CSV && !file->cause && span_trim(file->text).length > 0)
-        file->cause = "there is no CSV header; it needs the columns root and x, or input";
+        file->cause =
+            "there is no CSV header; it needs the columns root and x, or input, or those that "
+            "--field names";
     return file->rules->format == FORMAT_CSV;
 }
 
 static void start_csv(void *state, const opening *file)
 {
     csv_cutter *self = state;
-    *self = (csv_cutter){.offset = opening_data_offset(file), .line = file->data.line};
-    (void)starts_with_header(file, file->data.rest, &self->header);
+    memset(self, 0, offsetof(csv_cutter, header_text));
+    self->offset = opening_data_offset(file);
+    self->line = file->data.line;
+    csv_header header = {',', NO_COLUMNS, span_of("")};
+    (void)starts_with_header(file, file->data.rest, &header);
+    set_header(self, file->rules, header);
 }
 
 static bool is_between_records(const void *state, uint64_t lines_end)
@@ -260,10 +297,18 @@ static bool may_be_empty(const void *state)
     return true; /* a header alone */
 }
 
+static void free_state(void *state)
+{
+    csv_cutter *self = state;
+    buffer_free(&self->header_text);
+    buffer_free(&self->lack);
+}
+
 const format csv_format = {.kind = FORMAT_CSV,
                            .state_size = sizeof(csv_cutter),
                            .detect = detect,
                            .start = start_csv,
                            .cut = cut,
                            .is_between_records = is_between_records,
-                           .may_be_empty = may_be_empty};
+                           .may_be_empty = may_be_empty,
+                           .free = free_state};

@@ -51,6 +51,13 @@ static const char *read_quoted(csv_row *row, const char *start, csv_cell *cell)
     return find_line_end(row->kernel, at, row->end);
 }
 
+static span without_markdown(span text)
+{
+    while (text.length >= 2 && is_one_of(*text.at, "`*") && span_end(text)[-1] == *text.at)
+        text = span_trim((span){text.at + 1, text.length - 2});
+    return span_starts_with(text, "\\[") ? span_between(text.at + 1, span_end(text)) : text;
+}
+
 /* People leave the quotes off an array, so its commas do not end the cell. */
 static const char *read_unquoted(const csv_row *row, const char *start, csv_cell *cell)
 {
@@ -63,6 +70,8 @@ static const char *read_unquoted(const csv_row *row, const char *start, csv_cell
     }
     at = find_cell_end(row, at);
     cell->text = span_trim(span_between(start, at));
+    if (row->delimiter == '|')
+        cell->text = without_markdown(cell->text);
     return at;
 }
 
@@ -72,8 +81,8 @@ bool csv_next_cell(csv_row *row, csv_cell *cell)
         return false;
     cell->has_doubled_quotes = false;
     const char *at = skip_padding(row, row->at);
-    at =
-        at < row->end && *at == '"' ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
+    cell->is_quoted = at < row->end && *at == '"';
+    at = cell->is_quoted ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
     row->is_done = at == row->end || *at != row->delimiter;
     row->line_ends += row->is_done;
     row->at = row->is_done ? skip_line_end(at, row->end) : at + 1;

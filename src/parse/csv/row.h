@@ -24,8 +24,14 @@ typedef struct csv_row {
 
 typedef struct csv_cell {
     span text; /* without its quotes; trimmed if it had none */
+    bool is_quoted;
     bool has_doubled_quotes;
 } csv_cell;
+
+static inline csv_row csv_row_of(const kernel *with, char delimiter, span text)
+{
+    return (csv_row){.kernel = with, .delimiter = delimiter, .at = text.at, .end = span_end(text)};
+}
 
 /* Returns false after the last cell. */
 bool csv_next_cell(csv_row *row, csv_cell *cell);

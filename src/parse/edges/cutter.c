@@ -1,9 +1,11 @@
 /* Cuts the contest form into cases: an optional line T, then for each a line "n x" and n - 1 lines
- * of edges. It only counts those lines, so a stated n or T never sizes anything. */
+ * of edges. With --x, that line is n alone. It only counts lines, so a stated n or T never sizes
+ * anything. */
 #include <inttypes.h>
 
 #include "base/utf8.h"
 #include "parse/edge_lines.h"
+#include "parse/edges/heading.h"
 #include "parse/format.h"
 #include "parse/lines.h"
 
@@ -14,7 +16,10 @@ typedef struct edges_cutter {
     uint64_t line;
     uint64_t cases;
     uint64_t stated_cases;
+    bool may_state_cases; /* in its next line */
     bool has_stated_cases;
+    extent opening; /* its whole lines, until they are checked for a lack of x */
+    bool is_short;  /* the opening is the whole file */
     bool has_given_up;
 
     bool is_in_case; /* the rest is about that case */
@@ -28,7 +33,7 @@ typedef struct edges_cutter {
 static void give_up(edges_cutter *self, uint64_t line, span cause, record_list *out)
 {
     record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, cause.at);
-    self->has_given_up = true;
+    self->has_given_up = out->skips_rest = true;
 }
 
 static bool is_too_long(const edges_cutter *self, const parse_rules *rules)
@@ -51,16 +56,19 @@ static void finish_case(edges_cutter *self, const parse_rules *rules, const wind
     made->body = window_span(view, (extent){self->edges_start, self->offset});
     made->limit = view->end;
     made->n = window_span(view, self->n);
-    made->x = window_span(view, self->x);
+    made->x = rules->has_x ? (span){0} : window_span(view, self->x);
 }
 
 /* `offset` is already past the line, and `line` is not. */
-static void read_heading(edges_cutter *self, const window *view, span line, record_list *out)
+static void read_heading(edges_cutter *self, const parse_rules *rules, const window *view,
+                         span line, record_list *out)
 {
     span words[2];
     int64_t values[2];
     size_t count = read_integer_line(line, words, values);
-    if (count == 1 && values[0] >= 0 && self->cases == 0 && !self->has_stated_cases) {
+    bool may_state_cases = self->may_state_cases;
+    self->may_state_cases = false;
+    if (count == 1 && values[0] >= 0 && may_state_cases) {
         self->has_stated_cases = true;
         self->stated_cases = (uint64_t)values[0];
     } else if (self->has_stated_cases && self->cases == self->stated_cases) {
@@ -70,17 +78,18 @@ static void read_heading(edges_cutter *self, const window *view, span line, reco
                              " cases" MAY_HAVE_SHIFTED REST_IS_SKIPPED,
                              self->stated_cases),
                 out);
-    } else if (count == 2 && values[0] >= 0) {
+    } else if (count == (rules->has_x ? 1U : 2U) && values[0] >= 0) {
         self->is_in_case = true;
         self->case_line = self->line;
         self->edges_wanted = (uint64_t)values[0] - (values[0] > 0);
         self->n = window_extent(view, words[0]);
-        self->x = window_extent(view, words[1]);
+        self->x = window_extent(view, words[count - 1]);
         self->edges_start = self->offset;
     } else {
         give_up(self, self->line,
                 arena_printf(out->memory,
-                             "a case must start with the line 'n x', not '%s'%s" REST_IS_SKIPPED,
+                             "a case must start with the line %s, not '%s'%s" REST_IS_SKIPPED,
+                             rules->has_x ? "'n', since --x is given" : "'n x' (or 'n', with --x)",
                              excerpt_of(line).text, self->cases > 0 ? MAY_HAVE_SHIFTED : ""),
                 out);
     }
@@ -98,7 +107,7 @@ static void read_line(edges_cutter *self, const parse_rules *rules, const window
     else if (line.length > 0 && self->is_in_case)
         self->edges_wanted--;
     else if (line.length > 0)
-        read_heading(self, view, line, out);
+        read_heading(self, rules, view, line, out);
     self->line++;
 }
 
@@ -120,10 +129,29 @@ static void check_end(edges_cutter *self, record_list *out)
                 out);
 }
 
+/* Without x, n would pass for T and each edge for a case. Returns false until it can be told. */
+static bool check_opening(edges_cutter *self, const parse_rules *rules, const window *view,
+                          record_list *out)
+{
+    if (window_offset(view, view->end) < self->opening.end)
+        return false;
+    if (self->opening.end > 0 && edges_lack_x(rules->kernel, window_span(view, self->opening),
+                                              self->is_short, out->memory)) {
+        record_add_problem(out, self->line, TREECOLOR_STATUS_MISSING_FIELD,
+                           "the cases start with n alone; put x after each n, or give it with --x "
+                           "LABEL" REST_IS_SKIPPED);
+        self->has_given_up = out->skips_rest = true;
+    }
+    self->opening.end = 0;
+    return true;
+}
+
 static uint64_t cut(void *state, const parse_rules *rules, const window *view, record_list *out)
 {
     edges_cutter *self = state;
     uint64_t end = window_offset(view, view->lines_end);
+    if (!check_opening(self, rules, view, out))
+        return self->offset;
     while (self->offset < end && !self->has_given_up) {
         read_line(self, rules, view, out);
         if (!self->is_in_case)
@@ -138,7 +166,7 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
     if (!self->has_given_up && window_has_endless_line(view, rules->max_record)) {
         record_add_problem(out, self->line, TREECOLOR_STATUS_TOO_LARGE,
                            "the line is longer than --max-record allows" REST_IS_SKIPPED);
-        self->has_given_up = true;
+        self->has_given_up = out->skips_rest = true;
     }
     if (!self->has_given_up && view->ending == WINDOW_ENDS)
         check_end(self, out);
@@ -158,14 +186,27 @@ static bool detect(opening *file)
 
 static void start(void *state, const opening *file)
 {
-    *(edges_cutter *)state =
-        (edges_cutter){.offset = opening_data_offset(file), .line = file->data.line};
+    edges_cutter *self = state;
+    const parse_rules *rules = file->rules;
+    *self = (edges_cutter){.offset = opening_data_offset(file),
+                           .line = file->data.line,
+                           .is_short = file->is_whole_file};
+    span lines = file->data.rest;
+    while (!file->is_whole_file && lines.length > 0 && !is_line_end(span_end(lines)[-1]))
+        lines.length--;
+    span rest = lines;
+    span first = span_trim(take_data_line(rules->kernel, &rest));
+    span second = take_data_line(rules->kernel, &rest);
+    self->may_state_cases =
+        !rules->has_x || span_is(first, "0") || (second.at && count_numbers(second) == 1);
+    if (!rules->has_x && first.at && count_numbers(first) == 1)
+        self->opening = (extent){self->offset, self->offset + lines.length};
 }
 
 static bool is_between_records(const void *state, uint64_t lines_end)
 {
-    (void)lines_end;
-    return !((const edges_cutter *)state)->is_in_case;
+    const edges_cutter *self = state;
+    return !self->is_in_case && self->offset >= lines_end;
 }
 
 static bool may_be_empty(const void *state)

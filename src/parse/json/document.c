@@ -21,7 +21,7 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
 static bool is_between_records(const void *state, uint64_t lines_end)
 {
     (void)lines_end;
-    return ((const json_walker *)state)->records.open_objects == 0;
+    return json_records_is_between(&((const json_walker *)state)->records);
 }
 
 static void free_state(void *state)

@@ -1,5 +1,6 @@
 #include "parse/json/plain.h"
 
+#include "base/name_set.h"
 #include "base/number.h"
 #include "parse/keys.h"
 #include "parse/lines.h"
@@ -24,7 +25,7 @@ static inline const char *take(const char *at, const char *end, char wanted)
     return skip_spaces(at + 1, end);
 }
 
-static inline const char *take_key(const char *at, const char *end, key *name)
+static inline const char *take_key(const char *at, const char *end, span *name)
 {
     if (at == end || *at != '"')
         return NULL;
@@ -33,7 +34,7 @@ static inline const char *take_key(const char *at, const char *end, key *name)
         at++;
     if (at == end || *at != '"')
         return NULL;
-    *name = key_named(span_between(start, at));
+    *name = span_between(start, at);
     return take(at + 1, end, ':');
 }
 
@@ -71,55 +72,83 @@ static const char *take_scalar(const char *at, const char *end, const kernel *wi
     return next;
 }
 
-static inline const char *take_value(const char *at, const char *end, key name, const kernel *with,
-                                     arena *scratch, posed_game *game)
+/* What a line has shown, besides its game. */
+typedef struct plain_line {
+    unsigned seen; /* a bit for each key */
+    size_t verdict_count;
+    span verdict_names[4]; /* unknown keys that have true or false under them */
+} plain_line;
+
+static const char *take_other(const char *at, const char *end, span name, const kernel *with,
+                              plain_line *line)
 {
-    span ignored;
+    span text;
+    at = take_scalar(at, end, with, &text);
+    if (!at || answer_of_word(text) == ANSWER_NONE)
+        return at;
+    if (line->verdict_count == COUNT_OF(line->verdict_names))
+        return NULL;
+    line->verdict_names[line->verdict_count++] = name;
+    return at;
+}
+
+static inline const char *take_member(const char *at, const char *end, const parse_rules *rules,
+                                      arena *scratch, plain_line *line, posed_game *game)
+{
+    const unsigned answers = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED);
+    span written;
+    if (!(at = take_key(at, end, &written)))
+        return NULL;
+    key name = key_named(&rules->names, written).key;
+    if (name == KEY_OTHER)
+        return take_other(at, end, written, rules->kernel, line);
+    if (line->seen & (is_answer_key(name) ? answers : 1U << name))
+        return NULL;
+    line->seen |= 1U << name;
     switch (name) {
     case KEY_TREE:
-        if (at == end || *at != '[' || !with->scan(at + 1, end, scratch, &game->tree.array))
+        if (at == end || *at != '[' ||
+            !rules->kernel->scan(at + 1, end, scratch, &game->tree.array))
             return NULL;
         return game->tree.array.end + 1;
     case KEY_N:
         return take_integer(at, end, &game->n);
     case KEY_X:
         return take_integer(at, end, &game->x);
-    case KEY_EXPECTED:
-        return take_verdict(at, end, &game->expected);
     case KEY_ID:
-        return take_scalar(at, end, with, &game->id);
-    case KEY_OTHER:
-        return take_scalar(at, end, with, &ignored);
+        return take_scalar(at, end, rules->kernel, &game->id);
     default:
-        return NULL;
+        return is_answer_key(name) ? take_verdict(at, end, &game->expected) : NULL;
     }
 }
 
 const char *json_pose_plain_line(const char *at, const char *end, const parse_rules *rules,
-                                 arena *scratch, posed_game *game)
+                                 arena *scratch, buffer *unread, posed_game *game)
 {
-    const unsigned needed = 1U << KEY_TREE | 1U << KEY_X;
+    const unsigned needed = 1U << KEY_TREE | (unsigned)!rules->has_x << KEY_X;
     const char *start = at;
-    unsigned seen = 0;
+    plain_line line;
+    line.seen = 0;
+    line.verdict_count = 0;
     game->id = (span){0};
     game->expected = ANSWER_NONE;
+    game->x = rules->x;
 
     const char *member = take(at, end, '{');
     if (!member)
         return NULL;
     do {
-        key name;
-        if (!(at = take_key(member, end, &name)) || (name != KEY_OTHER && (seen >> name & 1)) ||
-            !(at = take_value(at, end, name, rules->kernel, scratch, game)))
+        if (!(at = take_member(member, end, rules, scratch, &line, game)))
             return NULL;
-        seen |= 1U << name;
     } while ((member = take(at, end, ',')));
 
     at = take(at, end, '}');
-    if (!at || (at < end && !is_line_end(*at)) || (seen & needed) != needed ||
+    if (!at || (at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
         (uint64_t)(at - start) > rules->max_record)
         return NULL;
-    game->has_n = seen >> KEY_N & 1;
+    for (size_t i = 0; i < line.verdict_count && game->expected == ANSWER_NONE; i++)
+        name_set_add(unread, line.verdict_names[i]);
+    game->has_n = line.seen >> KEY_N & 1;
     instance_adopt_scan(&game->tree, rules->kernel);
     return skip_line_end(at, end);
 }

@@ -5,8 +5,9 @@
 
 #include "parse/pose.h"
 
-/* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`. */
+/* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`.
+ * `unread` is as in a record_list. */
 const char *json_pose_plain_line(const char *at, const char *end, const parse_rules *rules,
-                                 arena *scratch, posed_game *game);
+                                 arena *scratch, buffer *unread, posed_game *game);
 
 #endif

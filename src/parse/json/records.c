@@ -1,55 +1,25 @@
 #include "parse/json/records.h"
 
+#include "base/name_set.h"
+#include "base/utf8.h"
 #include "parse/array.h"
-#include "parse/json/string.h"
-
-enum { MOST_DOUBTS = 1000, SMALL_FIELD = 64 << 10 };
+#include "parse/json/table.h"
 
 #define CAUSE_TOO_DEEP "the JSON is nested deeper than 256"
 
-typedef enum likeness {
-    UNLIKE_A_RECORD,
-    LIKE_A_RECORD, /* it gets a row, unless it lies inside a record or holds one */
-    A_RECORD
-} likeness;
-
-typedef struct field_set {
-    unsigned given; /* a bit for each key */
-    likeness likeness;
-    const char *cause; /* of a `syntax` row, or NULL */
-    json_value values[KEY_COUNT];
-} field_set;
-
-typedef struct scope {
-    json_kind kind;
-    key role;      /* what it is to the scope around it */
-    key next_role; /* what its next value is to it */
-    uint64_t start;
-    uint64_t line;
-    uint64_t doubts_before;
-    bool has_other_list;
-    bool holds_record;
-    bool is_too_deep;
-    field_set own;
-    field_set inner; /* from its `input` or `args` */
-} scope;
-
-void json_records_start(json_records *self, uint64_t max_record)
+void json_records_start(json_records *self, const parse_rules *rules)
 {
-    memset(self, 0, offsetof(json_records, scopes));
-    self->max_record = max_record;
-    self->scopes.length = self->doubts.length = self->saved.length = 0;
-    arena_reset(&self->doubt_text);
+    memset(self, 0, offsetof(json_records, store));
+    self->rules = rules;
+    self->scopes.length = self->store.saved.length = self->verdict_names.length = 0;
+    json_rows_start(&self->rows);
 }
 
-static bool has(const field_set *fields, key name)
+void json_records_resume(json_records *self, const window *view, record_list *out)
 {
-    return fields->given >> name & 1;
-}
-
-static bool is_input(key role)
-{
-    return role == KEY_INPUT || role == KEY_ARGS;
+    self->store.view = view;
+    self->store.memory = out->memory;
+    self->rows.out = out;
 }
 
 static size_t depth_of(const json_records *self)
@@ -62,344 +32,340 @@ static scope *scope_at(const json_records *self, size_t index)
     return (scope *)self->scopes.bytes + index;
 }
 
-static scope *innermost(const json_records *self)
+/* The scope so many levels out from the innermost, or NULL. */
+static scope *outward(const json_records *self, size_t levels)
 {
-    return depth_of(self) > 0 ? scope_at(self, depth_of(self) - 1) : NULL;
+    return depth_of(self) > levels ? scope_at(self, depth_of(self) - 1 - levels) : NULL;
 }
 
 static bool is_too_long(const json_records *self, uint64_t start, uint64_t end)
 {
-    return end - start > self->max_record;
+    return end - start > self->rules->max_record;
 }
 
-/* The value's text, unescaped, where it lasts as long as the records do. */
-static span text_of(const json_records *self, const field_set *fields, key name)
+key json_records_role(const json_records *self)
 {
-    if (!has(fields, name))
-        return (span){0};
-    const json_value *value = &fields->values[name];
-    if (value->kind >= JSON_LIST && name != KEY_TREE && name != KEY_ID)
-        return span_of(value->kind == JSON_LIST ? "[...]" : "{...}");
-    size_t length = (size_t)(value->text.end - value->text.start);
-    span text = value->is_saved ? (span){buffer_span(&self->saved).at + value->text.start, length}
-                                : window_span(self->view, value->text);
-    if (value->kind == JSON_WORD && is_no_value(text))
-        return (span){0};
-    if (!value->has_escapes)
-        return value->is_saved ? arena_copy(self->out->memory, text) : text;
-    char *unescaped = arena_take(self->out->memory, length, 1);
-    return unescaped ? json_unescape(text, unescaped) : (span){0};
+    const scope *owner = outward(self, 0);
+    return owner && owner->next_role < KEY_OTHER ? (key)owner->next_role : KEY_OTHER;
 }
 
-static record record_of(const json_records *self, const field_set *fields, uint64_t line)
+bool json_records_is_in_tree(const json_records *self)
 {
-    span texts[KEY_COUNT];
-    for (key name = KEY_TREE; name <= KEY_INPUT; name++)
-        texts[name] = text_of(self, fields, name);
-    bool is_text = !texts[KEY_TREE].at && texts[KEY_INPUT].at;
-    const json_value *body = &fields->values[KEY_TREE];
-    bool is_in_view = texts[KEY_TREE].at && !body->is_saved && !body->has_escapes;
-    record made = {.kind = is_text ? RECORD_TEXT : RECORD_ARRAY,
-                   .body = texts[is_text ? KEY_INPUT : KEY_TREE],
-                   .limit = is_in_view ? self->view->end : NULL,
-                   .n = texts[KEY_N],
-                   .x = texts[KEY_X],
-                   .id = texts[KEY_ID],
-                   .answer = choose_answer(texts),
-                   .cause = fields->cause,
-                   .line = line};
-    if (!made.cause && texts[KEY_TREE].at && body->kind == JSON_WORD)
-        made.cause = "the tree must be an array, in brackets or in a string";
-    if (made.cause) {
-        made.kind = RECORD_PROBLEM;
-        made.status = TREECOLOR_STATUS_SYNTAX;
-    }
-    return made;
+    return outward(self, 0) && outward(self, 0)->kind == JSON_LIST &&
+           outward(self, 0)->role == KEY_TREE;
 }
 
-static record with_text_in(arena *memory, record moved)
+/* Outside all objects, a list's first value says whether it is a tree. */
+static bool may_become_tree(const json_records *self, size_t index)
 {
-    span *texts[] = {&moved.body, &moved.n, &moved.x, &moved.id, &moved.answer};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        if (texts[i]->at)
-            *texts[i] = arena_copy(memory, *texts[i]);
-    moved.limit = NULL;
-    return moved;
+    const scope *around = index > 0 ? scope_at(self, index - 1) : NULL;
+    return self->open_objects == 0 && around && scope_at(self, index)->values == 0 &&
+           around->values == 1 && around->role == KEY_OTHER && !around->is_positional;
 }
 
-static uint64_t doubts_so_far(const json_records *self)
+bool json_records_is_between(const json_records *self)
 {
-    return self->doubts_settled + self->doubts.length / sizeof(record);
+    for (size_t i = 0; i < depth_of(self); i++)
+        if (scope_at(self, i)->is_positional || may_become_tree(self, i))
+            return false;
+    return self->open_objects == 0;
 }
 
-static void add_row(json_records *self, const record *row)
+void json_records_name(json_records *self, span name)
 {
-    record_add(self->out, row);
-    self->rows++;
+    scope_name_next(outward(self, 0), key_named(&self->rules->names, name), name);
 }
 
-static void confirm_doubts(json_records *self)
+void json_records_open(json_records *self, json_kind kind, uint64_t start, uint64_t line)
 {
-    for (size_t at = 0; at < self->doubts.length; at += sizeof(record)) {
-        record row = with_text_in(self->out->memory, *(const record *)(self->doubts.bytes + at));
-        add_row(self, &row);
-        self->doubts_settled++;
-    }
-    self->doubts.length = 0;
-    arena_reset(&self->doubt_text);
-}
-
-static void dismiss_doubts_inside(json_records *self, const scope *around)
-{
-    uint64_t kept = around->doubts_before > self->doubts_settled
-                        ? around->doubts_before - self->doubts_settled
-                        : 0;
-    self->doubts.length = (size_t)kept * sizeof(record);
-}
-
-static void add_doubt(json_records *self, record row)
-{
-    row = with_text_in(&self->doubt_text, row);
-    buffer_append(&self->doubts, &row, sizeof row);
-    if (self->open_objects == 0 || self->doubts.length >= MOST_DOUBTS * sizeof row)
-        confirm_doubts(self);
-}
-
-static void raise_likeness(field_set *fields, likeness to)
-{
-    if (fields->likeness < to)
-        fields->likeness = to;
-}
-
-static bool has_bracket(span text)
-{
-    return memchr(text.at, '[', text.length) || memchr(text.at, '{', text.length);
+    unsigned role = depth_of(self) > 0 ? scope_take_role(outward(self, 0)) : KEY_OTHER;
+    scope *opened = buffer_push(&self->scopes, sizeof *opened);
+    if (!opened)
+        return;
+    memset(opened, 0, offsetof(scope, own.values));
+    fields_clear(&opened->inner);
+    opened->kind = kind;
+    opened->role = role;
+    opened->is_positional = kind == JSON_LIST && is_input_role(role);
+    opened->next_role = opened->is_positional ? KEY_TREE : KEY_OTHER;
+    opened->start = start;
+    opened->line = line;
+    opened->doubt_mark = json_rows_mark(&self->rows);
+    opened->names_mark = self->verdict_names.length;
+    self->open_objects += kind == JSON_OBJECT;
 }
 
 /* How like a record an object is, if its tree or `input` has this value. */
-static likeness likeness_from(const json_records *self, key role, json_value value)
+static likeness likeness_from(const json_records *self, unsigned role, json_value value)
 {
     if (value.kind == JSON_LIST || is_too_long(self, value.text.start, value.text.end))
         return A_RECORD;
     if (value.kind != JSON_STRING)
         return LIKE_A_RECORD;
-    span text = window_span(self->view, value.text);
-    return has_bracket(text) || (role == KEY_TREE && starts_like_array(text)) ? A_RECORD
-                                                                              : LIKE_A_RECORD;
+    span text = window_span(self->store.view, value.text);
+    bool has_bracket = memchr(text.at, '[', text.length) || memchr(text.at, '{', text.length);
+    return has_bracket || (role == KEY_TREE && starts_like_array(text)) ? A_RECORD : LIKE_A_RECORD;
 }
 
-/* Keeps the better of `input` and `args`. */
-static void offer_input(scope *owner, const field_set *offered)
+static bool is_verdict_value(const json_records *self, json_value value)
 {
-    if (offered->likeness == A_RECORD && owner->inner.likeness == A_RECORD)
-        owner->own.cause = key_given_twice(KEY_TREE);
-    else if (offered->likeness >= owner->inner.likeness)
-        owner->inner = *offered;
-    raise_likeness(&owner->own, LIKE_A_RECORD);
+    return value.text.end - value.text.start <= strlen("false") &&
+           answer_of_word(window_span(self->store.view, value.text));
 }
 
-/* Notes that the scope's next value has come, and what the one after will be. */
-static key take_role(scope *owner)
+/* A value under an unknown key, or in a list or a column there, may still deserve a mention. */
+static void note_unread(json_records *self, json_value value, string_signs signs)
 {
-    key role = owner->next_role;
-    if (role != KEY_OTHER && has(&owner->own, role))
-        owner->own.cause = key_given_twice(role);
-    if (owner->kind == JSON_LIST && is_input(owner->role)) {
-        if (role == KEY_OTHER)
-            owner->own.cause = "the list of arguments must be [tree, n, x], with nothing more";
-        owner->next_role = role < KEY_X ? role + 1 : KEY_OTHER;
+    scope *owner = outward(self, 0);
+    owner->has_other_list |= signs.starts_array;
+    bool is_in_column =
+        owner->kind == JSON_LIST || (owner->name_length > 0 && is_digit(*owner->name));
+    scope *named = is_in_column && outward(self, 1) ? outward(self, 1) : owner;
+    if (signs.holds_case && named->suspect_length == 0) {
+        span name =
+            named->name_length > 0 ? (span){named->name, named->name_length} : span_of("a list");
+        named->suspect_length = (uint8_t)name.length;
+        memcpy(named->suspect, name.at, name.length);
     }
-    return role;
+    if (named->kind == JSON_OBJECT && named->next_role == KEY_OTHER &&
+        is_verdict_value(self, value))
+        name_set_add(&self->verdict_names, (span){named->name, named->name_length});
 }
 
-static void set_field(field_set *fields, key name, json_value value)
+void json_records_scalar(json_records *self, json_value value, string_signs signs)
 {
-    fields->given |= 1U << name;
-    fields->values[name] = value;
-}
-
-void json_records_scalar(json_records *self, json_value value)
-{
-    scope *owner = innermost(self);
-    key role = owner ? take_role(owner) : KEY_OTHER;
-    if (role == KEY_OTHER)
+    scope *owner = outward(self, 0);
+    if (!owner)
         return;
-    if (!is_input(role)) {
-        set_field(&owner->own, role, value);
-        if (role == KEY_TREE)
-            raise_likeness(&owner->own, likeness_from(self, role, value));
-        return;
+    if (may_become_tree(self, depth_of(self) - 1) && !signs.holds_case) {
+        owner->role = KEY_TREE;
+        outward(self, 1)->is_positional = true;
+        outward(self, 1)->next_role = KEY_N;
     }
-    field_set text = {.likeness = likeness_from(self, role, value)};
-    if (value.kind == JSON_STRING)
-        set_field(&text, KEY_INPUT, value);
-    set_field(&owner->own, role, (json_value){.kind = JSON_LIST}); /* only to notice a repeat */
-    offer_input(owner, &text);
-}
-
-void json_records_note_array(json_records *self)
-{
-    if (depth_of(self) > 0 && innermost(self)->next_role == KEY_OTHER)
-        innermost(self)->has_other_list = true;
-}
-
-key json_records_role(const json_records *self)
-{
-    return depth_of(self) > 0 ? innermost(self)->next_role : KEY_OTHER;
-}
-
-void json_records_name(json_records *self, key name)
-{
-    innermost(self)->next_role = name;
-}
-
-void json_records_open(json_records *self, json_kind kind, uint64_t start, uint64_t line)
-{
-    key role = depth_of(self) > 0 ? take_role(innermost(self)) : KEY_OTHER;
-    scope *opened = buffer_push(&self->scopes, sizeof *opened);
-    if (!opened)
-        return;
-    memset(opened, 0, offsetof(scope, own.values));
-    memset(&opened->inner, 0, offsetof(field_set, values));
-    opened->kind = kind;
-    opened->role = role;
-    opened->next_role = kind == JSON_LIST && is_input(role) ? KEY_TREE : KEY_OTHER;
-    opened->start = start;
-    opened->line = line;
-    opened->doubts_before = doubts_so_far(self);
-    self->open_objects += kind == JSON_OBJECT;
-}
-
-/* Joins an object's fields with those of its `input`, unless it has a tree of its own. */
-static void join_fields(const json_records *self, scope *closed, uint64_t end)
-{
-    field_set *own = &closed->own;
-    const field_set *inner = &closed->inner;
-    own->given &= ~(1U << KEY_INPUT | 1U << KEY_ARGS);
-    if (has(own, KEY_X) && closed->has_other_list)
-        raise_likeness(own, LIKE_A_RECORD);
-    if (own->likeness == A_RECORD) {
-        if (inner->likeness == A_RECORD && has(inner, KEY_TREE))
-            own->cause = key_given_twice(KEY_TREE);
-        return;
-    }
-    if (inner->likeness == A_RECORD)
-        own->given &= ~(1U << KEY_TREE);
-    for (key name = KEY_N; name <= KEY_X && !is_too_long(self, closed->start, end); name++)
-        if (has(inner, name) &&
-            fields_disagree(text_of(self, own, name), text_of(self, inner, name)))
-            own->cause = key_given_twice(name);
-    for (key name = KEY_TREE; name <= KEY_INPUT; name++)
-        if (has(inner, name) && (name == KEY_N || name == KEY_X || !has(own, name)))
-            set_field(own, name, inner->values[name]);
-    raise_likeness(own, inner->likeness);
-    if (!own->cause)
-        own->cause = inner->cause;
-}
-
-static void add_row_for(json_records *self, scope *closed, uint64_t end)
-{
-    bool is_record = closed->own.likeness == A_RECORD;
-    bool holds_rows = closed->holds_record || doubts_so_far(self) > closed->doubts_before;
-    if (!is_record && (closed->own.likeness == UNLIKE_A_RECORD || holds_rows))
-        return;
-
-    record row;
-    if (closed->is_too_deep)
-        row = record_problem(closed->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_DEEP);
-    else if (is_too_long(self, closed->start, end))
-        row = record_problem(closed->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
+    unsigned role = scope_take_role(owner);
+    if (role == KEY_OUTPUT && owner->is_positional && !is_verdict_value(self, value))
+        owner->own.cause =
+            "a list of arguments must be [tree, n, x], with at most true or false more";
+    if (role >= KEY_OTHER)
+        note_unread(self, value, signs);
     else
-        row = record_of(self, &closed->own, closed->line);
-    if (!is_record) {
-        add_doubt(self, row);
-        return;
-    }
-    dismiss_doubts_inside(self, closed);
-    confirm_doubts(self);
-    add_row(self, &row);
-    closed->holds_record = true;
+        scope_take_value(owner, role, value,
+                         role == KEY_TREE || is_input_role(role) ? likeness_from(self, role, value)
+                                                                 : UNLIKE_A_RECORD,
+                         NULL);
 }
 
-static void hand_to_owner(json_records *self, scope *closed, scope *owner, uint64_t end)
+static record too_large(uint64_t line, const char *cause)
+{
+    return record_problem(line, TREECOLOR_STATUS_TOO_LARGE, cause);
+}
+
+/* Reads an object that is a table, and returns whether it is one. */
+static bool read_table(json_records *self, scope *closed, uint64_t end)
+{
+    const field_set *own = &closed->own;
+    bool has_rows = is_field_set(own, FIELD_COLUMNS) &&
+                    (is_field_set(own, FIELD_DATA) || closed->has_data_first) &&
+                    !closed->holds_record;
+    key body = is_field_set(own, KEY_TREE) ? KEY_TREE : KEY_INPUT;
+    bool may_have_columns = is_field_set(own, body) && own->values[body].kind >= JSON_LIST &&
+                            !own->cause && !closed->holds_record &&
+                            (!is_field_set(own, KEY_X) || own->values[KEY_X].kind >= JSON_LIST);
+    bool is_readable = !is_too_long(self, closed->start, end) && !closed->is_too_deep;
+    if (!has_rows && !(may_have_columns && is_readable &&
+                       is_json_column(body, field_source(&self->store, own, body))))
+        return false;
+
+    json_rows_dismiss(&self->rows, closed->doubt_mark);
+    json_table table = {self->rules, &self->rows, closed->line, false};
+    if (!is_readable || (has_rows && !is_field_set(own, FIELD_DATA))) {
+        record row = is_readable ? record_problem(closed->line, TREECOLOR_STATUS_SYNTAX,
+                                                  "the columns must come before the data")
+                                 : too_large(closed->line, CAUSE_TOO_LONG);
+        json_rows_add(&self->rows, &row);
+    } else if (has_rows) {
+        json_table_by_row(&table, field_source(&self->store, own, FIELD_COLUMNS),
+                          field_source(&self->store, own, FIELD_DATA));
+    } else {
+        span columns[KEY_COUNT];
+        for (key name = KEY_TREE; name <= KEY_INPUT; name++)
+            columns[name] = field_source(&self->store, own, name);
+        json_table_by_column(&table, columns);
+    }
+    closed->holds_record = true;
+    closed->holds_unanswered = table.has_unanswered;
+    return true;
+}
+
+static record row_of(json_records *self, const scope *closed, uint64_t end, key *rank)
+{
+    *rank = KEY_OTHER;
+    if (closed->is_too_deep)
+        return too_large(closed->line, CAUSE_TOO_DEEP);
+    if (is_too_long(self, closed->start, end))
+        return too_large(closed->line, CAUSE_TOO_LONG);
+    return record_of_object(&self->store, &closed->own, closed->line, rank);
+}
+
+/* For an object that holds records, and is none. */
+static void lend_fields(json_records *self, scope *closed, uint64_t end)
+{
+    key rank;
+    record lender = row_of(self, closed, end, &rank);
+    record *held = &self->rows.held;
+    if (closed->holds_one_directly && self->rows.is_holding) {
+        held->id = held->id.at ? held->id : lender.id;
+        held->answer = rank < self->held_rank ? lender.answer : held->answer;
+        closed->holds_unanswered = !held->answer.at;
+    } else if (rank != KEY_OTHER && closed->holds_unanswered &&
+               (closed->own.values[rank].kind == JSON_LIST ||
+                is_verdict(answer_parse(lender.answer)))) {
+        record_spoil(&lender, TREECOLOR_STATUS_MISSING_FIELD,
+                     "this answer stands beside records and not in one; give each record its own");
+        json_rows_doubt(&self->rows, lender, false, 0);
+    }
+}
+
+static void add_record(json_records *self, scope *closed, scope *owner, uint64_t end)
+{
+    key rank;
+    record row = row_of(self, closed, end, &rank);
+    json_rows_dismiss(&self->rows, closed->doubt_mark);
+    if (owner && owner->kind == JSON_OBJECT && !owner->holds_record && !closed->holds_record) {
+        json_rows_hold(&self->rows, &row);
+        self->held_rank = rank;
+        owner->holds_one_directly = true;
+    } else {
+        json_rows_add(&self->rows, &row);
+    }
+    closed->holds_record = true;
+    closed->holds_unanswered |= rank == KEY_OTHER;
+}
+
+/* For a value that is no record, and that holds neither one nor a doubt. */
+static void add_doubt(json_records *self, const scope *closed, const scope *owner, uint64_t end)
+{
+    bool is_like_record = closed->own.likeness == LIKE_A_RECORD || closed->suspect_length > 0;
+    bool is_element =
+        closed->kind == JSON_OBJECT
+            ? !owner || owner->kind == JSON_LIST
+            : self->open_objects == 0 && closed->role == KEY_OTHER && closed->values > 0;
+    if (!is_like_record && !is_element)
+        return;
+    key rank;
+    record row = closed->is_too_deep && !is_like_record ? (record){.line = closed->line}
+                                                        : row_of(self, closed, end, &rank);
+    if (closed->suspect_length > 0)
+        record_spoil(
+            &row, TREECOLOR_STATUS_MISSING_FIELD,
+            arena_printf(
+                self->store.memory,
+                "the string under '%s' seems to hold cases; --field input=NAME reads such a string",
+                excerpt_of((span){closed->suspect, closed->suspect_length}).text)
+                .at);
+    else if (!is_like_record)
+        record_spoil(&row, TREECOLOR_STATUS_MISSING_FIELD,
+                     "this stands among records, but holds none" NEEDS_KEYS);
+    bool has_sibling = owner ? owner->holds_record : self->has_had_record;
+    json_rows_doubt(&self->rows, row, !is_like_record && !has_sibling,
+                    owner ? owner->doubt_mark : 0);
+}
+
+static void add_rows_for(json_records *self, scope *closed, scope *owner, uint64_t end)
+{
+    if (closed->own.likeness == A_RECORD)
+        add_record(self, closed, owner, end);
+    else if (closed->holds_record && closed->kind == JSON_OBJECT)
+        lend_fields(self, closed, end);
+    else if (!closed->holds_record && !json_rows_has_sure_doubt(&self->rows, closed->doubt_mark))
+        add_doubt(self, closed, owner, end);
+    if (closed->holds_one_directly)
+        json_rows_release(&self->rows);
+}
+
+static void hand_to_owner(json_records *self, const scope *closed, scope *owner, uint64_t end)
 {
     json_value value = {.text = {closed->start, end}, .kind = closed->kind};
-    key role = closed->role;
+    unsigned role = closed->role;
+    bool is_list = closed->kind == JSON_LIST;
     owner->holds_record |= closed->holds_record;
-    owner->has_other_list |= role == KEY_OTHER && closed->kind == JSON_LIST;
-    if (is_input(role)) {
-        set_field(&owner->own, role, value);
-        offer_input(owner, &closed->own);
-    } else if (role != KEY_OTHER && !closed->holds_record) {
-        set_field(&owner->own, role, value);
-        if (role == KEY_TREE)
-            raise_likeness(&owner->own, likeness_from(self, role, value));
-    }
+    owner->holds_unanswered |= closed->holds_unanswered;
+    owner->has_other_list |= role >= KEY_OTHER && is_list;
+    owner->has_data_first |=
+        role == KEY_OTHER && is_list && span_is((span){owner->name, owner->name_length}, "data");
+    if (closed->holds_record && is_input_role(role)) /* whose text has been let go */
+        value = (json_value){.is_saved = true};
+    else if (role == KEY_OTHER || closed->holds_record || (role > KEY_OTHER && !is_list))
+        return;
+    if (role == FIELD_COLUMNS && !is_too_long(self, closed->start, end) &&
+        !json_columns_name_a_tree(self->rules, window_span(self->store.view, value.text)))
+        return;
+    scope_take_value(owner, role, value, likeness_from(self, role, value), &closed->own);
+}
+
+static void settle_verdict_names(json_records *self, const scope *closed)
+{
+    span names = buffer_span(&self->verdict_names);
+    if (closed->holds_unanswered && closed->kind == JSON_OBJECT)
+        name_set_merge(self->rows.out->unread,
+                       span_between(names.at + closed->names_mark, span_end(names)));
+    if ((closed->holds_record && closed->kind == JSON_OBJECT) || self->open_objects == 0)
+        self->verdict_names.length = closed->names_mark;
 }
 
 void json_records_close(json_records *self, uint64_t end)
 {
-    scope *closed = innermost(self);
+    scope *closed = outward(self, 0);
+    scope *owner = outward(self, 1);
     self->scopes.length -= sizeof *closed;
-    if (closed->kind == JSON_OBJECT) {
-        self->open_objects--;
-        join_fields(self, closed, end);
-        if (!is_input(closed->role))
-            add_row_for(self, closed, end);
+    self->open_objects -= closed->kind == JSON_OBJECT;
+    if (closed->kind == JSON_LIST && !closed->holds_record)
+        json_rows_dismiss_lonely(&self->rows, closed->doubt_mark);
+
+    bool is_input = is_input_role(closed->role);
+    if (closed->kind == JSON_LIST || !read_table(self, closed, end)) {
+        if (closed->kind == JSON_OBJECT)
+            scope_join_fields(closed, is_too_long(self, closed->start, end) ? NULL : &self->store);
+        if (!is_input)
+            add_rows_for(self, closed, owner, end);
     }
-    if (depth_of(self) > 0)
-        hand_to_owner(self, closed, innermost(self), end);
-    if (self->open_objects == 0 && self->doubts.length > 0)
-        confirm_doubts(self);
+    if (is_input && closed->holds_one_directly)
+        json_rows_release(&self->rows);
+    settle_verdict_names(self, closed);
+    if (owner)
+        hand_to_owner(self, closed, owner, end);
+    self->has_had_record |= closed->holds_record;
+    if (self->open_objects == 0 && !(owner && owner->is_positional) &&
+        json_rows_has_sure_doubt(&self->rows, closed->doubt_mark))
+        json_rows_confirm(&self->rows);
 }
 
 /* The innermost record around this place gets the row; failing that, the place itself does. */
 void json_records_too_deep(json_records *self, uint64_t line)
 {
-    if (innermost(self)->is_too_deep)
+    if (outward(self, 0)->is_too_deep)
         return;
     for (size_t i = 0; i < depth_of(self); i++)
         scope_at(self, i)->is_too_deep = true;
-    add_doubt(self, record_problem(line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_DEEP));
-}
-
-/* Copies the small fields aside, and returns the start of the first large one, at most `offset`. */
-static uint64_t save_fields(json_records *self, field_set *fields, uint64_t offset)
-{
-    for (key name = KEY_TREE; name <= KEY_INPUT; name++) {
-        json_value *value = &fields->values[name];
-        if (!has(fields, name) || (value->kind >= JSON_LIST && name != KEY_TREE && name != KEY_ID))
-            continue;
-        uint64_t length = value->text.end - value->text.start;
-        if (length > SMALL_FIELD) {
-            offset = value->text.start < offset ? value->text.start : offset;
-            continue;
-        }
-        const char *text = value->is_saved ? buffer_span(&self->saved).at + value->text.start
-                                           : window_at(self->view, value->text.start);
-        value->text = (extent){self->saving.length, self->saving.length + length};
-        value->is_saved = true;
-        buffer_append(&self->saving, text, (size_t)length);
-    }
-    return offset;
+    json_rows_doubt(&self->rows, too_large(line, CAUSE_TOO_DEEP), false, 0);
 }
 
 uint64_t json_records_pause(json_records *self, uint64_t offset)
 {
     uint64_t needed = offset;
-    self->saving.length = 0;
     for (size_t i = 0; i < depth_of(self); i++) {
         scope *open = scope_at(self, i);
         if (is_too_long(self, open->start, offset))
             continue; /* its text will never be read */
-        bool is_field = (open->role == KEY_TREE || open->role == KEY_ID) && !open->holds_record;
+        bool is_field =
+            (open->role != KEY_OTHER && !open->holds_record) || may_become_tree(self, i);
         if (is_field && open->start < needed)
             needed = open->start;
-        needed = save_fields(self, &open->inner, save_fields(self, &open->own, needed));
+        needed =
+            save_fields(&self->store, &open->inner, save_fields(&self->store, &open->own, needed));
     }
-    buffer older = self->saved;
-    self->saved = self->saving;
-    self->saving = older;
+    fields_saved(&self->store);
+    json_rows_pause(&self->rows);
     return needed;
 }
 
@@ -410,27 +376,27 @@ void json_records_abandon(json_records *self, record row, uint64_t offset)
         if (open->kind != JSON_OBJECT || open->holds_record || open->own.likeness != A_RECORD ||
             is_too_long(self, open->start, offset))
             continue;
-        row.id = text_of(self, &open->own, KEY_ID);
-        dismiss_doubts_inside(self, open);
+        row.id = field_text(&self->store, &open->own, KEY_ID);
+        json_rows_dismiss(&self->rows, open->doubt_mark);
         break;
     }
-    confirm_doubts(self);
-    add_row(self, &row);
+    json_rows_dismiss_lonely(&self->rows, 0);
+    json_rows_add(&self->rows, &row);
     self->scopes.length = 0;
     self->open_objects = 0;
 }
 
 bool json_records_failed(const json_records *self)
 {
-    return self->scopes.failed || self->doubts.failed || self->doubt_text.failed ||
-           self->saved.failed || self->saving.failed;
+    return self->scopes.failed || self->verdict_names.failed || self->store.saved.failed ||
+           self->store.saving.failed || json_rows_failed(&self->rows);
 }
 
 void json_records_free(json_records *self)
 {
     buffer_free(&self->scopes);
-    buffer_free(&self->doubts);
-    arena_free(&self->doubt_text);
-    buffer_free(&self->saved);
-    buffer_free(&self->saving);
+    buffer_free(&self->verdict_names);
+    buffer_free(&self->store.saved);
+    buffer_free(&self->store.saving);
+    json_rows_free(&self->rows);
 }

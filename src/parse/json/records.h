@@ -1,50 +1,54 @@
-/* Decides which objects of a JSON text are records, as the walker tells it what opens and closes.
+/* Decides which values of a JSON text are records, as the walker tells it what opens and closes.
  *
- * An object with a tree is a record, and gets its row when it closes. One that only resembles a
- * record gets a row too, unless it holds a record or lies inside one. That is not known until the
- * objects around it close, so such rows wait as "doubts". */
+ * An object with a tree is a record, and so is a list [tree, n, x] outside all objects. Each gets
+ * its row when it closes. One that only resembles a record, or that stands among records in a list,
+ * gets a row too, unless it holds a record or lies inside one. */
 #ifndef PARSE_JSON_RECORDS_H
 #define PARSE_JSON_RECORDS_H
 
-#include "parse/keys.h"
-#include "parse/record.h"
-#include "parse/window.h"
+#include "parse/json/rows.h"
+#include "parse/json/scope.h"
+#include "parse/rules.h"
 
-typedef enum json_kind { JSON_WORD, JSON_STRING, JSON_LIST, JSON_OBJECT } json_kind;
-
-typedef struct json_value {
-    extent text; /* of a string, the inside */
-    json_kind kind;
-    bool has_escapes;
-    bool is_saved; /* `text` is then a range of `saved` */
-} json_value;
+#define NEEDS_KEYS "; one is an object with the keys root and x, or those that --field names"
 
 /* Zeroed once, and then started for each text. */
 typedef struct json_records {
-    uint64_t max_record;
-    const window *view; /* these two are set for each walk */
-    record_list *out;
-    uint64_t rows; /* added so far */
+    const parse_rules *rules;
     size_t open_objects;
-    uint64_t doubts_settled;
+    bool has_had_record;
+    key held_rank; /* of the held record's answer */
 
     /* From here on, the memory serves one text after another. */
-    buffer scopes; /* one for each open list or object */
-    buffer doubts;
-    arena doubt_text;
-    buffer saved; /* small fields of open objects, so that the text around them can go */
-    buffer saving;
+    field_store store;
+    json_rows rows;
+    buffer scopes;
+    buffer verdict_names; /* the unknown keys of open objects that have true or false under them */
 } json_records;
 
-void json_records_start(json_records *self, uint64_t max_record);
+/* What the walker noticed in a string, which may be too long to keep. */
+typedef struct string_signs {
+    bool starts_array;
+    bool holds_case;
+} string_signs;
+
+void json_records_start(json_records *self, const parse_rules *rules);
+
+/* For each walk. */
+void json_records_resume(json_records *self, const window *view, record_list *out);
 
 /* What the next value is to the innermost object or list. */
 key json_records_role(const json_records *self);
 
-void json_records_name(json_records *self, key name);
+/* Whether the innermost list has turned out to be a tree, whose inside does not matter here. */
+bool json_records_is_in_tree(const json_records *self);
+
+/* Whether no record is under way. */
+bool json_records_is_between(const json_records *self);
+
+void json_records_name(json_records *self, span name);
 void json_records_open(json_records *self, json_kind kind, uint64_t start, uint64_t line);
-void json_records_scalar(json_records *self, json_value value);
-void json_records_note_array(json_records *self); /* the next scalar is a string that holds one */
+void json_records_scalar(json_records *self, json_value value, string_signs signs);
 void json_records_close(json_records *self, uint64_t end);
 void json_records_too_deep(json_records *self, uint64_t line);
 

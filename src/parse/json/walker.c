@@ -7,8 +7,6 @@
 /* A key or an unknown word longer than this is not kept, and so not looked at. */
 enum { LONGEST_NAME = 256 };
 
-#define NEEDS_KEYS "; one is an object with the keys root and x"
-
 void json_walker_start(json_walker *self, const parse_rules *rules, bool is_one_line,
                        uint64_t offset, uint64_t line)
 {
@@ -17,12 +15,12 @@ void json_walker_start(json_walker *self, const parse_rules *rules, bool is_one_
     self->is_one_line = is_one_line;
     self->start = self->offset = self->lines_counted_to = offset;
     self->line = line;
-    json_records_start(&self->records, rules->max_record);
+    json_records_start(&self->records, rules);
 }
 
 static const window *view_of(const json_walker *self)
 {
-    return self->records.view;
+    return self->records.store.view;
 }
 
 static uint64_t line_at(json_walker *self, uint64_t offset)
@@ -37,8 +35,9 @@ static uint64_t line_at(json_walker *self, uint64_t offset)
 
 static void break_off(json_walker *self, const char *complaint, span found)
 {
-    record_list *out = self->records.out;
+    record_list *out = self->records.rows.out;
     self->is_broken = true;
+    out->skips_rest |= !self->is_one_line;
     if (self->is_one_line && self->last_row_ended_value && record_count(out) > 0)
         out->records.length -= sizeof(record); /* junk follows that record, so withdraw its row */
 
@@ -46,8 +45,8 @@ static void break_off(json_walker *self, const char *complaint, span found)
                               excerpt_of(found).text, found.at ? "'" : "",
                               self->is_one_line ? "" : REST_IS_SKIPPED);
     record row = record_problem(line_at(self, self->offset), TREECOLOR_STATUS_SYNTAX, cause.at);
-    if (self->is_one_line && self->records.rows == 0 &&
-        self->offset - self->start > self->records.max_record)
+    if (self->is_one_line && self->records.rows.count == 0 &&
+        self->offset - self->start > self->records.rules->max_record)
         row = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
     json_records_abandon(&self->records, row, self->offset);
 }
@@ -87,10 +86,7 @@ static bool expects_key(const json_walker *self)
 static void end_value(json_walker *self)
 {
     self->expectation = self->depth > 0 ? EXPECT_COMMA_OR_CLOSER : EXPECT_VALUE;
-    if (self->depth == 0) {
-        self->has_had_value = true;
-        self->rows_before_value = self->records.rows;
-    }
+    self->has_had_value |= self->depth == 0;
 }
 
 /* Bare values after a document are data in some other form, and must not be passed over. */
@@ -102,8 +98,7 @@ static bool is_stray(const json_walker *self)
 static void open_level(json_walker *self, char opener)
 {
     self->last_row_ended_value = false;
-    if (self->depth == 0)
-        self->value_start = self->offset;
+
     if (self->depth >= JSON_MAX_DEPTH) {
         json_records_too_deep(&self->records, line_at(self, self->offset));
         self->depth++;
@@ -118,8 +113,9 @@ static void open_level(json_walker *self, char opener)
         .is_skipped = is_tree && !is_object,
     };
     self->expectation = is_object ? EXPECT_KEY_OR_CLOSER : EXPECT_VALUE_OR_CLOSER;
+    bool may_be_record = is_object || self->records.open_objects == 0;
     json_records_open(&self->records, is_object ? JSON_OBJECT : JSON_LIST, self->offset,
-                      is_object ? line_at(self, self->offset) : self->line);
+                      may_be_record ? line_at(self, self->offset) : self->line);
 }
 
 static bool can_close(const json_walker *self, char closer)
@@ -132,20 +128,13 @@ static bool can_close(const json_walker *self, char closer)
             self->expectation == EXPECT_KEY_OR_CLOSER);
 }
 
-static void close_level(json_walker *self, char closer)
+static void close_level(json_walker *self)
 {
-    uint64_t rows = self->records.rows;
-    bool is_empty = self->offset == self->value_start + 1;
+    uint64_t rows = self->records.rows.count;
+
     if (self->depth-- <= JSON_MAX_DEPTH)
         json_records_close(&self->records, self->offset + 1);
-    if (closer != '}' && is_stray(self) && !is_empty &&
-        self->records.rows == self->rows_before_value)
-        json_records_abandon(&self->records,
-                             record_problem(line_at(self, self->offset),
-                                            TREECOLOR_STATUS_MISSING_FIELD,
-                                            "this list holds no record" NEEDS_KEYS),
-                             self->offset);
-    self->last_row_ended_value = self->depth == 0 && rows == 0 && self->records.rows == 1;
+    self->last_row_ended_value = self->depth == 0 && rows == 0 && self->records.rows.count == 1;
     end_value(self);
 }
 
@@ -153,7 +142,9 @@ static void start_run(json_walker *self, json_run run, uint64_t start)
 {
     self->run = run;
     self->run_start = start;
-    self->run_has_escapes = self->run_holds_array = false;
+    self->run_has_escapes = self->run_holds_array = self->run_is_name = false;
+    self->run_wrappers = 0;
+    self->run_watch = (case_watch){0};
 }
 
 /* In a document, which a person may have typed and where bad syntax costs the whole file, a comma
@@ -192,7 +183,7 @@ static bool take_character(json_walker *self, char c)
     case ')':
         if (!can_close(self, c))
             return false;
-        close_level(self, c);
+        close_level(self);
         return true;
     case ':':
     case ',':
@@ -211,30 +202,36 @@ static bool take_character(json_walker *self, char c)
         return true;
     default:
         start_run(self, RUN_WORD, self->offset);
+        self->run_is_name = is_letter(c);
         return true;
     }
 }
 
-static key key_of(const json_walker *self, extent name)
+static void take_key(json_walker *self, extent name)
 {
     char unescaped[LONGEST_NAME];
-    if (name.end - name.start > LONGEST_NAME)
-        return KEY_OTHER;
-    span text = window_span(view_of(self), name);
-    return key_named(span_trim(self->run_has_escapes ? json_unescape(text, unescaped) : text));
+    span text =
+        name.end - name.start > LONGEST_NAME ? span_of("...") : window_span(view_of(self), name);
+    json_records_name(&self->records,
+                      span_trim(self->run_has_escapes ? json_unescape(text, unescaped) : text));
+}
+
+static void take_scalar(json_walker *self, json_value value)
+{
+    json_records_scalar(&self->records, value,
+                        (string_signs){self->run_holds_array, self->run_watch.place == CASE_SEEN});
+    if (json_records_is_in_tree(&self->records))
+        self->levels[self->depth - 1].is_skipped = true;
+    end_value(self);
 }
 
 static void end_string(json_walker *self, extent inside)
 {
     if (expects_key(self)) {
-        json_records_name(&self->records, key_of(self, inside));
+        take_key(self, inside);
         self->expectation = EXPECT_COLON;
     } else if (!is_skipping(self)) {
-        if (self->run_holds_array)
-            json_records_note_array(&self->records);
-        json_records_scalar(&self->records,
-                            (json_value){inside, JSON_STRING, self->run_has_escapes, false});
-        end_value(self);
+        take_scalar(self, (json_value){inside, JSON_STRING, self->run_has_escapes, false});
     }
 }
 
@@ -249,7 +246,7 @@ static void end_word(json_walker *self, extent word)
         word = window_extent(view_of(self), text);
     }
     if (expects_key(self) && json_is_literal(text)) { /* as Python allows */
-        json_records_name(&self->records, KEY_OTHER);
+        json_records_name(&self->records, text);
         self->expectation = EXPECT_COLON;
         return;
     }
@@ -259,23 +256,32 @@ static void end_word(json_walker *self, extent word)
         break_at(self, text);
         return;
     }
-    json_records_scalar(&self->records, (json_value){.text = word, .kind = JSON_WORD});
-    end_value(self);
+    take_scalar(self, (json_value){.text = word, .kind = JSON_WORD});
 }
 
-static bool ends_word(char c)
+/* A name goes on through its brackets, as in np.int64(3). */
+static bool ends_word(json_walker *self, char c)
 {
-    return !is_digit(c) && (is_space(c) || (c != '\0' && strchr(",:[]{}()\"'", c)));
+    if (is_digit(c))
+        return false;
+    if (self->run_is_name && (c == '(' || (c == ')' && self->run_wrappers > 0))) {
+        self->run_wrappers = c == '(' ? self->run_wrappers + 1 : self->run_wrappers - 1;
+        return false;
+    }
+    return is_space(c) || is_one_of(c, ",:[]{}()\"'");
 }
 
 static const char *walk_string(json_walker *self, const char *at, const char *end)
 {
     self->run_holds_array |= *at == '[' && window_offset(view_of(self), at) == self->run_start;
+    const char *start = at;
     if (self->is_after_backslash && !is_line_end(*at))
         at++;
     self->is_after_backslash = false;
     at = self->kernel->find_on_line(at, end, self->quote, '\\');
     self->offset = window_offset(view_of(self), at);
+    if (json_records_role(&self->records) == KEY_OTHER && !expects_key(self))
+        case_watch_add(&self->run_watch, span_between(start, at));
     if (at == end)
         return at;
     if (*at == '\\') {
@@ -296,7 +302,7 @@ static const char *walk_on(json_walker *self, const char *at, const char *end)
     case RUN_STRING:
         return walk_string(self, at, end);
     case RUN_WORD:
-        while (at < end && !ends_word(*at))
+        while (at < end && !ends_word(self, *at))
             at++;
         self->offset = window_offset(view_of(self), at);
         if (at < end) {
@@ -320,7 +326,7 @@ static const char *walk_on(json_walker *self, const char *at, const char *end)
     self->offset = window_offset(view_of(self), at);
     if (!take_character(self, *at))
         break_at(self, (span){at, 1});
-    self->records.out->prose_lines += self->run == RUN_COMMENT;
+    self->records.rows.out->prose_lines += self->run == RUN_COMMENT;
     return at + 1;
 }
 
@@ -335,8 +341,8 @@ static void finish(json_walker *self)
                   self->is_one_line ? "the line ends in the middle of a JSON value"
                                     : "the file ends in the middle of a JSON value",
                   (span){0});
-    else if (self->is_one_line && self->records.rows == 0)
-        record_add_problem(self->records.out, self->line, TREECOLOR_STATUS_MISSING_FIELD,
+    else if (self->is_one_line && self->records.rows.count == 0)
+        record_add_problem(self->records.rows.out, self->line, TREECOLOR_STATUS_MISSING_FIELD,
                            "the line holds no record" NEEDS_KEYS);
 }
 
@@ -349,14 +355,14 @@ static uint64_t pause_walk(json_walker *self)
     uint64_t length = self->offset - self->run_start;
     bool is_field = self->expectation <= EXPECT_VALUE_OR_CLOSER && !is_skipping(self) &&
                     json_records_role(&self->records) != KEY_OTHER;
-    bool is_kept = length <= LONGEST_NAME || (is_field && length <= self->records.max_record);
+    bool is_kept =
+        length <= LONGEST_NAME || (is_field && length <= self->records.rules->max_record);
     return is_kept && self->run_start < needed ? self->run_start : needed;
 }
 
 uint64_t json_walk(json_walker *self, const window *view, record_list *out)
 {
-    self->records.view = view;
-    self->records.out = out;
+    json_records_resume(&self->records, view, out);
     if (!self->is_broken) {
         const char *at = window_at(view, self->offset);
         while (at < view->end && !self->is_broken && !json_records_failed(&self->records))
@@ -368,6 +374,8 @@ uint64_t json_walk(json_walker *self, const window *view, record_list *out)
             finish(self);
         else if (view->ending == WINDOW_GOES_ON)
             needed = pause_walk(self);
+        else
+            json_rows_release(&self->records.rows);
     }
     self->last_row_ended_value = false; /* that row is handed over, and cannot be withdrawn */
     out->records.failed |= json_records_failed(&self->records);

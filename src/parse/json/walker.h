@@ -5,7 +5,7 @@
 #define PARSE_JSON_WALKER_H
 
 #include "parse/json/records.h"
-#include "parse/rules.h"
+#include "parse/lookalike.h"
 
 enum { JSON_MAX_DEPTH = 256 };
 
@@ -34,9 +34,8 @@ typedef struct json_walker {
     uint64_t line;
     uint64_t lines_counted_to;
     bool is_broken;
-    bool has_had_value;   /* at the top level */
-    uint64_t value_start; /* of the one that is open there */
-    uint64_t rows_before_value;
+    bool has_had_value; /* at the top level */
+
     bool last_row_ended_value; /* and nothing has opened since */
 
     json_expectation expectation;
@@ -47,6 +46,9 @@ typedef struct json_walker {
     uint64_t run_start;
     bool run_has_escapes;
     bool run_holds_array;
+    bool run_is_name;
+    size_t run_wrappers; /* that are open in it */
+    case_watch run_watch;
     bool is_after_backslash;
 
     /* Starting does not zero these two, which would cost much for each line. */

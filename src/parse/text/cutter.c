@@ -1,170 +1,197 @@
 #include "parse/text/cutter.h"
 
 #include "parse/array.h"
+#include "parse/code/syntax.h"
 #include "parse/format.h"
 #include "parse/lines.h"
-#include "parse/text/lexer.h"
-#include "parse/text/words.h"
+#include "parse/text/markup.h"
 
 /* A record stops waiting for its answer after so many lines that add nothing to it. */
 enum { PATIENCE = 64 };
 
 void text_cutter_start(text_cutter *self)
 {
-    *self = (text_cutter){.tokens = self->tokens, .gatherer.awaited = TEXT_NO_FIELD};
+    memset(self, 0, offsetof(text_cutter, line));
+    code_start(&self->code);
 }
 
-/* The line after "Output" is the answer. Past a blank line, only a real verdict is. */
-static bool take_awaited_answer(gatherer *self, const text_line *line)
-{
-    const token *first = token_at(line, 0);
-    answer_rank rank = self->awaited_answer;
-    self->awaited_answer = RANK_NONE;
-    if (line->arrays > 0 || (token_count(line) > 1 && first[1].kind != TOKEN_COMMENT))
-        return false;
-    bool is_heading = self->is_commented || is_filler(first->text) ||
-                      memchr(first->text.at, ':', (size_t)(line->end - first->text.at));
-    bool is_value = first->kind == TOKEN_NUMBER || (first->kind == TOKEN_WORD && !is_heading);
-    if (!is_verdict(answer_parse(first->text)) && !(is_value && self->label_line + 1 == self->line))
-        return false;
-    gather_answer(self, rank, first->text, false);
-    return true;
-}
-
-/* What a line with no array has that bears on whether it is data. */
-typedef struct line_traits {
-    bool has_assertion;
-    bool mentions_tree;
-    bool names_tree;
-    bool gives_x;
-    size_t entries;
-    size_t longest_run; /* of entries with commas between */
-} line_traits;
-
-static line_traits traits_of(const text_line *line)
-{
-    line_traits traits = {0};
-    size_t run = 0;
-    for (size_t i = 0; i < token_count(line); i++) {
-        const token *each = token_at(line, i);
-        bool is_an_entry = each->kind == TOKEN_NUMBER || each->kind == TOKEN_NULL;
-        run = !is_an_entry ? 0 : each->follows_comma ? run + 1 : 1;
-        traits.longest_run = run > traits.longest_run ? run : traits.longest_run;
-        traits.entries += is_an_entry;
-        traits.has_assertion |= each->kind == TOKEN_ASSERT;
-        traits.mentions_tree |= is_tree_word(each);
-        traits.names_tree |= each->kind == TOKEN_NAME_TREE || each->kind == TOKEN_INPUT;
-        traits.gives_x |= each->kind == TOKEN_NUMBER && i > 0 && each[-1].kind == TOKEN_NAME_X;
-    }
-    return traits;
-}
-
-static bool is_prose(const gatherer *self, const text_line *line, const line_traits *traits)
-{
-    if ((traits->names_tree && traits->gives_x) ||
-        (traits->has_assertion && traits->mentions_tree && draft_has(&self->draft, TEXT_TREE)))
-        return false;
-    token_kind first = token_at(line, 0)->kind;
-    bool is_heading = self->is_commented && first == TOKEN_NUMBER &&
-                      !(self->draft.exists && self->draft.is_commented);
-    bool is_stray = token_count(line) == 1 &&
-                    (first == TOKEN_NULL || (first == TOKEN_VERDICT && !follows_record(self)));
-    return line->words > 0 || is_heading || is_stray;
-}
-
-/* Of a line of prose, only two things count: a label at its start, such as "Output:", and an
- * assertion that is left open for the next line. */
-static void take_prose(gatherer *self, const text_line *line)
-{
-    const token *first = token_at(line, 0);
-    span text = span_trim(span_between(first->text.at, line->end));
-    bool goes_on = text.length > 0 && span_end(text)[-1] == '(';
-    if (!goes_on)
-        self->early = (text_answer){0};
-    if ((first->kind >= TOKEN_INPUT && first->kind <= TOKEN_EXPECTED) ||
-        (first->kind == TOKEN_ASSERT && goes_on))
-        gather_tokens(self, line, 1);
-    self->out->prose_lines += first->kind != TOKEN_OUTPUT && first->kind != TOKEN_EXPECTED;
-}
-
-static void take_data(gatherer *self, const text_line *line)
-{
-    self->takes_numbers = line->words == 0;
-    gather_tokens(self, line, token_count(line));
-}
-
-static void take_line_without_array(gatherer *self, const text_line *line)
-{
-    line_traits traits = traits_of(line);
-    /* Three entries, alone or in an assertion, are an array that has no brackets. */
-    if ((traits.entries > 2 && traits.entries == token_count(line)) ||
-        (traits.has_assertion && traits.longest_run > 2 && !traits.mentions_tree))
-        gather_array(self, TOKEN_BROKEN_ARRAY, span_between(token_at(line, 0)->text.at, line->end));
-    else if (is_prose(self, line, &traits))
-        take_prose(self, line);
-    else
-        take_data(self, line);
-}
-
-static void take_line_tokens(gatherer *self, const text_line *line, span text)
-{
-    if (token_count(line) == 0 && span_trim(text).length == 0) {
-        self->draft.fields_ended = true;
-        self->awaited = TEXT_NO_FIELD;
-    } else if (token_count(line) == 0) { /* a fence or a rule: its neighbours count as adjacent */
-        self->draft.last_line += self->draft.last_line + 1 == self->line;
-        self->label_line += self->label_line + 1 == self->line;
-        self->out->prose_lines++;
-    } else if (self->awaited_answer != RANK_NONE && take_awaited_answer(self, line)) {
-        return;
-    } else if (line->arrays == 0) {
-        take_line_without_array(self, line);
-    } else {
-        take_data(self, line);
-    }
-    if (self->early.verdict == ANSWER_UNREADABLE) /* its text does not outlast the line */
-        self->early = (text_answer){0};
-}
-
-/* Ends an array that never closed. A lone [ opened a list of records, and is nothing itself. */
-static void abandon_array(gatherer *self)
+/* Ends a list that never closed. A lone [ opened a list of records, and is nothing itself. */
+static void abandon_list(gatherer *self)
 {
     text_draft *draft = &self->draft;
-    self->array_closer = '\0';
+    self->list_closer = '\0';
     if (!draft_is_too_long(draft, self->max_record) && !draft->has_names &&
-        span_trim(window_span(self->view, draft->fields[TEXT_TREE])).length == 1)
-        draft->exists = false;
+        span_trim(window_span(self->view, draft->fields[KEY_TREE])).length == 1)
+        self->state = NO_RECORD;
     draft_spoil(draft, "the array has no closing bracket");
 }
 
-static bool goes_on_array(span piece, const null_spelling *null)
+static bool goes_on_list(span piece, const null_spelling *null)
 {
-    bool has_entry = *piece.at == ',' || *piece.at == '"' || *piece.at == '\'' ||
-                     starts_like_array(piece) ||
+    bool has_entry = *piece.at == ',' || is_quote(*piece.at) || starts_like_array(piece) ||
                      (null->is_given && span_starts_with(piece, null->text));
     return has_entry && !memchr(piece.at, '=', piece.length);
 }
 
-/* Takes as much of the line as belongs to an array from the lines before, and returns the rest. */
-static const char *continue_array(gatherer *self, const parse_rules *rules, const char *at)
+/* Takes as much of the line as belongs to a list from the lines before, and returns the rest. */
+static const char *continue_list(gatherer *self, const parse_rules *rules, const char *at)
 {
     const char *end = self->view->lines_end;
-    const char *stop = rules->kernel->find_on_line(at, end, self->array_closer, '[');
+    const char *stop = rules->kernel->find_on_line(at, end, self->list_closer, '[');
     span piece = span_trim(span_between(at, stop));
-    bool is_closed = stop < end && *stop == self->array_closer;
+    bool is_closed = stop < end && *stop == self->list_closer;
     bool meets_opener = stop < end && *stop == '[';
     bool goes_on =
-        piece.length == 0 ? is_closed : !meets_opener && goes_on_array(piece, &rules->null);
-    if (!goes_on || self->draft.is_commented) { /* a # that starts a line is no missing child */
-        abandon_array(self);
+        piece.length == 0 ? is_closed : !meets_opener && goes_on_list(piece, &rules->null);
+    if (!goes_on || self->draft_has_mark) { /* a # that starts a line is no missing child */
+        abandon_list(self);
         return at;
     }
     stop += is_closed;
-    self->draft.whole.end = self->draft.fields[TEXT_TREE].end = window_offset(self->view, stop);
+    self->draft.whole.end = self->draft.fields[KEY_TREE].end = window_offset(self->view, stop);
     self->draft.last_line = self->line;
     if (is_closed)
-        self->array_closer = '\0';
+        self->list_closer = '\0';
     return stop;
+}
+
+static void follow_comment(text_cutter *self, span text)
+{
+    self->is_in_comment = (self->is_in_comment || span_starts_with(text, "/*")) &&
+                          !memmem(text.at, text.length, "*/", 2);
+}
+
+/* Finds whether the line is commented out, and where its text starts. */
+static code_line look_at_line(text_cutter *self, span text)
+{
+    const char *end = span_end(text);
+    code_line line = {text, self->gatherer.line, 0, self->is_in_comment};
+    self->gatherer.has_mark = false;
+    if (!self->is_in_comment && text.length > 0 &&
+        (is_digit(*text.at) || is_one_of(*text.at, "[r")))
+        return line;
+    const char *first = skip_markup(text.at, end);
+    const char *at = skip_blanks(text.at, end);
+    self->gatherer.has_mark = first < end && is_one_of(*first, "#/");
+    line.is_commented |= self->gatherer.has_mark;
+    follow_comment(self, span_between(at, end));
+    while (line.is_commented && at < end && is_one_of(*at, "#/*"))
+        at++;
+    line.text = span_between(skip_blanks(at, end), end);
+    line.indent = (size_t)(line.text.at - text.at);
+    return line;
+}
+
+static bool is_fence(span line)
+{
+    return span_starts_with(line, "```") || span_starts_with(line, "~~~");
+}
+
+static bool is_code(const text_cutter *self, const parse_rules *rules, const code_line *line)
+{
+    const text_line *facts = &self->line;
+    bool is_in_code = self->is_in_code[line->is_commented];
+    bool is_open = is_in_code && code_is_open(&self->code, line->is_commented);
+    bool has_record = self->gatherer.state != NO_RECORD;
+    if (line->text.length == 0 || is_fence(line->text) ||
+        (!is_open &&
+         (facts->is_surely_data || (facts->starts_with_fields && (!is_in_code || has_record)))))
+        return false;
+    line_syntax syntax = syntax_of(rules, line->text);
+    return syntax == SYNTAX_CODE || (syntax == SYNTAX_EITHER && is_in_code);
+}
+
+static bool has_fact(const text_line *line, fact_kind least, fact_kind most)
+{
+    for (size_t i = 0; i < fact_count(line); i++)
+        if (fact_at(line, i)->kind >= least && fact_at(line, i)->kind <= most)
+            return true;
+    return false;
+}
+
+static void pass_stray_to_code(text_cutter *self)
+{
+    stray *loose = &self->gatherer.stray;
+    if (loose->line > 0)
+        code_take_verdict(&self->code, loose->verdict, loose->is_labelled, loose->line - 1);
+    loose->line = 0;
+}
+
+static void take_data(text_cutter *self, const code_line *line)
+{
+    gatherer *to = &self->gatherer;
+    const text_line *facts = &self->line;
+    if (self->code.is_used && (has_fact(facts, FACT_INPUT, FACT_TREE) || is_fence(line->text))) {
+        code_write_cases(&self->code, line->is_commented, to->out);
+        self->is_in_code[true] = false;
+        self->is_in_code[false] &= line->is_commented;
+    }
+    /* A number after a comment's mark is a heading, unless it goes on with a record there. */
+    bool is_heading = line->is_commented && fact_count(facts) > 0 &&
+                      fact_at(facts, 0)->kind == FACT_NUMBER && !to->is_awaiting &&
+                      !(to->state != NO_RECORD && to->draft_is_commented);
+    to->is_among_code = self->is_in_code[false] || self->is_in_code[true];
+    if (!is_heading)
+        gather_line(to, facts);
+    to->out->prose_lines += (facts->is_prose || is_heading) && self->offset >= self->read_to;
+    if (to->is_among_code)
+        pass_stray_to_code(self);
+}
+
+/* The comment that ends a line of code may hold a verdict, or a list of its own. */
+static void take_comment(text_cutter *self, const parse_rules *rules, span comment)
+{
+    text_line *facts = &self->line;
+    follow_comment(self, comment);
+    text_line_read(facts, rules->kernel, comment.at + 1, span_end(comment));
+    const fact *first = fact_count(facts) > 0 ? fact_at(facts, 0) : NULL;
+    if (has_fact(facts, FACT_LIST, FACT_TREE)) {
+        self->gatherer.is_commented = true;
+        code_write_cases(&self->code, true, self->gatherer.out);
+        gather_line(&self->gatherer, facts);
+        self->gatherer.draft_is_bindings = false;
+    } else if (first && first->value.at && is_verdict(answer_parse(first->value)) &&
+               (first->kind >= FACT_VERDICT ||
+                (first->kind == FACT_NUMBER && fact_count(facts) == 1))) {
+        bool is_lone = fact_count(facts) == 1 && !facts->has_rest &&
+                       (first->kind == FACT_VERDICT || first->kind == FACT_ANSWER);
+        code_take_comment(&self->code, is_lone ? answer_parse(first->value) : ANSWER_NONE);
+    } else if (has_fact(facts, FACT_DOUBT, FACT_DOUBT)) {
+        code_take_comment(&self->code, ANSWER_NONE);
+    }
+}
+
+/* Fields such as "n = 3" may turn out to be the first lines of some code. Returns whether the
+ * reading has gone back to them. */
+static bool reread_as_code(text_cutter *self, const code_line *line)
+{
+    gatherer *to = &self->gatherer;
+    if (to->state == NO_RECORD || !to->draft_is_bindings ||
+        to->draft_is_commented != line->is_commented || to->draft_start < self->read_to ||
+        draft_is_too_long(&to->draft, to->max_record))
+        return false;
+    self->read_to = self->offset;
+    self->offset = to->draft_start;
+    to->line = to->draft.line;
+    to->state = NO_RECORD;
+    to->is_awaiting = false;
+    if (to->stray.line > to->line)
+        to->stray.line = 0;
+    return true;
+}
+
+static void take_code(text_cutter *self, const parse_rules *rules, const code_line *line)
+{
+    gatherer *to = &self->gatherer;
+    to->is_among_code = true;
+    gather_finish(to);
+    pass_stray_to_code(self);
+    entry_id entries = ledger_end(&self->code.context.ledger);
+    span comment = code_read_line(&self->code, rules, line, to->out);
+    to->out->prose_lines +=
+        entries == ledger_end(&self->code.context.ledger) && self->offset >= self->read_to;
+    if (comment.length > 1)
+        take_comment(self, rules, comment);
 }
 
 static void read_line(text_cutter *self, const parse_rules *rules)
@@ -172,16 +199,25 @@ static void read_line(text_cutter *self, const parse_rules *rules)
     gatherer *to = &self->gatherer;
     const char *start = window_at(to->view, self->offset);
     const char *end = to->view->lines_end;
-    const char *first = is_digit(*start) || *start == '[' ? start : skip_markup(start, end);
-    to->is_commented = first < end && (*first == '#' || *first == '/');
-    to->has_named = false;
+    const char *at = to->list_closer ? continue_list(to, rules, start) : start;
+    text_line_read(&self->line, rules->kernel, at, end);
+    const char *line_end = self->line.end;
+    code_line line = look_at_line(self, span_between(at, line_end));
+    to->line_start = self->offset;
+    to->is_commented = line.is_commented;
 
-    const char *at = to->array_closer ? continue_array(to, rules, start) : start;
-    text_lex(rules->kernel, at, end, to->awaited == TEXT_TREE, &self->tokens);
-    if (at == start || token_count(&self->tokens) > 0)
-        take_line_tokens(to, &self->tokens, span_between(at, self->tokens.end));
-    self->offset = window_offset(to->view, skip_line_end(self->tokens.end, end));
-    if (++to->line - to->draft.last_line > PATIENCE && to->draft.exists)
+    if (at == start && is_code(self, rules, &line)) {
+        self->is_in_code[true] = line.is_commented;
+        self->is_in_code[false] |= !line.is_commented;
+        if (reread_as_code(self, &line))
+            return;
+        take_code(self, rules, &line);
+    } else if (at == start || line.text.length > 0) {
+        take_data(self, &line);
+        to->draft_is_bindings &= at == start || self->line.is_markup || self->line.is_bindings;
+    }
+    self->offset = window_offset(to->view, skip_line_end(line_end, end));
+    if (++to->line - to->draft.last_line > PATIENCE && to->state != NO_RECORD)
         gather_finish(to);
 }
 
@@ -193,9 +229,10 @@ static void skip_endless_line(text_cutter *self, const kernel *with)
     const char *at = window_at(to->view, self->offset);
     const char *end = to->view->end;
     if (!self->is_skipping_line) {
-        if (!to->array_closer)
-            gather_array(to, TOKEN_BROKEN_ARRAY, (span){at, 1});
-        to->array_closer = '\0';
+        code_write_cases(&self->code, false, to->out);
+        if (!to->list_closer)
+            gather_broken_list(to, (span){at, 1});
+        to->list_closer = '\0';
         to->draft.status = TREECOLOR_STATUS_TOO_LARGE;
         to->draft.cause = CAUSE_TOO_LONG;
     }
@@ -205,11 +242,26 @@ static void skip_endless_line(text_cutter *self, const kernel *with)
     self->offset = window_offset(to->view, skip_line_end(at, end));
 }
 
+static void finish(text_cutter *self, window_ending ending)
+{
+    gatherer *to = &self->gatherer;
+    if (ending == WINDOW_ENDS && to->list_closer)
+        abandon_list(to);
+    if (ending == WINDOW_ENDS || (!to->list_closer && is_filled(to->draft.fields[KEY_TREE]) &&
+                                  is_filled(to->draft.fields[KEY_X])))
+        gather_finish(to);
+    if (to->has_had_record)
+        gather_report_stray(to);
+    if (self->code.is_used && ending == WINDOW_ENDS)
+        code_finish(&self->code, to->out);
+    else if (self->code.is_used)
+        code_write_cases(&self->code, true, to->out);
+}
+
 uint64_t text_cut(void *state, const parse_rules *rules, const window *view, record_list *out)
 {
     text_cutter *self = state;
     gatherer *to = &self->gatherer;
-    const text_draft *draft = &to->draft;
     to->view = view;
     to->out = out;
     to->max_record = rules->max_record;
@@ -220,20 +272,19 @@ uint64_t text_cut(void *state, const parse_rules *rules, const window *view, rec
         read_line(self, rules);
     if (!self->is_skipping_line && window_has_endless_line(view, rules->max_record))
         skip_endless_line(self, rules->kernel);
+    if (view->ending != WINDOW_GOES_ON)
+        finish(self, view->ending);
 
-    if (view->ending == WINDOW_ENDS && to->array_closer)
-        abandon_array(to);
-    bool is_whole = !to->array_closer && draft_has(draft, TEXT_TREE) && draft_has(draft, TEXT_X);
-    if (view->ending == WINDOW_ENDS || (view->ending == WINDOW_BREAKS_OFF && is_whole))
-        gather_finish(to);
-    out->records.failed |= self->tokens.tokens.failed;
-    bool needs_draft = draft->exists && !draft_is_too_long(draft, rules->max_record);
-    return needs_draft ? draft->whole.start : self->offset;
+    out->records.failed |= text_line_failed(&self->line) || code_failed(&self->code);
+    bool needs_draft = to->state != NO_RECORD && !draft_is_too_long(&to->draft, rules->max_record);
+    return needs_draft ? to->draft_start : self->offset;
 }
 
 void text_cutter_free(void *state)
 {
-    buffer_free(&((text_cutter *)state)->tokens.tokens);
+    text_cutter *self = state;
+    text_line_free(&self->line);
+    code_free(&self->code);
 }
 
 /* It takes whatever no other format has, and reads titles for itself. */
@@ -252,7 +303,7 @@ static void start_text(void *state, const opening *file)
 static bool is_between_records(const void *state, uint64_t lines_end)
 {
     (void)lines_end;
-    return !((const text_cutter *)state)->gatherer.draft.exists;
+    return ((const text_cutter *)state)->gatherer.state == NO_RECORD;
 }
 
 const format text_format = {.kind = FORMAT_TEXT,

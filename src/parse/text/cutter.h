@@ -1,17 +1,22 @@
-/* Cuts what people copy from LeetCode into records: an array, n and x, by position or by name, and
- * perhaps an answer, among labels, markup and prose. This part decides what each line is. */
+/* Cuts what people copy from LeetCode, and from their own tests, into records. This part only says
+ * who reads each line: the code reader, or else the gatherer, by the grammar in facts.h. */
 #ifndef PARSE_TEXT_CUTTER_H
 #define PARSE_TEXT_CUTTER_H
 
-#include "parse/rules.h"
+#include "parse/code/reader.h"
 #include "parse/text/gatherer.h"
 
 /* Start it with text_cutter_start, any number of times, from zeroed. */
 typedef struct text_cutter {
-    uint64_t offset; /* of the next line */
+    uint64_t offset;  /* of the next line */
+    uint64_t read_to; /* lines before this are being read for the second time, as code */
     bool is_skipping_line;
-    text_line tokens;
+    bool is_in_comment; /* one that spans lines */
+    bool is_in_code[2]; /* the second is for lines that are commented out */
     gatherer gatherer;
+
+    text_line line;
+    code_reader code;
 } text_cutter;
 
 void text_cutter_start(text_cutter *self);

@@ -6,42 +6,26 @@
 #include "parse/record.h"
 #include "parse/window.h"
 
-/* In the order of TOKEN_NAME_TREE, TOKEN_NAME_N and TOKEN_NAME_X. */
-typedef enum text_field { TEXT_TREE, TEXT_N, TEXT_X, TEXT_NO_FIELD } text_field;
-
-/* Where an answer came from. A later one replaces an earlier only if it ranks higher. */
-typedef enum answer_rank { RANK_NONE, RANK_ASSERTED, RANK_OUTPUT, RANK_EXPECTED } answer_rank;
-
-typedef struct text_answer {
-    answer_rank rank;
-    answer verdict;
-    bool is_negated; /* by an assertion, whose comparison may be on a later line */
-    extent text;     /* of an unreadable one */
-} text_answer;
-
 typedef struct text_draft {
-    bool exists;
-    bool fields_ended;
+    unsigned seen;         /* a bit for the tree, n and x, once a name or a value has come */
+    extent fields[KEY_ID]; /* empty if there is no value */
+    extent tree_name;      /* unless it is ours */
+    extent argument;       /* the name of a further one */
+    bool has_list_argument;
     bool has_names;
-    bool is_commented;
-    unsigned seen;                /* a bit for each field whose name or value has come */
-    extent fields[TEXT_NO_FIELD]; /* empty if there is no value */
-    extent whole;
-    text_answer answer;
-    treecolor_status status;
+    key answer_rank; /* KEY_OTHER if there is no answer */
+    extent answer;
+    uint64_t doubt_line;     /* from 1: a verdict stands there in prose */
+    treecolor_status status; /* with `cause`, what is wrong with it */
     const char *cause;
+    extent whole;
     uint64_t line;
     uint64_t last_line;
 } text_draft;
 
-static inline bool draft_has(const text_draft *self, text_field field)
+static inline bool is_filled(extent range)
 {
-    return self->exists && self->fields[field].end > self->fields[field].start;
-}
-
-static inline bool draft_takes(const text_draft *self, text_field field)
-{
-    return self->exists && !self->fields_ended && !(self->seen >> field & 1);
+    return range.end > range.start;
 }
 
 /* The text of a draft that is too long is let go, and must not be read. */
@@ -54,7 +38,8 @@ static inline bool draft_is_too_long(const text_draft *self, uint64_t max_record
 /* Makes it a `syntax` row. Only the first cause is kept. */
 void draft_spoil(text_draft *self, const char *cause);
 
-/* Adds its record, unless it has nothing but names, and leaves no draft. */
-void draft_finish(text_draft *self, const window *view, uint64_t max_record, record_list *out);
+/* Adds its rows, and returns true; or returns false if it has nothing but names. */
+bool draft_finish(const text_draft *self, const window *view, uint64_t max_record,
+                  record_list *out);
 
 #endif

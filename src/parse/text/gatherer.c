@@ -1,244 +1,332 @@
 #include "parse/text/gatherer.h"
 
-#include "parse/text/assertion.h"
+#include "parse/array.h"
+
+/* A verdict in prose casts doubt on a record that ended at most so many lines before. */
+enum { DOUBT_REACH = 3 };
+
+typedef enum action {
+    PASS,
+    FINISH, /* the record */
+    CLOSE,  /* its fields */
+    BEGIN,  /* another record, with this field */
+    ADD,    /* this field; if the record has it already, BEGIN */
+    TREE,   /* BEGIN, unless this list is a further argument */
+    EXTRA,  /* a number after x: an answer, or else one too many */
+    ANSWER,
+    BARE, /* ANSWER, if the record has only just ended */
+    STRAY,
+    DOUBT,
+    CELL
+} action;
+
+/* clang-format off */
+static const action actions[GATHERER_STATES][FACT_KINDS] = {
+/*                   blank  input   own tree list   tree   field  number verdict answer  doubt  cell */
+    [NO_RECORD]   = {PASS,  PASS,   PASS,    BEGIN, BEGIN, BEGIN, BEGIN, STRAY,  STRAY,  DOUBT, PASS},
+    [NAMES_ONLY]  = {CLOSE, FINISH, PASS,    ADD,   ADD,   ADD,   ADD,   STRAY,  ANSWER, DOUBT, CELL},
+    [LOST_LIST]   = {CLOSE, FINISH, FINISH,  BEGIN, BEGIN, ADD,   ADD,   BARE,   ANSWER, PASS,  CELL},
+    [NEEDS_X]     = {CLOSE, FINISH, FINISH,  BEGIN, TREE,  ADD,   ADD,   BARE,   ANSWER, DOUBT, CELL},
+    [WHOLE]       = {CLOSE, FINISH, FINISH,  BEGIN, TREE,  ADD,   EXTRA, BARE,   ANSWER, DOUBT, CELL},
+    [FIELDS_OVER] = {PASS,  FINISH, FINISH,  BEGIN, BEGIN, BEGIN, BEGIN, STRAY,  ANSWER, DOUBT, CELL},
+};
+/* clang-format on */
 
 void gather_finish(gatherer *self)
 {
-    draft_finish(&self->draft, self->view, self->max_record, self->out);
-    self->awaited = TEXT_NO_FIELD;
-    self->awaited_answer = RANK_NONE;
+    /* In code, an n or an x without a list is some variable. */
+    bool is_variable =
+        self->is_among_code && !is_filled(self->draft.fields[KEY_TREE]) && !self->draft.cause;
+    if (self->state != NO_RECORD && !is_variable)
+        self->has_had_record |= draft_finish(&self->draft, self->view, self->max_record, self->out);
+    self->state = NO_RECORD;
+    self->is_awaiting = false;
 }
 
-static void begin(gatherer *self, span first)
+void gather_report_stray(gatherer *self)
 {
-    gather_finish(self);
-    if (self->stray_line > 0)
-        record_add_problem(
-            self->out, self->stray_line - 1, TREECOLOR_STATUS_MISSING_FIELD,
-            "this answer has no record before it; each answer must follow its record, "
-            "or all of them are shifted");
-    uint64_t start = window_offset(self->view, first.at);
-    self->draft = (text_draft){.exists = true,
-                               .is_commented = self->is_commented,
-                               .whole = {start, start},
-                               .answer = self->early,
-                               .line = self->line,
-                               .last_line = self->line};
-    if (self->early.verdict == ANSWER_UNREADABLE) /* its text must be kept too */
-        self->draft.whole.start = self->early.text.start;
-    self->early = (text_answer){0};
-    self->stray_line = 0;
-    self->has_named = false;
+    if (self->stray.line > 0 && self->stray.verdict != ANSWER_NONE)
+        record_add_problem(self->out, self->stray.line - 1, TREECOLOR_STATUS_MISSING_FIELD,
+                           "this answer has no record of its own before it; each answer must "
+                           "follow its record, or all of them are shifted");
+    self->stray.line = 0;
+}
+
+static bool has(const gatherer *self, key field)
+{
+    return self->draft.seen >> field & 1;
 }
 
 static bool is_on_this_line(const gatherer *self)
 {
-    return self->draft.exists && self->draft.last_line == self->line;
+    return self->draft.last_line == self->line;
 }
 
-static void set_value(gatherer *self, text_field field, span text)
+static void open_draft(gatherer *self, uint64_t start)
 {
-    text_draft *draft = &self->draft;
-    draft->seen |= 1U << field;
-    draft->fields[field] = window_extent(self->view, text);
-    draft->whole.end = draft->fields[field].end;
-    draft->last_line = self->line;
-    self->awaited = TEXT_NO_FIELD;
-    self->takes_numbers = true;
+    self->draft = (text_draft){.answer_rank = KEY_OTHER,
+                               .whole = {start, start},
+                               .line = self->line,
+                               .last_line = self->line};
+    self->draft_start = self->line_start;
+    self->draft_is_commented = self->is_commented;
+    self->draft_has_mark = self->has_mark;
+    self->draft_is_bindings = true;
 }
 
-static text_answer answer_in(const gatherer *self, answer_rank rank, span text, bool is_negated)
+static void begin(gatherer *self, const fact *first)
 {
-    answer given = answer_parse(text);
-    return (text_answer){
-        .rank = given == ANSWER_NONE ? RANK_NONE : rank,
-        .verdict = is_verdict(given) ? answer_of((given == ANSWER_TRUE) != is_negated) : given,
-        .text = window_extent(self->view, text)};
+    gather_finish(self);
+    const stray *above = &self->stray;
+    self->has_answer_above = above->line == self->line && above->line > 0 && above->is_commented &&
+                             above->verdict != ANSWER_NONE && !self->is_commented;
+    gather_report_stray(self);
+    open_draft(self,
+               first->value.at ? window_offset(self->view, first->value.at) : self->line_start);
 }
 
-void gather_answer(gatherer *self, answer_rank rank, span text, bool is_negated)
+static key field_of(const gatherer *self, const fact *given)
 {
-    text_answer given = answer_in(self, rank, text, is_negated);
-    self->awaited_answer = RANK_NONE;
-    if (!self->draft.exists) {
-        if (is_verdict(given.verdict) && self->stray_line == 0)
-            self->stray_line = self->line + 1;
-    } else if (given.rank > self->draft.answer.rank) {
-        self->draft.answer = given;
-        self->draft.last_line = self->line;
-    }
+    if (given->kind == FACT_NUMBER)
+        return has(self, KEY_N) || has(self, KEY_X) ? KEY_X : KEY_N;
+    return given->kind == FACT_FIELD ? given->key : KEY_TREE;
 }
 
-static void take_name(gatherer *self, const token *name, bool line_has_array)
+static void set_tree(gatherer *self, const fact *given)
 {
-    text_field field = (text_field)name->kind;
-    /* A line with a tree of its own gives no field to the tree of an earlier line. */
-    bool starts_afresh =
-        line_has_array && draft_has(&self->draft, TEXT_TREE) && !is_on_this_line(self);
-    if (starts_afresh || !draft_takes(&self->draft, field))
-        begin(self, name->text);
-    self->draft.seen |= 1U << field;
-    self->draft.has_names = self->has_named = true;
-    self->draft.last_line = self->line;
-    self->awaited = field;
-}
-
-void gather_array(gatherer *self, token_kind kind, span text)
-{
-    if ((self->awaited == TEXT_N || self->awaited == TEXT_X) && is_on_this_line(self)) {
-        set_value(self, self->awaited, text);
-        return;
-    }
-    if (self->awaited != TEXT_TREE &&
-        !(draft_takes(&self->draft, TEXT_TREE) && self->draft.has_names))
-        begin(self, text);
-    set_value(self, TEXT_TREE, text);
-    if (kind == TOKEN_BROKEN_ARRAY)
+    if (given->name.at)
+        self->draft.tree_name = window_extent(self->view, given->name);
+    if (given->form == TOKEN_OPEN_LIST)
+        self->list_closer = closer_of(*given->value.at);
+    else if (given->form == TOKEN_BROKEN_LIST)
         draft_spoil(&self->draft, "the array lacks a bracket; it must stand between [ and ]");
-    else if (kind == TOKEN_OPEN_ARRAY)
-        self->array_closer = *text.at == '[' ? ']' : '}';
+    else if (given->form != TOKEN_LIST)
+        draft_spoil(&self->draft, "the tree must be an array, between [ and ]");
 }
 
-static void take_bare_answer(gatherer *self, span text)
-{
-    gather_answer(self, RANK_OUTPUT, text, self->draft.answer.is_negated);
-    self->draft.fields_ended = true;
-}
-
-static void take_number(gatherer *self, span text, bool is_alone)
+static void set_field(gatherer *self, key field, const fact *given)
 {
     text_draft *draft = &self->draft;
-    if (self->awaited != TEXT_NO_FIELD) {
-        if (self->awaited == TEXT_TREE)
-            draft_spoil(draft, "the tree must be an array, between [ and ]");
-        set_value(self, self->awaited, text);
-    } else if (!self->takes_numbers) {
-        return;
-    } else if (draft_takes(draft, TEXT_X) && !self->has_named) {
-        set_value(self, draft_takes(draft, TEXT_N) ? TEXT_N : TEXT_X, text);
-    } else if (is_alone && follows_record(self) && is_verdict(answer_parse(text))) {
-        take_bare_answer(self, text);
-    } else if (is_on_this_line(self)) {
-        draft_spoil(draft, "there is a number that is neither n nor x; remove it, or name it");
+    draft->has_names |= given->kind == FACT_TREE || given->kind == FACT_FIELD;
+    draft->last_line = self->line;
+    if (field == KEY_OTHER) {
+        draft->argument = window_extent(self->view, given->name);
+        draft->has_list_argument |= given->form <= TOKEN_BROKEN_LIST;
     } else {
-        begin(self, text);
-        set_value(self, TEXT_N, text);
+        draft->seen |= 1U << field;
+        draft->fields[field] = window_extent(self->view, given->value);
+        draft->whole.end = draft->fields[field].end;
     }
+    if (field == KEY_TREE)
+        set_tree(self, given);
+    if (has(self, KEY_TREE))
+        self->state = has(self, KEY_X) ? WHOLE : NEEDS_X;
+    else
+        self->state = draft->has_names ? NAMES_ONLY : LOST_LIST;
 }
 
-static bool is_value(const token *each)
+static void begin_with(gatherer *self, const fact *given)
 {
-    return each && (each->kind == TOKEN_ARRAY || each->kind == TOKEN_WORD ||
-                    (each->kind >= TOKEN_NUMBER && each->kind <= TOKEN_VERDICT));
+    begin(self, given);
+    set_field(self, field_of(self, given), given);
 }
 
-/* Whether an answer at `index` stands before its record, as in "expected: true, root = [...]". */
-static bool leads_its_record(const gatherer *self, const text_line *line, size_t index)
+static void take_stray(gatherer *self, const fact *given)
+{
+    answer verdict = answer_parse(given->value);
+    if (!is_verdict(verdict))
+        return;
+    gather_finish(self);
+    if (self->has_had_record)
+        gather_report_stray(self);
+    if (self->stray.line == 0 || self->stray.verdict == ANSWER_NONE)
+        self->stray =
+            (stray){self->line + 1, verdict, given->kind == FACT_ANSWER, self->is_commented};
+}
+
+static void take_answer(gatherer *self, const fact *given)
+{
+    text_draft *draft = &self->draft;
+    key rank = given->kind == FACT_ANSWER ? given->key : KEY_OUTPUT;
+    if (rank == draft->answer_rank ||
+        (self->has_answer_above && self->is_commented && !is_on_this_line(self))) {
+        take_stray(self, given);
+        return;
+    }
+    if (rank < draft->answer_rank && answer_parse(given->value) != ANSWER_NONE) {
+        draft->answer_rank = rank;
+        draft->answer = window_extent(self->view, given->value);
+        draft->last_line = self->line;
+    }
+    if (self->state != NAMES_ONLY || given->kind != FACT_ANSWER)
+        self->state = FIELDS_OVER;
+}
+
+static void take_extra(gatherer *self, const fact *given, bool is_alone)
 {
     if (is_on_this_line(self))
-        return false;
-    for (size_t i = index; i < token_count(line) && token_at(line, i)->kind != TOKEN_INPUT; i++)
-        if (is_array_token(token_at(line, i)->kind))
-            return true;
-    return false;
-}
-
-/* These two return whether they took the next token as well. */
-
-static bool take_label(gatherer *self, const text_line *line, size_t index)
-{
-    const token *label = token_at(line, index);
-    const token *value = index + 1 < token_count(line) ? label + 1 : NULL;
-    answer_rank rank = label->kind == TOKEN_EXPECTED ? RANK_EXPECTED : RANK_OUTPUT;
-    if (is_value(value) && leads_its_record(self, line, index + 2)) {
-        gather_finish(self);
-        self->early = answer_in(self, rank, value->text, false);
-        return true;
-    }
-    /* Among the named fields of one line, the answer may stand anywhere. */
-    self->draft.fields_ended |= !(is_on_this_line(self) && draft_takes(&self->draft, TEXT_X));
-    self->awaited = TEXT_NO_FIELD;
-    self->awaited_answer = value ? RANK_NONE : rank;
-    self->label_line = self->line;
-    if (is_value(value))
-        gather_answer(self, rank, value->text, false);
-    return is_value(value);
-}
-
-static bool take_comparison(gatherer *self, const token *sign, const token *value, bool is_claimed)
-{
-    bool has_literal = value && (value->kind == TOKEN_VERDICT || value->kind == TOKEN_NUMBER);
-    if (is_claimed || !self->draft.exists)
-        return has_literal;
-    bool is_negated = self->draft.answer.is_negated != (sign->kind == TOKEN_DIFFERS);
-    if (self->draft.answer.rank == RANK_ASSERTED)
-        self->draft.answer = (text_answer){0};
-    if (has_literal)
-        gather_answer(self, RANK_OUTPUT, value->text, is_negated);
-    self->draft.fields_ended = true;
-    return has_literal;
-}
-
-static void take_assertion(gatherer *self, const text_line *line, size_t index)
-{
-    claim made = read_claim(line, index);
-    self->early = (text_answer){.rank = made.verdict == ANSWER_NONE ? RANK_NONE : RANK_ASSERTED,
-                                .verdict = made.verdict,
-                                .is_negated = made.is_negated};
-    self->takes_numbers = false;
-}
-
-/* In "assert f(root, 3, 1)", the tree of an earlier line stands where its name does. */
-static void take_tree_by_name(gatherer *self)
-{
-    if (self->draft.answer.rank == RANK_NONE)
-        self->draft.answer = self->early;
-    self->early = (text_answer){0};
-    self->draft.fields_ended = false;
-    self->draft.last_line = self->line;
-    self->takes_numbers = true;
-}
-
-static void take_word(gatherer *self, const token *word, const token *next, bool is_claimed)
-{
-    if (word->kind == TOKEN_COMMENT)
-        return;
-    bool is_answer = word->kind == TOKEN_VERDICT && !is_claimed && self->takes_numbers &&
-                     follows_record(self) && !(next && next->kind == TOKEN_WORD);
-    if (self->awaited == TEXT_N || self->awaited == TEXT_X)
-        set_value(self, self->awaited, word->text);
-    else if (is_answer)
-        take_bare_answer(self, word->text);
+        draft_spoil(&self->draft,
+                    "there is a number that is neither n nor x; remove it or name it, or give the "
+                    "table a header and use --field");
+    else if (is_alone && self->draft.last_line + 1 == self->line &&
+             is_verdict(answer_parse(given->value)))
+        take_answer(self, given);
     else
-        self->takes_numbers = false;
+        begin_with(self, given);
 }
 
-void gather_tokens(gatherer *self, const text_line *line, size_t count)
+static void take_doubt(gatherer *self)
 {
-    bool is_claimed = false; /* an assertion has read the rest of the line for its answer */
-    for (size_t i = 0; i < count; i++) {
-        const token *each = token_at(line, i);
-        const token *next = i + 1 < token_count(line) ? each + 1 : NULL;
-        if (each->kind <= TOKEN_NAME_X) {
-            take_name(self, each, line->arrays > 0);
-        } else if (is_array_token(each->kind)) {
-            gather_array(self, each->kind, each->text);
-        } else if (each->kind == TOKEN_NUMBER) {
-            take_number(self, each->text, count == 1);
-        } else if (each->kind == TOKEN_INPUT) {
-            gather_finish(self);
-        } else if (each->kind == TOKEN_OUTPUT || each->kind == TOKEN_EXPECTED) {
-            i += take_label(self, line, i);
-        } else if (each->kind == TOKEN_EQUALS || each->kind == TOKEN_DIFFERS) {
-            i += take_comparison(self, each, next, is_claimed);
-        } else if (each->kind == TOKEN_ASSERT) {
-            take_assertion(self, line, i);
-            is_claimed = true;
-        } else if (is_claimed && line->arrays == 0 && is_tree_word(each) &&
-                   draft_has(&self->draft, TEXT_TREE)) {
-            take_tree_by_name(self);
-        } else {
-            take_word(self, each, next, is_claimed);
+    if (self->state == NO_RECORD && self->stray.line == 0)
+        self->stray = (stray){.line = self->line + 1};
+    else if (self->state != NO_RECORD && self->line - self->draft.last_line <= DOUBT_REACH)
+        self->draft.doubt_line = self->line + 1;
+}
+
+static void spoil_as_row(gatherer *self)
+{
+    draft_spoil(&self->draft, "this is a row of a table, which is not read by position; put the "
+                              "table first in its file, under a header, and name its columns with "
+                              "--field");
+}
+
+static void take_fact(gatherer *self, const fact *given, bool is_alone)
+{
+    switch (actions[self->state][given->kind]) {
+    case PASS:
+        break;
+    case FINISH:
+        gather_finish(self);
+        break;
+    case CLOSE:
+        self->state = FIELDS_OVER;
+        break;
+    case TREE:
+        if (given->name.at && is_on_this_line(self) && !(has(self, KEY_N) && has(self, KEY_X)))
+            set_field(self, KEY_OTHER, given);
+        else
+            begin_with(self, given);
+        break;
+    case ADD:
+        if (!has(self, field_of(self, given))) {
+            set_field(self, field_of(self, given), given);
+            break;
         }
+        /* fall through */
+    case BEGIN:
+        begin_with(self, given);
+        break;
+    case EXTRA:
+        take_extra(self, given, is_alone);
+        break;
+    case BARE:
+        if (self->draft.last_line + 1 < self->line) {
+            take_stray(self, given);
+            break;
+        }
+        /* fall through */
+    case ANSWER:
+        take_answer(self, given);
+        break;
+    case STRAY:
+        take_stray(self, given);
+        break;
+    case DOUBT:
+        take_doubt(self);
+        break;
+    case CELL:
+        spoil_as_row(self);
+        break;
     }
+}
+
+void gather_broken_list(gatherer *self, span text)
+{
+    self->is_awaiting = false;
+    take_fact(self, &(fact){FACT_LIST, KEY_OTHER, TOKEN_BROKEN_LIST, .value = text}, false);
+}
+
+/* A name at the end of a line ends the record before it, if its value would. */
+static void await_value(gatherer *self, const fact *name)
+{
+    if (name->kind != FACT_ANSWER) {
+        action next = actions[self->state][name->kind];
+        if (next != ADD || has(self, field_of(self, name))) {
+            begin(self, name);
+            self->state = NAMES_ONLY;
+        }
+        self->draft.last_line = self->line;
+    }
+    self->awaited = *name;
+    self->awaited_name = name->name.at ? window_extent(self->view, name->name) : (extent){0};
+    self->awaited_line = self->line;
+    self->is_awaiting = true;
+}
+
+/* Joins the awaited name to the value that starts the line, if one does. Past a blank line only
+ * a label waits, and only for a verdict. Returns how many of the line's facts that took. */
+static size_t take_awaited(gatherer *self, const text_line *line)
+{
+    size_t skipped = fact_count(line) > 0 && fact_at(line, 0)->kind == FACT_OWN_TREE;
+    const fact *first = skipped < fact_count(line) ? fact_at(line, skipped) : NULL;
+    fact joined = self->awaited;
+    bool is_label = joined.kind == FACT_ANSWER;
+    if (first && first->kind == FACT_BLANK && is_label)
+        return 0;
+    self->is_awaiting = false;
+
+    bool is_next_line = self->awaited_line + 1 == self->line;
+    if (first &&
+        (first->kind == FACT_LIST ? !is_label
+                                  : first->kind == FACT_NUMBER || first->kind == FACT_VERDICT)) {
+        joined.form = first->form;
+        joined.value = first->value;
+    } else if (line->lone_word.at && fact_count(line) == 0 && !self->is_commented &&
+               !memchr(line->lone_word.at, ':', (size_t)(line->end - line->lone_word.at))) {
+        joined.value = line->lone_word;
+    }
+    if (!joined.value.at || (!is_next_line && !is_verdict(answer_parse(joined.value))))
+        return 0;
+    if (joined.key == KEY_OTHER) {
+        if (draft_is_too_long(&self->draft, self->max_record))
+            return 0;
+        joined.name = window_span(self->view, self->awaited_name);
+        joined.kind =
+            joined.form <= TOKEN_BROKEN_LIST && !has(self, KEY_TREE) ? FACT_TREE : FACT_FIELD;
+    }
+    take_fact(self, &joined, false);
+    return first ? skipped + 1 : 0;
+}
+
+static void follow_table(gatherer *self, const text_line *line)
+{
+    if (line->row.count == 0)
+        self->header = line->header;
+    else if (line->row.count == self->header.count && line->row.delimiter == self->header.delimiter)
+        spoil_as_row(self);
+}
+
+void gather_line(gatherer *self, const text_line *line)
+{
+    if (line->is_markup) { /* its neighbours count as adjacent */
+        self->draft.last_line += self->draft.last_line + 1 == self->line;
+        self->awaited_line += self->awaited_line + 1 == self->line;
+        return;
+    }
+    size_t count = fact_count(line);
+    for (size_t i = self->is_awaiting ? take_awaited(self, line) : 0; i < count; i++) {
+        const fact *each = fact_at(line, i);
+        if (each->kind >= FACT_LIST && !each->value.at)
+            await_value(self, each);
+        else
+            take_fact(self, each, count == 1);
+    }
+    if (line->is_bindings && self->state == NO_RECORD && !self->has_had_record) {
+        open_draft(self, self->line_start); /* "expected = True" may start some code too */
+        self->state = NAMES_ONLY;
+    }
+    if (is_on_this_line(self))
+        self->draft_is_bindings &=
+            line->is_bindings && self->is_commented == self->draft_is_commented;
+    follow_table(self, line);
 }

@@ -1,42 +1,66 @@
-/* Decides which record and which field each token of a line of data belongs to. */
+/* Gathers the facts of line after line into records. */
 #ifndef PARSE_TEXT_GATHERER_H
 #define PARSE_TEXT_GATHERER_H
 
 #include "parse/text/draft.h"
-#include "parse/text/token.h"
+#include "parse/text/facts.h"
 
+typedef enum gatherer_state {
+    NO_RECORD,
+    NAMES_ONLY, /* n or x came before the tree */
+    LOST_LIST,  /* numbers came with no list before them */
+    NEEDS_X,
+    WHOLE,
+    FIELDS_OVER, /* only a labelled answer may still come */
+    GATHERER_STATES
+} gatherer_state;
+
+/* A verdict that no record took. */
+typedef struct stray {
+    uint64_t line;  /* from 1; 0 if there is none */
+    answer verdict; /* none if it stood in prose */
+    bool is_labelled;
+    bool is_commented;
+} stray;
+
+/* Starts zeroed. */
 typedef struct gatherer {
     const window *view; /* these three are set for each cut */
     record_list *out;
     uint64_t max_record;
-
-    uint64_t line;
-    text_draft draft;
-    text_field awaited;         /* named, with its value still to come */
-    answer_rank awaited_answer; /* likewise */
-    uint64_t label_line;
-    text_answer early;   /* stood before the next record, on its line or in an open assertion */
-    uint64_t stray_line; /* from 1: an answer had no record before it */
-    char array_closer;   /* while an array goes on over lines; else 0 */
-
-    /* About the current line. */
+    uint64_t line; /* and these five for each line */
+    uint64_t line_start;
     bool is_commented;
-    bool takes_numbers; /* no word has come between the record and here */
-    bool has_named;
+    bool has_mark; /* # or //, and not just a place within a longer comment */
+    bool is_among_code;
+
+    gatherer_state state;
+    text_draft draft;
+    uint64_t draft_start; /* of its first line */
+    bool draft_is_commented;
+    bool draft_has_mark;
+    bool draft_is_bindings; /* so far it could be the start of some code */
+    bool has_answer_above;  /* so one below belongs to the next record */
+    char list_closer;       /* while the draft's list goes on over lines; else NUL */
+
+    fact awaited; /* a name whose value is still to come, if `is_awaiting` */
+    extent awaited_name;
+    uint64_t awaited_line;
+    bool is_awaiting;
+    line_cells header; /* of the table that the lines are in */
+    stray stray;
+    bool has_had_record;
 } gatherer;
 
-/* Takes the first `count` tokens of the line. */
-void gather_tokens(gatherer *self, const text_line *line, size_t count);
+void gather_line(gatherer *self, const text_line *line);
 
-void gather_array(gatherer *self, token_kind kind, span text);
-void gather_answer(gatherer *self, answer_rank rank, span text, bool is_negated);
+/* Starts a record with a list that the caller could not read. */
+void gather_broken_list(gatherer *self, span text);
+
+/* Adds the draft's rows, if there is a draft. */
 void gather_finish(gatherer *self);
 
-/* Whether a record ended on this line or the one before, so that an answer may stand here. */
-static inline bool follows_record(const gatherer *self)
-{
-    return self->draft.exists && !self->draft.fields_ended &&
-           self->draft.last_line + 1 >= self->line;
-}
+/* Gives the stray verdict its row, if there is one. A file without any record gets none. */
+void gather_report_stray(gatherer *self);
 
 #endif

@@ -1,0 +1,185 @@
+#include "parse/code/statement.h"
+
+enum { MOST_TARGETS = 8 };
+
+void take_lone_verdict(code_context *self, answer verdict, bool is_labelled, uint64_t line)
+{
+    ledger *book = &self->ledger;
+    const entry *before = ledger_at(book, book->last_case);
+    if (is_labelled && before && before->last_line + 1 == line && before->loose_line == 0)
+        ledger_claim(book, book->last_case, verdict, CLAIM_COMMENTED, line);
+    else
+        ledger_note_verdict(book, line, ANY_DISTANCE);
+}
+
+/* A list and the n, x and answer that are bound just after it are a case, if no call uses it. */
+static void add_to_last_list(code_context *self, const term *name, const term *value)
+{
+    entry_id id = ledger_end(&self->ledger) - 1;
+    entry *list = ledger_at(&self->ledger, id);
+    if (!list || list->kind != ENTRY_LIST || list->is_settled || !list->is_bound ||
+        name->line > list->last_line + NEARBY)
+        return;
+    key field = name->word.key;
+    if (value->kind == TERM_INTEGER && field == KEY_N && !list->has_n) {
+        list->has_n = true;
+        list->n = value->integer;
+    } else if (value->kind == TERM_INTEGER && field == KEY_X && !list->has_x) {
+        list->has_x = true;
+        list->x = value->integer;
+        ledger_note_case(&self->ledger, id);
+    } else if (value->kind == TERM_VERDICT && (is_answer_key(field) || name->word.is_expectation)) {
+        ledger_claim(&self->ledger, id, value->verdict,
+                     name->word.is_expectation ? CLAIM_ASSERTED : CLAIM_BESIDE, name->line);
+        return;
+    } else {
+        return;
+    }
+    list->last_line = name->line;
+}
+
+static void bind(code_context *self, const term *name, const term *value)
+{
+    entry *list = value->kind == TERM_LIST ? ledger_at(&self->ledger, value->entry) : NULL;
+    if (list) {
+        list->is_bound = true;
+        list->is_named_tree |= name->word.key == KEY_TREE;
+    }
+    if (value->kind == TERM_VERDICT)
+        ledger_note_verdict(&self->ledger, name->line,
+                            name->word.is_expectation ? ANY_DISTANCE : NEARBY);
+    add_to_last_list(self, name, value);
+    names_bind(&self->names, name->word.hash, value);
+}
+
+static void forget(code_context *self, const term *name)
+{
+    const term *bound = names_find(&self->names, name->word.hash);
+    if (bound && bound->kind != TERM_RESULT)
+        names_bind(&self->names, name->word.hash, &(term){TERM_UNKNOWN});
+}
+
+/* Binds the name among the types and keywords of a target. Assigning to a part of something, as in
+ * root.left or list[2], makes the whole unknown. */
+static void assign(code_context *self, terms target, const term *value)
+{
+    term *colon = find_symbol(target, CODE_COLON);
+    if (colon > target.first && colon + 1 < target.end && colon[-1].kind == TERM_WORD &&
+        !is_any_word(target.first, "if elif else while"))
+        target.end = colon;
+    if (count_of(target) > 2 && is_word(target.first, "var"))
+        target.end = target.first + 2;
+    if (count_of(target) == 0)
+        return;
+    const term *name = target.end - 1;
+    if (name->kind == TERM_WORD || (name->kind == TERM_SUBSCRIPT && count_of(target) > 1))
+        bind(self, name, value);
+    else
+        forget(self, name);
+}
+
+/* Takes the terms up to the next comma. */
+static terms take_part(terms *rest)
+{
+    terms part = {rest->first, find_symbol(*rest, CODE_COMMA)};
+    rest->first = part.end + (part.end < rest->end);
+    return part;
+}
+
+/* a, b = 1, 2. All values are found before any name changes. */
+static void assign_in_parallel(code_context *self, terms targets, terms sources)
+{
+    term values[MOST_TARGETS];
+    size_t count = 0;
+    size_t wanted = 0;
+    for (terms rest = targets; rest.first < rest.end; wanted++)
+        (void)take_part(&rest);
+    while (sources.first < sources.end && count < MOST_TARGETS)
+        values[count++] = evaluate(self, take_part(&sources));
+    /* One value after commas is a type's, as in Map<A, B> name, or is taken apart. */
+    for (size_t i = 0; i < wanted; i++)
+        assign(self, take_part(&targets), count == wanted ? &values[i] : &(term){TERM_UNKNOWN});
+}
+
+static term *find_sign(terms part)
+{
+    term *sign = find_symbol(part, CODE_ASSIGN);
+    bool is_pair = count_of(part) == 3 && part.first->kind == TERM_WORD &&
+                   is_symbol_term(part.first + 1, CODE_COLON);
+    return sign == part.end && is_pair ? part.first + 1 : sign;
+}
+
+static void run_bindings(code_context *self, terms run)
+{
+    term *first_sign = find_symbol(run, CODE_ASSIGN);
+    if (first_sign < run.end && find_symbol(run, CODE_COMMA) < first_sign &&
+        find_symbol((terms){first_sign + 1, run.end}, CODE_ASSIGN) == run.end) {
+        assign_in_parallel(self, (terms){run.first, first_sign}, (terms){first_sign + 1, run.end});
+        return;
+    }
+    while (run.first < run.end) {
+        terms part = take_part(&run);
+        term *sign = find_sign(part);
+        if (sign == part.end)
+            continue;
+        term value = evaluate(self, (terms){sign + 1, part.end});
+        if (sign->symbol == CODE_COLON && value.kind == TERM_VERDICT &&
+            is_answer_key(part.first->word.key) &&
+            ledger_end(&self->ledger) - 1 == self->ledger.last_case &&
+            ledger_at(&self->ledger, self->ledger.last_case) &&
+            ledger_at(&self->ledger, self->ledger.last_case)->kind != ENTRY_LIST)
+            take_lone_verdict(self, value.verdict, true, part.first->line);
+        else
+            assign(self, (terms){part.first, sign}, &value);
+    }
+}
+
+/* assert VALUE, with any message after a comma or a colon. */
+static void run_assertion(code_context *self, terms run)
+{
+    run.end = find_symbol(run, CODE_COMMA);
+    run.end = find_symbol(run, CODE_COLON);
+    term value = evaluate(self, run);
+    if (value.kind == TERM_RESULT)
+        claim_verdict(self, &value, ANSWER_TRUE, CLAIM_ASSERTED);
+}
+
+static void run_expression(code_context *self, terms run)
+{
+    term value = evaluate(self, run);
+    const term *last = run.end - 1;
+    const entry *before = ledger_at(&self->ledger, self->ledger.last_case);
+    if (value.kind == TERM_RESULT && value.is_compared)
+        claim_verdict(self, &value, ANSWER_TRUE, CLAIM_BESIDE);
+    else if (count_of(run) == 1 && last->kind == TERM_VERDICT && before &&
+             before->last_line + 1 == last->line)
+        take_lone_verdict(self, last->verdict, true, last->line); /* as a console prints it */
+    else if (count_of(run) > 1 && last->kind == TERM_LIST && last->word.hash)
+        bind(self, last, last); /* vector<int> name{1, 2, 3} */
+    else if (count_of(run) > 1 || last->kind != TERM_WORD)
+        forget(self, run.first); /* x++ or list.append(4) */
+}
+
+void run_statement(code_context *self, terms run)
+{
+    if (run.first == run.end)
+        return;
+    mentions seen = {0};
+    term *keyword = NULL;
+    for (term *each = run.first; each < run.end; each++) {
+        bool is_target = each + 1 < run.end && is_symbol_term(each + 1, CODE_ASSIGN);
+        if (!is_target)
+            add_mentions(&seen, resolve(self, each).seen);
+        if (!keyword && is_word(each, "assert"))
+            keyword = each;
+    }
+    bool is_binding = !keyword && find_sign((terms){run.first, run.end}) < run.end;
+    if (keyword)
+        run_assertion(self, (terms){keyword + 1, run.end});
+    else if (is_binding || find_sign((terms){run.first, find_symbol(run, CODE_COMMA)}) <
+                               find_symbol(run, CODE_COMMA))
+        run_bindings(self, run);
+    else
+        run_expression(self, run);
+    settle_mentions(self, &seen);
+}

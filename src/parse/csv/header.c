@@ -1,0 +1,129 @@
+#include "parse/csv/header.h"
+
+#include "base/number.h"
+#include "parse/array.h"
+#include "parse/lines.h"
+
+static const char delimiters[] = ",;\t|";
+
+bool csv_header_is_enough(const csv_header *self, const parse_rules *rules)
+{
+    const size_t *column = self->map.column;
+    return column[KEY_INPUT] || (column[KEY_TREE] && (column[KEY_X] || rules->has_x));
+}
+
+bool is_table_rule(span line)
+{
+    line = span_trim(line);
+    for (size_t i = 0; i < line.length; i++)
+        if (!is_one_of(line.at[i], "|-:+ "))
+            return false;
+    return span_contains(line, "-");
+}
+
+typedef struct candidate {
+    csv_header header;
+    span below;
+    size_t names;    /* cells that are not blank */
+    bool has_values; /* so it is no header, unless it is enough */
+} candidate;
+
+static bool read_candidate(const parse_rules *rules, span text, char delimiter, candidate *read)
+{
+    *read = (candidate){.header = {delimiter, NO_COLUMNS, text}};
+    csv_row row = csv_header_row(&read->header, rules->kernel);
+    int64_t value;
+    bool is_code = false;
+    for (csv_cell cell; csv_next_cell(&row, &cell);) {
+        span name = span_trim(cell.text);
+        column_map_add(&read->header.map, key_named(&rules->names, name));
+        is_code |=
+            span_contains(name, "(") != span_contains(name, ")"); /* as in f(a, root, x, b) */
+        read->names += name.length > 0;
+        read->has_values |= name.length > LONGEST_KEY || span_contains(name, "=") ||
+                            span_contains(name, "[") || number_parse(name, &value) != NUMBER_NONE;
+    }
+    read->header.text = span_between(text.at, row.at);
+    read->below = span_between(row.at, span_end(text));
+    return row.quoting == CSV_FINE && !is_code;
+}
+
+static bool holds_array(const csv_cell *cell, const csv_row *row, const parse_rules *rules)
+{
+    span text = cell->text;
+    entries_survey found;
+    if (span_starts_with(text, "[") && span_end(text)[-1] == ']' &&
+        survey_entries((span){text.at + 1, text.length - 2}, &rules->null, &found))
+        return true;
+    bool is_set_apart = cell->is_quoted || row->delimiter == '\t' || row->delimiter == '|';
+    return ((is_set_apart || span_starts_with(text, "[")) && has_array(text)) ||
+           (survey_entries(text, &rules->null, &found) && found.count > 2);
+}
+
+/* Whether the next row is as wide as the header, and has an array in it. */
+static bool fits_under(const candidate *read, const parse_rules *rules)
+{
+    span below = read->below;
+    for (span rest = below, line; rest.length > 0; below = rest)
+        if (span_trim(line = take_line(rules->kernel, &rest)).length > 0 && !is_table_rule(line))
+            break;
+    csv_row row = csv_row_of(rules->kernel, read->header.delimiter, below);
+    size_t width = 0;
+    bool has_tree = false;
+    for (csv_cell cell; csv_next_cell(&row, &cell); width++)
+        has_tree |= holds_array(&cell, &row, rules);
+    return has_tree && width == read->header.map.width;
+}
+
+static bool names_tree_or_x(const candidate *read)
+{
+    return read->header.map.column[KEY_TREE] || read->header.map.column[KEY_X];
+}
+
+/* The text after the # that starts a header such as NumPy writes, or else all of it. */
+static span without_hash(span text)
+{
+    bool has_hash = text.length > 1 && *text.at == '#' && !is_one_of(text.at[1], delimiters);
+    return has_hash ? span_between(text.at + 1, span_end(text)) : text;
+}
+
+bool csv_find_header(const parse_rules *rules, span text, size_t least_width, csv_header *found)
+{
+    span bare = without_hash(text);
+    bool is_found = false;
+    for (const char *delimiter = delimiters; *delimiter; delimiter++) {
+        candidate read;
+        if (!read_candidate(rules, bare, *delimiter, &read) || read.header.map.width < least_width)
+            continue;
+        if (csv_header_is_enough(&read.header, rules) &&
+            (bare.at == text.at || fits_under(&read, rules))) {
+            *found = read.header;
+            return true;
+        }
+        if (!is_found && read.header.map.width > 1 &&
+            (names_tree_or_x(&read) || (read.names > 1 && !read.has_values)) &&
+            fits_under(&read, rules)) {
+            *found = read.header;
+            is_found = true;
+        }
+    }
+    return is_found;
+}
+
+bool csv_find_later_header(const parse_rules *rules, span row, const csv_header *first,
+                           csv_header *found)
+{
+    span bare = without_hash(row);
+    for (const char *delimiter = delimiters; *delimiter; delimiter++) {
+        candidate read;
+        if (read_candidate(rules, bare, *delimiter, &read) &&
+            (read.header.map.width > 1 || first->map.width == 1) &&
+            (bare.at == row.at || read.header.map.width == first->map.width) &&
+            (csv_header_is_enough(&read.header, rules) ||
+             (names_tree_or_x(&read) && read.names > 1 && !read.has_values))) {
+            *found = read.header;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,34 @@
+/* Tells whether a row is the header of a table, and what its columns are. */
+#ifndef PARSE_CSV_HEADER_H
+#define PARSE_CSV_HEADER_H
+
+#include "parse/csv/row.h"
+#include "parse/rules.h"
+
+typedef struct csv_header {
+    char delimiter;
+    column_map map;
+    span text; /* from its first cell on */
+} csv_header;
+
+/* Whether it names all that a record needs. */
+bool csv_header_is_enough(const csv_header *self, const parse_rules *rules);
+
+/* For the first row of `text`, with whichever delimiter makes it a header of at least so many
+ * columns. One that is not enough counts if a row with an array fits under it, since that table
+ * would otherwise be read by position. */
+bool csv_find_header(const parse_rules *rules, span text, size_t least_width, csv_header *found);
+
+/* The same for a later row, without looking beyond it. It must name the tree or x. */
+bool csv_find_later_header(const parse_rules *rules, span row, const csv_header *first,
+                           csv_header *found);
+
+static inline csv_row csv_header_row(const csv_header *self, const kernel *with)
+{
+    return csv_row_of(with, self->delimiter, self->text);
+}
+
+/* Markdown's line under a header. */
+bool is_table_rule(span line);
+
+#endif

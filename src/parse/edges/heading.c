@@ -1,0 +1,94 @@
+#include "parse/edges/heading.h"
+
+#include "parse/edge_lines.h"
+#include "parse/opening.h"
+
+typedef struct reader {
+    const kernel *kernel;
+    span rest;
+    size_t count; /* of the integers on the line just read; 0 for any other line */
+    int64_t values[2];
+} reader;
+
+static bool next_line(reader *self)
+{
+    span words[2];
+    span line = take_data_line(self->kernel, &self->rest);
+    self->count = line.at ? read_integer_line(line, words, self->values) : 0;
+    return line.at != NULL;
+}
+
+/* Disjoint sets of nodes, in a hash table. Each case has its own, by its number. */
+typedef struct node {
+    uint64_t case_number; /* from 1; 0 for a free place */
+    int64_t label;
+    struct node *parent;
+} node;
+
+typedef struct forest {
+    node *places;
+    size_t size; /* more than there can be nodes */
+} forest;
+
+static node *set_of(forest *self, uint64_t case_number, int64_t label)
+{
+    size_t at =
+        (size_t)((((uint64_t)label + (case_number << 32)) * UINT64_C(0x9E3779B97F4A7C15) >> 32) %
+                 self->size);
+    node *found;
+    while ((found = &self->places[at])->case_number > 0 &&
+           (found->case_number != case_number || found->label != label))
+        at = (at + 1) % self->size;
+    if (found->case_number == 0)
+        *found = (node){case_number, label, found};
+    for (; found->parent != found; found = found->parent)
+        found->parent = found->parent->parent;
+    return found;
+}
+
+static bool takes_edge(const reader *line, int64_t n, uint64_t case_number, forest *joined)
+{
+    const int64_t *ends = line->values;
+    if (line->count != 2 || ends[0] < 1 || ends[0] > n || ends[1] < 1 || ends[1] > n)
+        return false;
+    if (!joined)
+        return true;
+    node *first = set_of(joined, case_number, ends[0]);
+    node *second = set_of(joined, case_number, ends[1]);
+    first->parent = second;
+    return first != second;
+}
+
+/* Whether the lines are cases whose headings have so many integers. With a forest, their edges
+ * must also make no cycle. */
+static bool fits(reader line, size_t heading, bool is_whole_file, forest *joined)
+{
+    reader ahead = line;
+    bool has_count = next_line(&ahead) && ahead.count == 1 &&
+                     (heading == 2 || (next_line(&ahead) && ahead.count == 1));
+    int64_t stated = has_count && next_line(&line) ? line.values[0] : -1;
+    int64_t cases = 0;
+    for (; next_line(&line); cases++) {
+        int64_t n = line.values[0];
+        if (cases == stated || line.count != heading || n < 1 ||
+            (heading == 2 && (line.values[1] < 1 || line.values[1] > n)))
+            return false;
+        for (int64_t edges = 1; edges < n; edges++) {
+            if (!next_line(&line))
+                return !is_whole_file;
+            if (!takes_edge(&line, n, (uint64_t)cases + 1, joined))
+                return false;
+        }
+    }
+    return !is_whole_file || !has_count || cases == stated;
+}
+
+bool edges_lack_x(const kernel *with, span lines, bool is_whole_file, arena *memory)
+{
+    reader start = {.kernel = with, .rest = lines};
+    if (!fits(start, 1, is_whole_file, NULL) || fits(start, 2, is_whole_file, NULL))
+        return false;
+    forest joined = {.size = lines.length + 1}; /* a node takes two bytes at least */
+    joined.places = arena_take_zeroed(memory, joined.size, sizeof *joined.places);
+    return joined.places && fits(start, 1, is_whole_file, &joined);
+}

@@ -1,0 +1,55 @@
+#include "parse/values.h"
+
+#include "base/number.h"
+
+bool is_no_value(span text)
+{
+    return text.length == 0 || span_is(text, "null") || span_is(text, "none") ||
+           span_is(text, "nil") || span_is(text, "nan");
+}
+
+span last_name_part(span name)
+{
+    const char *at = span_end(name);
+    while (at > name.at && !is_one_of(at[-1], ".:>"))
+        at--;
+    return name.length > 0 && is_letter(*name.at) ? span_between(at, span_end(name)) : name;
+}
+
+bool is_null_word(span word)
+{
+    static const char *const others[] = {"nullptr", "nullopt", "undefined"};
+    span last = last_name_part(word);
+    return last.length > 0 && (is_no_value(last) || span_is(word, "n") || span_is(word, "#") ||
+                               span_find(last, others, COUNT_OF(others)) >= 0);
+}
+
+span unwrapped(span word)
+{
+    while (word.length > 0 && span_end(word)[-1] == ')' && is_letter(*word.at)) {
+        const char *at = word.at;
+        while (is_letter(*at) || is_digit(*at) || is_one_of(*at, "_.:"))
+            at++;
+        if (*at != '(' || at + 2 == span_end(word))
+            break;
+        word = span_between(at + 1, span_end(word) - 1);
+    }
+    return word;
+}
+
+bool is_entry(span word)
+{
+    int64_t value;
+    word = unwrapped(word);
+    return number_parse(word, &value) != NUMBER_NONE || is_null_word(word);
+}
+
+bool fields_disagree(span a, span b)
+{
+    int64_t first;
+    int64_t second;
+    if (is_no_value(span_trim(a)) || is_no_value(span_trim(b)))
+        return false;
+    return number_parse(unwrapped(span_trim(a)), &first) != NUMBER_INTEGER ||
+           number_parse(unwrapped(span_trim(b)), &second) != NUMBER_INTEGER || first != second;
+}
