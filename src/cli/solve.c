@@ -40,8 +40,9 @@ static bool write_header(const csv_writer *self, failure *why)
 static exit_code write_csv(reading *run, const arguments *given, bool has_header, failure *why)
 {
     const char *path = argument(given, "output");
-    csv_writer writer = {.style = {run->settings.columns, argument(given, "verbatim")},
-                         .out = output_open(path, run->settings.threads, why)};
+    csv_writer writer = {
+        .style = {run->settings.columns, .is_verbatim = argument(given, "verbatim")},
+        .out = output_open(path, run->settings.threads, why)};
     writer.style.is_for_terminal = writer.out && output_is_terminal(writer.out);
     consumer sink = {.context = &writer, .render = render_rows, .deliver = write_rows};
     if (!writer.out || (has_header && !write_header(&writer, why)) ||

@@ -20,6 +20,7 @@ typedef struct archive_stream {
     locale_t utf8; /* libarchive drops a member's name that the locale cannot spell */
     bool is_open;
     bool is_lost;
+    bool has_bad_directory;
     uint64_t members;
     span block; /* of the member, as libarchive gave it and not yet passed on */
     la_int64_t block_end;
@@ -139,11 +140,24 @@ static int choose_support(archive_stream *self)
 static bool open_reader(archive_stream *self)
 {
     self->is_open = true;
-    self->file = self->kind == CONTAINER_ZIP ? rewind_regular_file(self->base.below) : NULL;
+    self->file = self->kind == CONTAINER_ZIP && !self->has_bad_directory
+                     ? rewind_regular_file(self->base.below)
+                     : NULL;
     self->start = self->position = self->file ? self->file->offset : 0;
     return (choose_support(self) >= ARCHIVE_WARN &&
             archive_read_open(self->reader, self, NULL, give_input, NULL) == ARCHIVE_OK) ||
            report(self, ARCHIVE_FATAL);
+}
+
+/* The members before a damaged directory may still be whole. */
+static bool reopen_as_stream(archive_stream *self)
+{
+    file_stream_seek(self->file, self->start);
+    self->has_bad_directory = true;
+    (void)archive_read_free(self->reader);
+    self->reader = archive_read_new();
+    self->is_lost = !self->reader;
+    return self->reader ? open_reader(self) : fail_memory(&self->base.failure);
 }
 
 /* Reads to the end of what lies below, which also makes the layers there check their own. */
@@ -161,6 +175,8 @@ static void check_end(archive_stream *self)
     while (read_input(self) > 0)
         ;
     const char *damage = archive_tail_damage(&self->tail, self->kind, data_end, self->members);
+    if (!damage && self->has_bad_directory)
+        damage = "its directory cannot be read";
     if (!stream_inherit_failure(&self->base) && damage)
         damaged(self, damage);
 }
@@ -172,6 +188,12 @@ static struct archive_entry *next_entry(archive_stream *self)
         return NULL;
     struct archive_entry *entry = NULL;
     int status = archive_read_next_header(self->reader, &entry);
+    if (status == ARCHIVE_FATAL && self->file && self->members == 0 &&
+        archive_errno(self->reader) != ENOMEM) {
+        if (!reopen_as_stream(self))
+            return NULL;
+        status = archive_read_next_header(self->reader, &entry);
+    }
     self->members += status != ARCHIVE_EOF;
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         return entry;

@@ -25,6 +25,16 @@ answer answer_parse(span text)
     return ANSWER_UNREADABLE;
 }
 
+bool is_named_like_answer(span name)
+{
+    static const char *const parts[] = {"label",  "result", "target", "win",
+                                        "answer", "expect", "output", "verdict"};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (span_contains(name, parts[i]))
+            return true;
+    return false;
+}
+
 key best_answer(const span fields[KEY_COUNT])
 {
     for (key each = KEY_EXPECTED; each <= KEY_OUTPUT; each++)

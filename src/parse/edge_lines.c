@@ -5,12 +5,13 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "parse/lines.h"
+#include "parse/values.h"
 
 size_t read_integer_line(span line, span words[2], int64_t values[2])
 {
     size_t count = 0;
     for (span word; (word = take_word_before_comment(&line)).length > 0; count++) {
-        if (count == 2 || number_parse(word, &values[count]) != NUMBER_INTEGER)
+        if (count == 2 || number_parse(unwrapped(word), &values[count]) != NUMBER_INTEGER)
             return 0;
         words[count] = word;
     }

@@ -13,6 +13,8 @@ key_match usual_key(span name)
 {
     folded_name room;
     span folded = fold_name(name, &room);
+    if (span_starts_with(folded, "input.")) /* as a nested object is flattened */
+        folded = span_between(folded.at + strlen("input."), span_end(folded));
     if (span_is(folded, "exampletestcases")) /* LeetCode's, which yields to `input` */
         return (key_match){KEY_INPUT, true};
     key found = span_is(folded, "expectedoutput")   ? KEY_EXPECTED_OUTPUT

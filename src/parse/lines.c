@@ -37,7 +37,7 @@ size_t count_numbers(span line)
     size_t count = 0;
     int64_t value;
     for (span word; (word = take_word_before_comment(&line)).length > 0; count++)
-        if (number_parse(word, &value) == NUMBER_NONE)
+        if (number_parse(unwrapped(word), &value) == NUMBER_NONE)
             return 0;
     return count;
 }

@@ -51,6 +51,7 @@ static bool starts_like_list_of_lists(span text)
     const char *at = text.at;
     for (int depth = 0; depth < 3; depth++) {
         at = skip_blanks(at, span_end(text));
+        at += depth == 2 && at < span_end(text) && is_quote(*at);
         if (at == span_end(text) || !is_one_of(*at++, depth == 1 ? "[(" : "["))
             return false;
     }

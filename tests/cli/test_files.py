@@ -110,6 +110,12 @@ class ContainerTest(ProgramTest):
         self.assertEqual([row["status"] for row in rows], ["unreadable", "ok"])
         self.assertIn("link", rows[0]["message"])
 
+    def test_the_members_before_a_damaged_directory_keep_their_rows(self):
+        self.need_libarchive()
+        data = zipped({"a.jsonl": CLASSIC, "b.jsonl": CLASSIC}).rsplit(b"PK\1\2", 1)
+        self.assertEqual(self.cells("status", self.write("a", b"PX\1\2".join(data)), code=3),
+                         ["ok", "ok", "unreadable"])
+
     def test_two_zips_that_were_joined_are_unreadable(self):
         self.need_libarchive()
         data = zipped({"a.jsonl": CLASSIC}) * 2

@@ -60,7 +60,7 @@ class NamesTest(FormatTest):
         for text in (
                 f'{{"root":{T},"x":2,"label":true}}\n{{"root":{T},"x":2,"k":true,"answer":true}}',
                 f'[{{"label":"NO","root":{T},"x":2}},{{"other":true,"root":{T},"x":2,"output":1}}]',
-                f"root,x,label,other,expected\n{T},2,True,,\n{T},2,,True,True"):
+                f"root,x,label,fold,expected\n{T},2,0,1,\n{T},2,,True,True"):
             summary = self.treecolor("solve", stdin=text).stderr.decode()
             self.assertRegex(summary, r"; 1 had an answer;.*--field.*: label;")
 
@@ -103,6 +103,23 @@ class TableTest(FormatTest):
                    "3 syntax syntax")
         self.check(f"{start}| tree | n | x |\n|-|-|-|\n| {T} | 3 | 2 |", "3 2")
 
+    def test_a_row_that_stops_within_x_is_refused(self):
+        tree = str(list(range(1, 12)))
+        self.check(f"root;x;expected\n{tree};1\n{tree};1;\n{tree};2\n", "syntax 1 2")
+
+    def test_a_cut_cell_of_several_lines_costs_that_row(self):
+        self.check(f'id,input\na,"{T}\n3\nb,"{T}\n3\n2"\n', "syntax 2")
+
+    def test_a_quote_in_markdown_is_only_text(self):
+        self.check(f'|root|x|note|\n|{T}|1|"a|\n|"{T}"|2|b"|', "1 2")
+
+    def test_a_second_table_is_not_read_by_the_first_ones_header(self):
+        self.check(f"tree;n;x\n{T};3;2\n\nvalues;red;size\n{T};1;3", "2" + " missing-field" * 2)
+
+    def test_a_header_in_a_comment_is_not_passed_over(self):
+        self.check(f"# tree;x;n\n# a note\n{T};2;3", "2")
+        self.check(f"# tree;x;n\n{T};2;3;true", "syntax:true")
+
     def test_a_list_of_parameters_is_no_header(self):
         self.check(f"def f(self, root, n, x, more):\n    pass\nf({T}, 3, 2)", "2")
 
@@ -123,6 +140,15 @@ class JsonTest(FormatTest):
         self.check(f'{{"about":[{{"a":1}},{{"b":2}}],"cases":[{A}]}}', "1")
         self.check(f'{{"about":[{",".join(["{}"] * 5000)}],"cases":[{A}]}}', "1")
 
+    def test_no_answer_or_case_is_lost_beside_a_record(self):
+        for text in (f"[[{B},false]]", f"[[[{T},3,2],false]]", f'[{B},"{T} 3 1"]',
+                     f'{{"input":{{"0":{B}}},"output":{{"0":false}}}}'):
+            self.check(text, "2 missing-field")
+        self.check(f'{{"train":[{B}],"test":[[{T},3,1]],"pairs":[[1,2],[3,4]]}}', "2 1")
+        self.check(f'{{"head":["root","n","fold"],"rows":[[{T},3,1]]}}', "missing-field")
+        self.check(f'{{"steps":[[{T},3,1]],"root":{T},"x":2}}', "2")
+        self.check(f'{{"case":{{"root":{T},"x":2,"output":1}},"output":0}}', "syntax:true")
+
     def test_tables_by_column(self):
         trees, xs, answers = [[1, 2, 3], "[1,2,3]"], [2, 1], [True, None]
         lists = {"x": xs, "root": trees, "note": ["a", "b"], "expected": answers}
@@ -141,7 +167,7 @@ class JsonTest(FormatTest):
         self.check(json.dumps({"data": [[[1, 2, 3], 2]], "columns": ["root", "x"]}), "syntax")
 
     def test_a_list_of_tree_n_and_x(self):
-        self.check(f"[[{T},3,2],[{T},3,1,false],[{T},3],[[],0,1],[{T},3,1,1]]",
+        self.check(f"[['{T}',3,2],[{T},3,1,false],[{T},3],[[],0,1],[{T},3,1,1]]",
                    "2 1:false missing-field missing-field syntax:true")
 
 

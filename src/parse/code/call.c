@@ -6,7 +6,7 @@
 
 static term unknown(void)
 {
-    return (term){TERM_UNKNOWN};
+    return (term){.kind = TERM_UNKNOWN};
 }
 
 /* A call of one integer is a wrapper or a single node: Some(3), Node(3, nil, nil). */

@@ -17,7 +17,7 @@ term resolve(code_context *self, const term *each)
 
 static term unknown_of(code_context *self, terms run)
 {
-    term made = {TERM_UNKNOWN};
+    term made = {.kind = TERM_UNKNOWN};
     for (const term *each = run.first; each < run.end; each++)
         add_mentions(&made.seen, resolve(self, each).seen);
     return made;

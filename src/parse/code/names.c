@@ -50,7 +50,7 @@ void names_bind(names *self, uint64_t hash, const term *value)
     bool is_known = value->kind == TERM_INTEGER || value->kind == TERM_NULL ||
                     value->kind == TERM_VERDICT || value->kind == TERM_LIST ||
                     value->kind == TERM_RESULT;
-    binding made = {hash, .value = is_known ? *value : (term){TERM_UNKNOWN}};
+    binding made = {hash, .value = is_known ? *value : (term){.kind = TERM_UNKNOWN}};
     binding *found = find(self, hash);
     if (found && found->is_commented == self->is_commented)
         found->value = made.value;

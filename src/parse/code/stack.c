@@ -152,7 +152,7 @@ static void close_frame(code_stack *self, code_context *context, code_token next
         replace_last(self, last, TERM_SUBSCRIPT);
     } else if (closed.is_block) {
         drop_from(self, callee ? callee : inside.first);
-        push(self, (term){TERM_UNKNOWN});
+        push(self, (term){.kind = TERM_UNKNOWN});
     } else {
         finish_call(self, context, before, callee,
                     (call){.opener = closed.opener, .inside = inside});
@@ -220,7 +220,7 @@ static void follow_loop(code_stack *self, code_context *context, const term *eac
              is_symbol_term(each, CODE_ASSIGN))
         self->is_in_loop = false;
     else if (self->is_in_loop && each->kind == TERM_WORD)
-        names_bind(&context->names, each->word.hash, &(term){TERM_UNKNOWN});
+        names_bind(&context->names, each->word.hash, &(term){.kind = TERM_UNKNOWN});
 }
 
 void stack_push(code_stack *self, code_context *context, const term *each, code_token next)

@@ -56,7 +56,7 @@ static void forget(code_context *self, const term *name)
 {
     const term *bound = names_find(&self->names, name->word.hash);
     if (bound && bound->kind != TERM_RESULT)
-        names_bind(&self->names, name->word.hash, &(term){TERM_UNKNOWN});
+        names_bind(&self->names, name->word.hash, &(term){.kind = TERM_UNKNOWN});
 }
 
 /* Binds the name among the types and keywords of a target. Assigning to a part of something, as in
@@ -98,7 +98,8 @@ static void assign_in_parallel(code_context *self, terms targets, terms sources)
         values[count++] = evaluate(self, take_part(&sources));
     /* One value after commas is a type's, as in Map<A, B> name, or is taken apart. */
     for (size_t i = 0; i < wanted; i++)
-        assign(self, take_part(&targets), count == wanted ? &values[i] : &(term){TERM_UNKNOWN});
+        assign(self, take_part(&targets),
+               count == wanted ? &values[i] : &(term){.kind = TERM_UNKNOWN});
 }
 
 static term *find_sign(terms part)

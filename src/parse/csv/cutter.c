@@ -1,4 +1,6 @@
 /* Cuts CSV into records, by the columns that its header names. */
+#include <inttypes.h>
+
 #include "base/name_set.h"
 #include "base/utf8.h"
 #include "parse/array.h"
@@ -17,6 +19,7 @@ typedef struct csv_cutter {
     uint64_t retry_at;       /* an unfinished row is read again once the text reaches this offset */
     uint64_t named_verdicts; /* a bit for each column that the summary has been told of */
     bool has_passed_header;
+    bool follows_gap; /* a blank line or prose */
     bool has_given_up;
     bool is_skipping; /* a row that is too long to hold */
     bool is_in_quotes;
@@ -57,6 +60,7 @@ typedef struct row_fields {
     size_t width;
     size_t filled;     /* cells that are not blank */
     uint64_t verdicts; /* a bit for each unknown column that has true or false */
+    uint64_t digits;   /* those of them that have 1 or 0 */
     bool has_surplus;
     bool has_number; /* so it is no header */
 } row_fields;
@@ -71,20 +75,41 @@ static void read_fields(const csv_header *header, csv_row *row, arena *memory, r
         found->has_number |= is_digit(*cell.text.at);
         found->has_surplus |= column > header->map.width;
         key name = column_key(&header->map, column);
-        if (name != KEY_OTHER)
+        if (name != KEY_OTHER) {
             found->fields[name] = csv_cell_text(cell, memory);
-        else if (column <= MOST_VERDICT_COLUMNS && answer_of_word(cell.text))
+        } else if (column <= MOST_VERDICT_COLUMNS && is_verdict_like(cell.text)) {
             found->verdicts |= UINT64_C(1) << (column - 1);
+            found->digits |= (uint64_t)(cell.text.length == 1) << (column - 1);
+        }
     }
 }
 
-static void name_verdicts(csv_cutter *self, const kernel *with, uint64_t columns, record_list *out)
+static void name_verdicts(csv_cutter *self, const kernel *with, const row_fields *found,
+                          record_list *out)
 {
+    uint64_t columns = found->verdicts;
+    uint64_t digits = found->digits;
     self->named_verdicts |= columns;
     csv_row row = csv_header_row(&self->header, with);
-    for (csv_cell cell; columns > 0 && csv_next_cell(&row, &cell); columns >>= 1)
-        if (columns & 1)
+    for (csv_cell cell; columns > 0 && csv_next_cell(&row, &cell); columns >>= 1, digits >>= 1)
+        if (columns & 1 && (!(digits & 1) || is_named_like_answer(cell.text)))
             name_set_add(out->unread, cell.text);
+}
+
+/* Rows may leave out their last cells. But if one stops at x, and a label starts as x does, it may
+ * have been cut there. */
+static bool may_be_cut_in_x(const csv_header *header, const row_fields *found)
+{
+    span x = found->fields[KEY_X];
+    span tree = found->fields[KEY_TREE];
+    if (found->width >= header->map.width || found->width != header->map.column[KEY_X] ||
+        x.length == 0)
+        return false;
+    for (size_t at = 0; at + x.length < tree.length; at++)
+        if ((at == 0 || !is_digit(tree.at[at - 1])) && is_digit(tree.at[at + x.length]) &&
+            span_equals((span){tree.at + at, x.length}, x))
+            return true;
+    return false;
 }
 
 static record record_of(const csv_cutter *self, const csv_row *row, const row_fields *found,
@@ -100,6 +125,10 @@ static record record_of(const csv_cutter *self, const csv_row *row, const row_fi
     else if (found->has_surplus)
         record_spoil(&made, TREECOLOR_STATUS_SYNTAX,
                      "the row has more cells than the header; put quotes round a cell with commas");
+    else if (may_be_cut_in_x(&self->header, found))
+        record_spoil(
+            &made, TREECOLOR_STATUS_SYNTAX,
+            "the row stops early, so its x may have lost a digit; end it with a delimiter");
     else if (self->header.map.repeated != KEY_OTHER)
         record_spoil(&made, TREECOLOR_STATUS_SYNTAX, key_given_twice(self->header.map.repeated));
     return made;
@@ -111,6 +140,8 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
                            const row_fields *found, record_list *out)
 {
     span tree = found->fields[KEY_TREE];
+    bool follows_gap = self->follows_gap;
+    self->follows_gap = found->filled == 0;
     if (found->filled == 0)
         return true;
     if (tree.length > 0 && (*tree.at == '[' || (*tree.at != '#' && starts_like_array(tree))))
@@ -120,14 +151,15 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
         self->header.delimiter == '|' &&
         (is_table_rule(text) || (found->width == 1 && !found->has_number && is_title_line(text)));
     csv_header header;
-    bool is_header =
-        !found->has_number && csv_find_later_header(rules, text, &self->header, &header);
+    bool is_header = !found->has_number &&
+                     csv_find_later_header(rules, text, &self->header, follows_gap, &header);
     if (is_header) {
         set_header(self, rules, header);
         return self->lack.length == 0;
     }
     bool is_prose = is_markdown || (found->filled == 1 && is_comment_line(text) && !is_error_cell);
     out->prose_lines += is_prose;
+    self->follows_gap = is_prose;
     return is_prose;
 }
 
@@ -155,6 +187,28 @@ static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *v
     return true;
 }
 
+/* The quote that seemed to close a cut cell may open one, on the line where the row has stopped. */
+static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row *row, span text,
+                            record_list *out)
+{
+    const char *quote = row->misplaced;
+    if (row->quoting != CSV_QUOTE_MISPLACED ||
+        !(is_line_end(quote[-1]) || quote[-1] == row->delimiter))
+        return false;
+    while (!is_line_end(quote[-1]))
+        quote--;
+    span lost = span_between(text.at, quote);
+    uint64_t first = self->line;
+    self->line += count_line_ends(with, lost);
+    self->offset += lost.length;
+    record_add_problem(out, first, TREECOLOR_STATUS_SYNTAX,
+                       arena_printf(out->memory,
+                                    CAUSE_OPEN_QUOTE "; reading goes on at line %" PRIu64,
+                                    self->line + 1)
+                           .at);
+    return true;
+}
+
 static void give_up(csv_cutter *self, uint64_t line, record_list *out)
 {
     record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE REST_IS_SKIPPED);
@@ -178,7 +232,8 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
         bool is_cut_by_damage = view->ending == WINDOW_BREAKS_OFF && row.quoting == CSV_QUOTE_OPEN;
         if (is_cut_by_damage)
             return row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
-        if (!cut_broken_row(self, rules->kernel, view, out))
+        if (!cut_broken_row(self, rules->kernel, view, out) &&
+            !cut_up_to_quote(self, rules->kernel, &row, text, out))
             give_up(self, self->line, out);
         return true;
     }
@@ -190,7 +245,7 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
         else if ((uintptr_t)made.body.at - (uintptr_t)start < text.length) /* not a copy */
             made.limit = view->end;
         if ((found.verdicts & ~self->named_verdicts) && !made.answer.at)
-            name_verdicts(self, rules->kernel, found.verdicts, out);
+            name_verdicts(self, rules->kernel, &found, out);
         record_add(out, &made);
     }
     self->has_passed_header = true;

@@ -65,7 +65,8 @@ static bool fits_under(const candidate *read, const parse_rules *rules)
 {
     span below = read->below;
     for (span rest = below, line; rest.length > 0; below = rest)
-        if (span_trim(line = take_line(rules->kernel, &rest)).length > 0 && !is_table_rule(line))
+        if (span_trim(line = take_line(rules->kernel, &rest)).length > 0 && !is_table_rule(line) &&
+            !is_comment_line(line))
             break;
     csv_row row = csv_row_of(rules->kernel, read->header.delimiter, below);
     size_t width = 0;
@@ -111,7 +112,7 @@ bool csv_find_header(const parse_rules *rules, span text, size_t least_width, cs
 }
 
 bool csv_find_later_header(const parse_rules *rules, span row, const csv_header *first,
-                           csv_header *found)
+                           bool follows_gap, csv_header *found)
 {
     span bare = without_hash(row);
     for (const char *delimiter = delimiters; *delimiter; delimiter++) {
@@ -120,7 +121,9 @@ bool csv_find_later_header(const parse_rules *rules, span row, const csv_header 
             (read.header.map.width > 1 || first->map.width == 1) &&
             (bare.at == row.at || read.header.map.width == first->map.width) &&
             (csv_header_is_enough(&read.header, rules) ||
-             (names_tree_or_x(&read) && read.names > 1 && !read.has_values))) {
+             ((names_tree_or_x(&read) ||
+               (follows_gap && *delimiter == first->delimiter && !is_comment_line(row))) &&
+              read.names > 1 && !read.has_values))) {
             *found = read.header;
             return true;
         }

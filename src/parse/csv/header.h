@@ -19,9 +19,10 @@ bool csv_header_is_enough(const csv_header *self, const parse_rules *rules);
  * would otherwise be read by position. */
 bool csv_find_header(const parse_rules *rules, span text, size_t least_width, csv_header *found);
 
-/* The same for a later row, without looking beyond it. It must name the tree or x. */
+/* The same for a later row, without looking beyond it. It must name the tree or x, or follow a gap.
+ */
 bool csv_find_later_header(const parse_rules *rules, span row, const csv_header *first,
-                           csv_header *found);
+                           bool follows_gap, csv_header *found);
 
 static inline csv_row csv_header_row(const csv_header *self, const kernel *with)
 {

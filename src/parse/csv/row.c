@@ -44,6 +44,7 @@ static const char *read_quoted(csv_row *row, const char *start, csv_cell *cell)
         row->quoting = CSV_QUOTE_OPEN;
         return at;
     }
+    row->misplaced = at;
     at = skip_padding(row, at + 1);
     if (ends_cell(row, at))
         return at;
@@ -53,7 +54,7 @@ static const char *read_quoted(csv_row *row, const char *start, csv_cell *cell)
 
 static span without_markdown(span text)
 {
-    while (text.length >= 2 && is_one_of(*text.at, "`*") && span_end(text)[-1] == *text.at)
+    while (text.length >= 2 && is_one_of(*text.at, "`*\"") && span_end(text)[-1] == *text.at)
         text = span_trim((span){text.at + 1, text.length - 2});
     return span_starts_with(text, "\\[") ? span_between(text.at + 1, span_end(text)) : text;
 }
@@ -81,7 +82,7 @@ bool csv_next_cell(csv_row *row, csv_cell *cell)
         return false;
     cell->has_doubled_quotes = false;
     const char *at = skip_padding(row, row->at);
-    cell->is_quoted = at < row->end && *at == '"';
+    cell->is_quoted = at < row->end && *at == '"' && !row->is_markdown;
     at = cell->is_quoted ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
     row->is_done = at == row->end || *at != row->delimiter;
     row->line_ends += row->is_done;

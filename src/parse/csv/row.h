@@ -19,6 +19,8 @@ typedef struct csv_row {
     const char *end;
     uint64_t line_ends; /* passed so far */
     csv_quoting quoting;
+    const char *misplaced; /* that quote */
+    bool is_markdown;      /* which has no quoting */
     bool is_done;
 } csv_row;
 
@@ -30,7 +32,11 @@ typedef struct csv_cell {
 
 static inline csv_row csv_row_of(const kernel *with, char delimiter, span text)
 {
-    return (csv_row){.kernel = with, .delimiter = delimiter, .at = text.at, .end = span_end(text)};
+    return (csv_row){.kernel = with,
+                     .delimiter = delimiter,
+                     .at = text.at,
+                     .end = span_end(text),
+                     .is_markdown = delimiter == '|' && span_starts_with(text, "|")};
 }
 
 /* Returns false after the last cell. */

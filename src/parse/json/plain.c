@@ -84,7 +84,7 @@ static const char *take_other(const char *at, const char *end, span name, const 
 {
     span text;
     at = take_scalar(at, end, with, &text);
-    if (!at || answer_of_word(text) == ANSWER_NONE)
+    if (!at || !could_be_answer(name, text))
         return at;
     if (line->verdict_count == COUNT_OF(line->verdict_names))
         return NULL;

@@ -55,12 +55,19 @@ bool json_records_is_in_tree(const json_records *self)
            outward(self, 0)->role == KEY_TREE;
 }
 
-/* Outside all objects, a list's first value says whether it is a tree. */
+/* Whether the next value of this list could be the tree of a [tree, n, x]. */
+static bool may_start_triple(const json_records *self, size_t index, uint64_t values)
+{
+    const scope *list = scope_at(self, index);
+    return list->kind == JSON_LIST && list->values == values && list->role == KEY_OTHER &&
+           !list->is_positional && (index == 0 || scope_at(self, index - 1)->role != FIELD_DATA);
+}
+
+/* A list's first value says whether it is such a tree. */
 static bool may_become_tree(const json_records *self, size_t index)
 {
-    const scope *around = index > 0 ? scope_at(self, index - 1) : NULL;
-    return self->open_objects == 0 && around && scope_at(self, index)->values == 0 &&
-           around->values == 1 && around->role == KEY_OTHER && !around->is_positional;
+    return index > 0 && scope_at(self, index)->kind == JSON_LIST &&
+           scope_at(self, index)->values == 0 && may_start_triple(self, index - 1, 1);
 }
 
 bool json_records_is_between(const json_records *self)
@@ -107,29 +114,47 @@ static likeness likeness_from(const json_records *self, unsigned role, json_valu
     return has_bracket || (role == KEY_TREE && starts_like_array(text)) ? A_RECORD : LIKE_A_RECORD;
 }
 
-static bool is_verdict_value(const json_records *self, json_value value)
+/* Only a short one is sure to be in view. */
+static span short_text(const json_records *self, json_value value)
 {
-    return value.text.end - value.text.start <= strlen("false") &&
-           answer_of_word(window_span(self->store.view, value.text));
+    return value.text.end - value.text.start <= strlen("false")
+               ? window_span(self->store.view, value.text)
+               : span_of("");
+}
+
+static const char *cause_for_suspect(const json_records *self, span name)
+{
+    return arena_printf(
+               self->store.memory,
+               "the string under '%s' seems to hold cases; --field input=NAME reads such a string",
+               excerpt_of(name).text)
+        .at;
 }
 
 /* A value under an unknown key, or in a list or a column there, may still deserve a mention. */
 static void note_unread(json_records *self, json_value value, string_signs signs)
 {
     scope *owner = outward(self, 0);
+    bool is_in_list = owner->kind == JSON_LIST;
     owner->has_other_list |= signs.starts_array;
-    bool is_in_column =
-        owner->kind == JSON_LIST || (owner->name_length > 0 && is_digit(*owner->name));
+    owner->has_verdict |= is_in_list && answer_of_word(short_text(self, value));
+    owner->has_names |= is_in_list && value.kind == JSON_STRING;
+    bool is_in_column = is_in_list || (owner->name_length > 0 && is_digit(*owner->name));
     scope *named = is_in_column && outward(self, 1) ? outward(self, 1) : owner;
+    span name =
+        named->name_length > 0 ? (span){named->name, named->name_length} : span_of("a list");
     if (signs.holds_case && named->suspect_length == 0) {
-        span name =
-            named->name_length > 0 ? (span){named->name, named->name_length} : span_of("a list");
         named->suspect_length = (uint8_t)name.length;
         memcpy(named->suspect, name.at, name.length);
     }
+    if (signs.holds_case && is_in_list)
+        json_rows_doubt(&self->rows,
+                        record_problem(owner->line, TREECOLOR_STATUS_MISSING_FIELD,
+                                       cause_for_suspect(self, name)),
+                        !owner->holds_record, owner->doubt_mark);
     if (named->kind == JSON_OBJECT && named->next_role == KEY_OTHER &&
-        is_verdict_value(self, value))
-        name_set_add(&self->verdict_names, (span){named->name, named->name_length});
+        could_be_answer(name, short_text(self, value)))
+        name_set_add(&self->verdict_names, name);
 }
 
 void json_records_scalar(json_records *self, json_value value, string_signs signs)
@@ -137,13 +162,18 @@ void json_records_scalar(json_records *self, json_value value, string_signs sign
     scope *owner = outward(self, 0);
     if (!owner)
         return;
-    if (may_become_tree(self, depth_of(self) - 1) && !signs.holds_case) {
+    if (signs.starts_array && !signs.holds_case && self->open_objects == 0 &&
+        may_start_triple(self, depth_of(self) - 1, 0)) {
+        owner->is_positional = true;
+        owner->next_role = KEY_TREE;
+    } else if (may_become_tree(self, depth_of(self) - 1) &&
+               (value.kind == JSON_WORD || (self->open_objects == 0 && !signs.holds_case))) {
         owner->role = KEY_TREE;
         outward(self, 1)->is_positional = true;
         outward(self, 1)->next_role = KEY_N;
     }
     unsigned role = scope_take_role(owner);
-    if (role == KEY_OUTPUT && owner->is_positional && !is_verdict_value(self, value))
+    if (role == KEY_OUTPUT && owner->is_positional && !answer_of_word(short_text(self, value)))
         owner->own.cause =
             "a list of arguments must be [tree, n, x], with at most true or false more";
     if (role >= KEY_OTHER)
@@ -207,6 +237,9 @@ static record row_of(json_records *self, const scope *closed, uint64_t end, key 
     return record_of_object(&self->store, &closed->own, closed->line, rank);
 }
 
+#define CAUSE_LOOSE_ANSWER \
+    "this answer stands beside records and not in one; give each record its own"
+
 /* For an object that holds records, and is none. */
 static void lend_fields(json_records *self, scope *closed, uint64_t end)
 {
@@ -214,16 +247,39 @@ static void lend_fields(json_records *self, scope *closed, uint64_t end)
     record lender = row_of(self, closed, end, &rank);
     record *held = &self->rows.held;
     if (closed->holds_one_directly && self->rows.is_holding) {
+        if (rank == self->held_rank && answer_parse(lender.answer) != answer_parse(held->answer))
+            record_spoil(held, TREECOLOR_STATUS_SYNTAX, key_given_twice(rank));
         held->id = held->id.at ? held->id : lender.id;
         held->answer = rank < self->held_rank ? lender.answer : held->answer;
         closed->holds_unanswered = !held->answer.at;
     } else if (rank != KEY_OTHER && closed->holds_unanswered &&
-               (closed->own.values[rank].kind == JSON_LIST ||
+               (closed->own.values[rank].kind >= JSON_LIST ||
                 is_verdict(answer_parse(lender.answer)))) {
-        record_spoil(&lender, TREECOLOR_STATUS_MISSING_FIELD,
-                     "this answer stands beside records and not in one; give each record its own");
-        json_rows_doubt(&self->rows, lender, false, 0);
+        json_rows_doubt(
+            &self->rows,
+            record_problem(closed->line, TREECOLOR_STATUS_MISSING_FIELD, CAUSE_LOOSE_ANSWER), false,
+            0);
     }
+}
+
+/* Within an object a [tree, n, x] may be part of a record, so its row waits. Any other list of
+ * lists there is nothing. */
+static void add_triple(json_records *self, scope *closed, uint64_t end)
+{
+    const field_set *own = &closed->own;
+    if (closed->values > 4 || !is_field_set(own, KEY_X) || own->values[KEY_N].kind != JSON_WORD ||
+        own->values[KEY_X].kind != JSON_WORD)
+        return;
+    key rank;
+    record row = row_of(self, closed, end, &rank);
+    for (size_t i = 0; i < depth_of(self); i++)
+        if (scope_at(self, i)->kind == JSON_OBJECT && scope_at(self, i)->has_names)
+            record_spoil(&row, TREECOLOR_STATUS_MISSING_FIELD,
+                         "this row is not read by position, since its table may have a header; "
+                         "name that columns, and the rows data");
+    json_rows_doubt(&self->rows, row, false, 0);
+    closed->holds_triple = true;
+    closed->holds_unanswered = rank == KEY_OTHER;
 }
 
 static void add_record(json_records *self, scope *closed, scope *owner, uint64_t end)
@@ -256,27 +312,29 @@ static void add_doubt(json_records *self, const scope *closed, const scope *owne
     record row = closed->is_too_deep && !is_like_record ? (record){.line = closed->line}
                                                         : row_of(self, closed, end, &rank);
     if (closed->suspect_length > 0)
-        record_spoil(
-            &row, TREECOLOR_STATUS_MISSING_FIELD,
-            arena_printf(
-                self->store.memory,
-                "the string under '%s' seems to hold cases; --field input=NAME reads such a string",
-                excerpt_of((span){closed->suspect, closed->suspect_length}).text)
-                .at);
+        record_spoil(&row, TREECOLOR_STATUS_MISSING_FIELD,
+                     cause_for_suspect(self, (span){closed->suspect, closed->suspect_length}));
     else if (!is_like_record)
         record_spoil(&row, TREECOLOR_STATUS_MISSING_FIELD,
                      "this stands among records, but holds none" NEEDS_KEYS);
-    bool has_sibling = owner ? owner->holds_record : self->has_had_record;
+    bool has_sibling = owner ? owner->holds_record || owner->holds_triple : self->has_had_record;
     json_rows_doubt(&self->rows, row, !is_like_record && !has_sibling,
                     owner ? owner->doubt_mark : 0);
 }
 
 static void add_rows_for(json_records *self, scope *closed, scope *owner, uint64_t end)
 {
-    if (closed->own.likeness == A_RECORD)
+    if (closed->is_positional && self->open_objects > 0)
+        add_triple(self, closed, end);
+    else if (closed->own.likeness == A_RECORD)
         add_record(self, closed, owner, end);
-    else if (closed->holds_record && closed->kind == JSON_OBJECT)
+    else if ((closed->holds_record || closed->holds_triple) && closed->kind == JSON_OBJECT)
         lend_fields(self, closed, end);
+    else if (closed->holds_unanswered && closed->has_verdict)
+        json_rows_doubt(
+            &self->rows,
+            record_problem(closed->line, TREECOLOR_STATUS_MISSING_FIELD, CAUSE_LOOSE_ANSWER), false,
+            0);
     else if (!closed->holds_record && !json_rows_has_sure_doubt(&self->rows, closed->doubt_mark))
         add_doubt(self, closed, owner, end);
     if (closed->holds_one_directly)
@@ -290,6 +348,8 @@ static void hand_to_owner(json_records *self, const scope *closed, scope *owner,
     bool is_list = closed->kind == JSON_LIST;
     owner->holds_record |= closed->holds_record;
     owner->holds_unanswered |= closed->holds_unanswered;
+    owner->holds_triple |= closed->holds_triple;
+    owner->has_names |= is_list && closed->has_names && closed->values > 2;
     owner->has_other_list |= role >= KEY_OTHER && is_list;
     owner->has_data_first |=
         role == KEY_OTHER && is_list && span_is((span){owner->name, owner->name_length}, "data");
@@ -305,6 +365,10 @@ static void hand_to_owner(json_records *self, const scope *closed, scope *owner,
 
 static void settle_verdict_names(json_records *self, const scope *closed)
 {
+    bool is_aside =
+        closed->kind == JSON_OBJECT && !closed->holds_record && !is_input_role(closed->role);
+    if (is_aside && is_field_set(&closed->own, KEY_EXPECTED))
+        name_set_add(&self->verdict_names, span_of("expected (in a nested object)"));
     span names = buffer_span(&self->verdict_names);
     if (closed->holds_unanswered && closed->kind == JSON_OBJECT)
         name_set_merge(self->rows.out->unread,
@@ -319,7 +383,7 @@ void json_records_close(json_records *self, uint64_t end)
     scope *owner = outward(self, 1);
     self->scopes.length -= sizeof *closed;
     self->open_objects -= closed->kind == JSON_OBJECT;
-    if (closed->kind == JSON_LIST && !closed->holds_record)
+    if (closed->kind == JSON_LIST && !closed->holds_record && !closed->holds_triple)
         json_rows_dismiss_lonely(&self->rows, closed->doubt_mark);
 
     bool is_input = is_input_role(closed->role);

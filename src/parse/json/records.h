@@ -1,6 +1,6 @@
 /* Decides which values of a JSON text are records, as the walker tells it what opens and closes.
  *
- * An object with a tree is a record, and so is a list [tree, n, x] outside all objects. Each gets
+ * An object with a tree is a record, and so is a list [tree, n, x] outside all records. Each gets
  * its row when it closes. One that only resembles a record, or that stands among records in a list,
  * gets a row too, unless it holds a record or lies inside one. */
 #ifndef PARSE_JSON_RECORDS_H

@@ -16,7 +16,10 @@ typedef struct scope {
     bool is_positional; /* a list of the tree, n and x */
     bool has_other_list;
     bool holds_record;
+    bool holds_triple; /* a list [tree, n, x] within an object, whose row waits as a doubt */
     bool holds_unanswered;
+    bool has_verdict;        /* among a list's values */
+    bool has_names;          /* a list of strings, or an object with one: it may be a header */
     bool holds_one_directly; /* which is the held record */
     bool is_too_deep;
     bool has_data_first;    /* a list named data, before any columns */

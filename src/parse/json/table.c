@@ -180,7 +180,7 @@ static void read_row(json_table *self, const column_map *map, span columns, span
     columns = inside_of(columns);
     for (element cell, name; take_element(&rest, &cell) && take_element(&columns, &name);)
         if (is_string(name.text) &&
-            answer_of_word(is_string(cell.text) ? inside_of(cell.text) : cell.text))
+            could_be_answer(name.text, is_string(cell.text) ? inside_of(cell.text) : cell.text))
             name_set_add(out->unread, inside_of(name.text));
 }
 

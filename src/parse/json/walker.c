@@ -113,9 +113,9 @@ static void open_level(json_walker *self, char opener)
         .is_skipped = is_tree && !is_object,
     };
     self->expectation = is_object ? EXPECT_KEY_OR_CLOSER : EXPECT_VALUE_OR_CLOSER;
-    bool may_be_record = is_object || self->records.open_objects == 0;
+
     json_records_open(&self->records, is_object ? JSON_OBJECT : JSON_LIST, self->offset,
-                      may_be_record ? line_at(self, self->offset) : self->line);
+                      line_at(self, self->offset));
 }
 
 static bool can_close(const json_walker *self, char closer)
@@ -354,7 +354,8 @@ static uint64_t pause_walk(json_walker *self)
         return needed;
     uint64_t length = self->offset - self->run_start;
     bool is_field = self->expectation <= EXPECT_VALUE_OR_CLOSER && !is_skipping(self) &&
-                    json_records_role(&self->records) != KEY_OTHER;
+                    (json_records_role(&self->records) != KEY_OTHER ||
+                     (self->run_holds_array && self->records.open_objects == 0));
     bool is_kept =
         length <= LONGEST_NAME || (is_field && length <= self->records.rules->max_record);
     return is_kept && self->run_start < needed ? self->run_start : needed;

@@ -135,9 +135,9 @@ static place add_list(text_line *self, tokens line, const token *list)
         self->facts.length = 0;
     add_bare(self, FACT_LIST, list);
     if (follows_cell)
-        add_bare(self, FACT_CELL, list - 1);
+        add_bare(self, FACT_CELL, list);
     if (self->row.count == 0 && list + 1 < line.end)
-        self->row = (line_cells){(size_t)(line.end - list), list[1].delimiter};
+        self->row = (line_cells){(size_t)(line.end - list), list[1].delimiter, false};
     return AFTER_BARE;
 }
 
@@ -207,21 +207,21 @@ static void put_in_order(text_line *self)
 
 static line_cells header_of(tokens line)
 {
-    line_cells cells = {1, '\0'};
-    bool has_our_word = false;
+    line_cells cells = {.count = 1};
+
     for (const token *each = line.first; each < line.end; each++) {
         cells.count += each->delimiter != '\0';
         if (each->delimiter)
             cells.delimiter = each->delimiter;
-        has_our_word |= exact_key(each->text) <= KEY_X;
+        cells.has_our_names |= exact_key(each->text) <= KEY_X;
         if (each > line.first && exact_key(each[-1].text) == KEY_N &&
             exact_key(each->text) == KEY_X &&
             (cells.delimiter ? cells.count : (size_t)(each + 1 - line.first)) == 3)
             return (line_cells){0};
     }
-    return cells.delimiter
-               ? cells
-               : (line_cells){.count = has_our_word ? (size_t)(line.end - line.first) : 0};
+    if (!cells.delimiter)
+        cells.count = cells.has_our_names ? (size_t)(line.end - line.first) : 0;
+    return cells;
 }
 
 static void read_prose(text_line *self, tokens line)

@@ -46,7 +46,8 @@ typedef struct fact {
 /* How a line would fit in a table. */
 typedef struct line_cells {
     size_t count;
-    char delimiter; /* NUL for spaces */
+    char delimiter;     /* NUL for spaces */
+    bool has_our_names; /* so that it heads a row that is one cell wider too */
 } line_cells;
 
 /* A zeroed one may be read into, any number of times, and then freed. */

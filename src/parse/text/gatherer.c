@@ -302,7 +302,10 @@ static void follow_table(gatherer *self, const text_line *line)
 {
     if (line->row.count == 0)
         self->header = line->header;
-    else if (line->row.count == self->header.count && line->row.delimiter == self->header.delimiter)
+    else if (line->row.delimiter == self->header.delimiter &&
+             (line->row.count == self->header.count ||
+              (self->header.has_our_names && self->header.count > 2 &&
+               line->row.count == self->header.count + 1)))
         spoil_as_row(self);
 }
 
