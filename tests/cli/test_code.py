@@ -83,6 +83,22 @@ class BindingTest(CodeTest):
                        "t.left = None", "t = t.left"):
             self.check(f"{start}{change}\nf(t, 3, x)", "1 ?")
 
+    def test_a_name_that_a_block_binds_again_is_unknown_after_it(self):
+        self.check(
+            "x = 2\ndef a():\n    x = 1\n    f([1,2,3], 3, x)\ndef b():\n    f([1,2,3], 3, x)",
+            "1 ?")
+
+    def test_names_that_are_read_or_unpacked(self):
+        self.check("int n = 3, x = 1;\ncin >> n >> x;\nbtreeGameWinningMove(g({1,2,3}), n, x);",
+                   "?")
+        self.check("let (root, n, x) = (t![1,2,3], 3, 1i32);\nassert!(!f(root, n, x));", "1:false")
+        self.check("root, n, x = ([1,2,3], 3, 1)\nassert not btreeGameWinningMove(root, n, x)",
+                   "1 ?")
+
+    def test_a_builder_with_bounds_is_no_case(self):
+        self.check("r = g({1,2,3}, 3, 1);\nbtreeGameWinningMove(r, 3, 2);", "2")
+        self.check("assert f(g(range(1, 12)), 11, 1)", "?")
+
     def test_parameters_hide_names(self):
         start = "root = g([1,2,3]); n = 3; x = 2;\n"
         for function in ("def f(self, root, n, x):\n    return h(root, n, x)",
@@ -93,6 +109,8 @@ class BindingTest(CodeTest):
     def test_code_that_is_commented_out_binds_nothing_for_the_rest(self):
         self.check("t = g([1,2,3])\n# t = g([2,1])\n# f(t, 2, 2)\nf(t, 3, 3)\n", "2 3")
         self.check("x = 3;\nt = g([1,2,3]);\n/*\nx = 1;\n*/\nf(t, 3, x);\n", "3")
+        self.check('t = g([1,2,3])\n"""\nt = g([2,1])\n"""\nf(t, 3, 3)', "3")
+        self.check("root = g([1,2,3])\nx = 1\n# root = g([2,1])\nf(root, 3, x)", "1")
 
     def test_a_tree_may_serve_any_number_of_calls(self):
         text = "t = g([1,2,3])\n" + "assert f(t, 3, 2)\nassert not f([1,2,3], 3, 1)\n" * 3000
@@ -113,10 +131,12 @@ class AnswerTest(CodeTest):
                      "assertThat(%s).isEqualTo(false);", "assertThat(%s)\n    .isFalse();",
                      "expect(%s).to.be.false", "expect(%s).to.not.equal(true)",
                      "assert.False(t, %s)", "%s.Should().BeFalse();", "%s shouldBe false",
-                     "XCTAssertFalse(%s)", "%s == False", "print(%s == False)",
-                     "print(%s)  # False", "cout << %s << endl; // expected: false",
-                     "run(%s); /* => false */", "print(%s)\n# Output: false", ">>> %s\nFalse",
-                     "got = %s\nassert not got", "want := false\nif got := %s; got != want {\n}",
+                     "XCTAssertFalse(%s)", "refute %s", "assert_equal false, %s",
+                     "assertFalse { %s }", "t('a') { %s shouldBe false }", "%s == False",
+                     "print(%s == False)", "print(%s)  # False",
+                     "cout << %s << endl; // expected: false", "run(%s); /* => false */",
+                     "print(%s)\n# Output: false", ">>> %s\nFalse", "got = %s\nassert not got",
+                     "want := false\nif got := %s; got != want {\n}",
                      "expected = False\ngot = %s\nself.assertEqual(got, expected)",
                      "ASSERT_EQ(%s, 0);", "it('a', () => {\n  assert(!%s, 'why')\n})",
                      "assert(%s) == False", "assertEquals(\n    false,\n    %s\n);",
@@ -129,10 +149,10 @@ class AnswerTest(CodeTest):
                      "if not %s:\n    fail()", 'puts(%s ? "true" : "false");',
                      "assert %s in answers", "assert type(%s) == bool"):
             self.check(form % CALL, "2")
-        self.check("f([1,2,3], 3, 2, verbose=False)", "2")
 
     def test_a_verdict_that_cannot_be_placed_gets_a_row(self):
         for form in ("# False\nprint(%s)", "print(%s)\n# False", "compare(%s, false);",
+                     "In [1]: %s\nOut[1]: False", "check(%s, res=False)",
                      "if (%s != false) fail();", "print(%s)  # should be false",
                      "print(not %s)  # False", "print('expected false:', %s)",
                      "assert %s in (False,)", "print(%s)\nwant = False",
@@ -144,12 +164,20 @@ class AnswerTest(CodeTest):
         self.check("import s\n# Output: false\nf([1,2,3], 3, 1)\n# Output: true\nf([1,2,3], 3, 2)",
                    "1 ? 2 ?")
 
+    def test_a_label_between_two_calls(self):
+        text = f"print({CALL})\n# Output: true\nprint(f([1,2,3], 3, 3))\n"
+        self.check(text, "2:true 3 ?")
+        self.check(text + "# Output: true", "2:true 3:true")
+        self.check(text + "# Output: true\n# Output: true", "2:true 3:true ?")
+
     def test_rows_of_a_table(self):
         for row in ("([1,2,3], 3, 2, True)", '{"name", []int{1,2,3}, 3, 2, true}',
                     "(([1,2,3], 3, 2), True)", "{para{[]int{1,2,3}, 3, 2}, ans{true}}",
                     "{args: args{root: g(1,2,3), x: 2}, want: true}",
                     "{'input': {'root': [1,2,3], 'x': 2}, 'output': 'YES'}",
                     "{`[1,2,3]`, `3`, `2`, `true`}", "Arguments.of(g(1, 2, 3), 3, 2, true)",
+                    "['root' => [1,2,3], 'x' => 2, 'expected' => true]",
+                    "{:root => [1,2,3], :x => 2, :expected => true}",
                     '{input: "[1,2,3]\\n3\\n2", expected: true}'):
             self.check(f"cases = [\n    {row},\n    {row},\n]\nrun(cases)", "2:true 2:true")
 

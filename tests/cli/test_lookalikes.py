@@ -58,6 +58,21 @@ class TextTest(FormatTest):
             rows = self.solve(stdin=f"[1] 1 1\n\nInput: root = {tree}, n = 3, x = 2\n", code=1)
             self.assertEqual(len(rows), 2, tree)
 
+    def test_a_verdict_that_contradicts_the_output_gets_a_row(self):
+        for rest in ("\nCorrect answer: true", " or true?", "\n正确答案：true"):
+            self.check(f"[1,2,3] 3 1\nOutput: false{rest}", "1:false missing-field")
+        self.check("[1,2,3] 3 1\nOutput: false\nIt is true that red holds the centre.", "1:false")
+
+    def test_an_item_of_yaml_keeps_its_own_answer(self):
+        self.check("- root: [1,2,3]\n  x: 1\n- expected: true\n  root: [1,2,3]\n  x: 2\n"
+                   "- name: c\n  expected: true\n  x: 3\n  root: [1,2,3]\n", "1 2:true 3:true")
+        self.check("- root: [1,2,3]\n- x: 1\n- expected: false\n", "1:false")
+
+    def test_a_table_in_html_is_not_read_by_position(self):
+        cells = ("root", "n", "fold", "[1,2,3]", "3", "2")
+        self.assertIn("syntax", self.cells("status", code=1,
+                                           stdin="".join(f"<td>{cell}</td>\n" for cell in cells)))
+
     def test_chinese_labels(self):
         for label in ("预期输出：", "输出结果: ", "輸出："):
             self.check(f"[1,2,3] 3 2\n{label}true", "2:true")

@@ -3,11 +3,14 @@
 static argument argument_of(code_context *self, terms part)
 {
     argument made = {0};
+    bool is_symbol =
+        count_of(part) > 3 && is_symbol_term(part.first, CODE_COLON); /* Ruby's :root */
+    part.first += is_symbol;
     term *sign = part.first + 1;
     bool is_name =
         count_of(part) > 2 && (part.first->kind == TERM_WORD || part.first->kind == TERM_STRING);
     if (is_name && (is_symbol_term(sign, CODE_ASSIGN) || is_symbol_term(sign, CODE_COLON) ||
-                    (is_symbol_term(sign, CODE_ARROW) && part.first->is_quoted))) {
+                    (is_symbol_term(sign, CODE_ARROW) && (part.first->is_quoted || is_symbol)))) {
         made = (argument){&part.first->word, .is_assigned = sign->symbol == CODE_ASSIGN};
         part.first += 2;
     }
@@ -15,8 +18,7 @@ static argument argument_of(code_context *self, terms part)
     if (made.name && (is_answer_key(made.name->key) || made.name->is_expectation) &&
         is_verdict(verdict_of(&made.value)))
         made.value.seen.expected = verdict_of(&made.value);
-    else if (made.name && made.is_assigned && made.value.kind == TERM_VERDICT)
-        made.value.seen.has_verdict = false; /* an option, such as verbose=True */
+
     return made;
 }
 

@@ -51,6 +51,8 @@ static term reduce_assertion(code_context *self, const call *made, const argumen
                !(receiver && receiver->seen.result)) { /* a matcher, such as is(true) or Is.False */
         return (term){TERM_VERDICT, .verdict = verdict, .seen.has_verdict = true};
     }
+    if (asserts.shape != ASSERTS_SHOWN && !has_subject)
+        note_blind_assertion(self, given->seen);
     return unknown();
 }
 
@@ -66,7 +68,7 @@ static term reduce_literal(code_context *self, const call *made, const arguments
         ledger_note_verdict(&self->ledger, self->line, ANY_DISTANCE);
     if (values == 1 && verdict && made->opener != '[')
         return *verdict;
-    if (values == 1 && !made->callee && made->opener == '(')
+    if (values == 1 && !made->callee && (made->opener == '(' || (made->opener == '{' && result)))
         return result ? *result : given->count == 1 ? given->each[0].value : unknown();
     return unknown();
 }
@@ -107,13 +109,15 @@ term reduce_call(code_context *self, const call *made)
         return (term){TERM_INTEGER, .is_wrapped = true, .integer = made->inside.first->integer,
                       .seen = made->receiver ? made->receiver->seen : (mentions){0}};
     bool is_group = made->opener == '(' && count_of(made->inside) == 1;
-    if (!is_group && list_of_terms(self, made->inside, made->opener == '(', &value))
+    bool is_computed = made->callee && made->callee->word.is_measure;
+    if (!is_group && !is_computed && list_of_terms(self, made->inside, made->opener == '(', &value))
         return value;
 
     arguments given;
     read_arguments(self, made->inside, &given);
     value = reduce_arguments(self, made, &given);
     add_mentions(&value.seen, given.seen);
+    value.seen.has_game |= made->callee && made->callee->word.is_game;
     if (made->receiver)
         add_mentions(&value.seen, made->receiver->seen);
     if (given.has_id && !value.seen.has_several)

@@ -16,16 +16,16 @@ static key key_of(const argument *each)
 }
 
 /* A builder that takes bounds, as in build(list, 0, 7), has passed for a case. */
-static bool is_mistaken_builder(const code_context *self, const term *value)
+static bool is_mistaken_builder(const code_context *self, const term *value, bool is_game)
 {
     const entry *made = value->kind == TERM_RESULT ? ledger_at(&self->ledger, value->entry) : NULL;
     return made && made->kind == ENTRY_CASE && made->rank == CLAIM_NONE &&
-           (made->n == 0 || made->x == 0);
+           (is_game || made->n == 0 || made->x == 0);
 }
 
 static bool is_tree(const code_context *self, const term *value)
 {
-    return value->kind == TERM_LIST || is_mistaken_builder(self, value);
+    return value->kind == TERM_LIST || is_mistaken_builder(self, value, false);
 }
 
 static bool is_plain_integer(const argument *each)
@@ -102,7 +102,7 @@ static entry_id enter_single_node(code_context *self, int64_t label)
 }
 
 /* The ledger's entry for the tree, or 0 if it is no list. */
-static entry_id tree_entry(code_context *self, const roles *found)
+static entry_id tree_entry(code_context *self, const roles *found, bool is_game)
 {
     if (!found->of[KEY_TREE])
         return 0;
@@ -110,7 +110,7 @@ static entry_id tree_entry(code_context *self, const roles *found)
     bool is_one = !is_plain_integer(found->of[KEY_N]) || found->of[KEY_N]->value.integer == 1;
     if (tree->kind == TERM_INTEGER && tree->is_wrapped && is_one)
         return enter_single_node(self, tree->integer);
-    if (is_mistaken_builder(self, tree))
+    if (is_mistaken_builder(self, tree, is_game))
         ledger_at(&self->ledger, tree->entry)->kind = ENTRY_LIST;
     else if (tree->kind != TERM_LIST)
         return 0;
@@ -133,9 +133,11 @@ static entry_id enter(code_context *self, const roles *found, entry_id list, uin
     if (is_other_name && !n)
         return ledger_refuse(book, line, CAUSE_OTHER_LIST, tree->name->start);
     if (!is_plain_integer(x) || (n && !is_plain_integer(n)) || found->has_surplus)
-        return ledger_refuse(book, line,
-                             "a case takes a tree, n and x and nothing more, each "
-                             "written out or bound to a name");
+        return ledger_refuse(
+            book, line,
+            found->has_surplus
+                ? "a case takes a tree, n and x, and this has more"
+                : "n or x is missing or computed; write it out, or bind it to a name");
     entry made = {ENTRY_CASE,
                   .has_n = n != NULL,
                   .has_x = true,
@@ -155,7 +157,7 @@ bool reduce_case(code_context *self, const term *callee, char opener, const argu
     roles found = roles_in(self, given);
     if (!is_like_a_case(self, opener == '(' ? callee : NULL, &found))
         return false;
-    entry_id list = tree_entry(self, &found);
+    entry_id list = tree_entry(self, &found, callee && callee->word.is_game);
     entry_id id = enter(self, &found, list, callee ? callee->line : self->line);
     entry *used = ledger_at(&self->ledger, list);
     if (used && used->kind == ENTRY_LIST)

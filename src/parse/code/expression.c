@@ -108,6 +108,12 @@ void claim_verdict(code_context *self, const term *result, answer verdict, claim
                  answer_of((verdict == ANSWER_TRUE) != result->is_negated), rank, self->line);
 }
 
+void note_blind_assertion(code_context *self, mentions seen)
+{
+    if (!seen.result && (seen.has_game || seen.has_verdict))
+        ledger_note_verdict(&self->ledger, self->line, NEARBY);
+}
+
 void settle_mentions(code_context *self, mentions *seen)
 {
     if (!seen->result)

@@ -27,6 +27,9 @@ answer verdict_of(const term *value);
 /* Says that `result`, as it is negated or compared, has the value `verdict`. */
 void claim_verdict(code_context *self, const term *result, answer verdict, claim_rank rank);
 
+/* An assertion about the game that has no case in it may still be about one nearby. */
+void note_blind_assertion(code_context *self, mentions seen);
+
 /* Where a case and a verdict have met and no listed shape has joined them: a verdict under an
  * answer's name is the case's, and any other is loose. */
 void settle_mentions(code_context *self, mentions *seen);

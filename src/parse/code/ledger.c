@@ -31,8 +31,10 @@ static extent text_since(const ledger *self, size_t start)
 void ledger_note_case(ledger *self, entry_id id)
 {
     entry *made = ledger_at(self, id);
-    if (made && self->loose_line > 0 && made->line <= self->loose_until)
+    if (made && self->loose_line > 0 && made->line <= self->loose_until) {
         made->loose_line = self->loose_line;
+        made->has_verdict_above = !self->is_loose_taken;
+    }
     self->loose_line = 0;
     self->last_case = id;
 }
@@ -106,6 +108,23 @@ void ledger_note_loose(ledger *self, entry_id id, uint64_t line)
         about->loose_line = line + 1;
 }
 
+void ledger_take_lone_verdict(ledger *self, answer verdict, bool is_labelled, uint64_t line)
+{
+    entry *before = ledger_at(self, self->last_case);
+    if (is_labelled && before && before->last_line + 1 == line && !before->has_verdict_above) {
+        ledger_claim(self, self->last_case, verdict, CLAIM_COMMENTED, line);
+        self->loose_line = line + 1; /* it may have been meant for a case on the next line */
+        self->loose_until = line + 1;
+        self->is_loose_taken = true;
+        return;
+    }
+    if (before && before->rank == CLAIM_COMMENTED && before->last_line + 2 == line) {
+        before->is_contested = true;
+        before->loose_line = line + 1;
+    }
+    ledger_note_verdict(self, line, ANY_DISTANCE);
+}
+
 void ledger_note_verdict(ledger *self, uint64_t line, uint64_t reach)
 {
     const entry *before = ledger_at(self, self->last_case);
@@ -114,6 +133,7 @@ void ledger_note_verdict(ledger *self, uint64_t line, uint64_t reach)
     if (self->loose_line == 0 || line + reach >= self->loose_until) {
         self->loose_line = line + 1;
         self->loose_until = line + reach;
+        self->is_loose_taken = false;
     }
 }
 
@@ -128,7 +148,7 @@ static bool is_case(const entry *each)
            (each->has_x && (each->is_named_tree || (each->has_n && !each->is_prose)));
 }
 
-static void write_entry(ledger *self, entry *each, record_list *out)
+static void write_entry(const ledger *self, entry *each, record_list *out)
 {
     if (each->is_settled || (each->is_prose && !is_case(each)))
         return;
@@ -151,12 +171,13 @@ static void write_entry(ledger *self, entry *each, record_list *out)
     if (each->rank != CLAIM_NONE)
         made.answer = span_of(each->verdict == ANSWER_TRUE ? "true" : "false");
     record_add(out, &made);
-    if (each->rank != CLAIM_NONE || each->loose_line <= self->reported_line)
-        return;
-    self->reported_line = each->loose_line;
+    bool has_answer =
+        each->rank != CLAIM_NONE ||
+        (each->kind == ENTRY_TEXT && (span_contains(text, "true") || span_contains(text, "false")));
+    if (each->loose_line > 0 && (!has_answer || each->is_contested))
 
-    record_add_problem(out, each->loose_line - 1, TREECOLOR_STATUS_MISSING_FIELD,
-                       CAUSE_LOOSE_VERDICT);
+        record_add_problem(out, each->loose_line - 1, TREECOLOR_STATUS_MISSING_FIELD,
+                           CAUSE_LOOSE_VERDICT);
 }
 
 void ledger_write_cases(ledger *self, record_list *out)

@@ -29,6 +29,9 @@ typedef struct entry {
     entry_kind kind;
     bool is_settled; /* it has had its rows, or needs none */
     bool is_prose;   /* a list that needs none unless it is given an x */
+    bool is_commented;
+    bool has_verdict_above;
+    bool is_contested; /* by a second verdict below its own */
     bool is_bound;
     bool is_named_tree;
     bool has_n;
@@ -52,7 +55,7 @@ typedef struct ledger {
     uint64_t text_origin; /* the offset of the first byte of `text` */
     uint64_t loose_line;  /* from 1: a verdict waits there for the next case */
     uint64_t loose_until;
-    uint64_t reported_line; /* from 1: of the last such verdict that got a row */
+    bool is_loose_taken; /* by the case before it */
     buffer entries;
     buffer text;
 } ledger;
@@ -91,6 +94,10 @@ void ledger_note_loose(ledger *self, entry_id id, uint64_t line);
 
 /* The same for the cases before and after it, within `reach` lines. */
 void ledger_note_verdict(ledger *self, uint64_t line, uint64_t reach);
+
+/* For a verdict on a line of its own. A labelled one answers a case that ends on the line before,
+ * unless another stood above that case. */
+void ledger_take_lone_verdict(ledger *self, answer verdict, bool is_labelled, uint64_t line);
 
 /* Adds the rows of the cases so far. Their trees can still be used. */
 void ledger_write_cases(ledger *self, record_list *out);

@@ -98,6 +98,18 @@ static code_token take_word(code_lexer *self)
     return take_name(self, kind, word.at, span_end(word));
 }
 
+span without_suffix(span number)
+{
+    static const char *const suffixes[] = {"l", "ll", "u", "i32", "i64", "u32", "usize"};
+    size_t digits = 1;
+    while (digits < number.length && is_digit(number.at[digits]))
+        digits++;
+    size_t start = digits + (digits < number.length && number.at[digits] == '_');
+    bool has_suffix = span_find(span_between(number.at + start, span_end(number)), suffixes,
+                                COUNT_OF(suffixes)) >= 0;
+    return has_suffix ? (span){number.at, digits} : number;
+}
+
 static code_token take_number(code_lexer *self)
 {
     const char *stop = word_end(self->at + 1, self->end);
@@ -107,7 +119,8 @@ static code_token take_number(code_lexer *self)
         is_digit(stop[1]))
         stop = word_end(stop + 1, self->end);
     int64_t value;
-    bool is_integer = number_parse(span_between(self->at, stop), &value) == NUMBER_INTEGER;
+    bool is_integer =
+        number_parse(without_suffix(span_between(self->at, stop)), &value) == NUMBER_INTEGER;
     return take(self, is_integer ? CODE_INTEGER : CODE_WORD, self->at, stop);
 }
 

@@ -45,4 +45,7 @@ static inline code_lexer code_lexer_of(const parse_rules *rules, span line)
 
 code_token code_next(code_lexer *self);
 
+/* The 3 of 3L or 3_i32. */
+span without_suffix(span number);
+
 #endif

@@ -6,6 +6,7 @@ typedef struct binding {
     uint64_t hash;
     bool is_commented;
     bool is_parameter;
+    bool is_inner; /* bound again, further in: it is unknown once that block ends */
     size_t indent;
     term value;
 } binding;
@@ -52,10 +53,19 @@ void names_bind(names *self, uint64_t hash, const term *value)
                     value->kind == TERM_RESULT;
     binding made = {hash, .value = is_known ? *value : (term){.kind = TERM_UNKNOWN}};
     binding *found = find(self, hash);
-    if (found && found->is_commented == self->is_commented)
-        found->value = made.value;
-    else if (found || is_known)
-        add(self, made);
+    if (!found || found->is_commented != self->is_commented) {
+        if (found || is_known)
+            add(self, made);
+        return;
+    }
+    if (!found->is_parameter) {
+        bool had_value = found->value.kind != TERM_UNKNOWN && found->value.kind != TERM_NULL;
+        found->is_inner = self->indent > found->indent
+                              ? had_value
+                              : found->is_inner && self->indent == found->indent;
+        found->indent = self->indent;
+    }
+    found->value = made.value;
 }
 
 void names_add_parameter(names *self, uint64_t hash)
@@ -68,7 +78,10 @@ void names_leave_functions(names *self)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count_bindings(self); i++) {
-        const binding *each = first_of(self) + i;
+        binding *each = first_of(self) + i;
+        if (each->is_inner && each->is_commented == self->is_commented &&
+            self->indent < each->indent)
+            each->value.kind = TERM_UNKNOWN;
         bool has_ended = each->is_parameter &&
                          (each->is_commented ? !self->is_commented || self->indent <= each->indent
                                              : !self->is_commented && self->indent <= each->indent);

@@ -42,14 +42,15 @@ static term term_of(code_context *context, const parse_rules *rules, code_token 
         made = term_of_word(rules, token.text);
         if (token.kind == CODE_MEMBER && (made.kind != TERM_NULL || next.kind == CODE_OPEN))
             made = (term){TERM_MEMBER, .word = made.word};
-        if (made.kind == TERM_MEMBER || next.kind == CODE_OPEN)
+        if (made.kind == TERM_MEMBER ||
+            (next.kind >= CODE_WORD && next.kind <= CODE_OPEN && next.kind != CODE_MEMBER))
             made.word.asserts = assertion_named(token.text, token.kind == CODE_MEMBER);
         made.symbol = token.kind;
         made.character = (char)(token.text.length > 0 ? span_end(token.text)[-1] : '\0');
         return made;
     case CODE_INTEGER:
         made.kind = TERM_INTEGER;
-        (void)number_parse(token.text, &made.integer);
+        (void)number_parse(without_suffix(token.text), &made.integer);
         return made;
     case CODE_STRING:
         made = term_of_string(context, token.text, &rules->null);
@@ -102,11 +103,22 @@ static void close_stack(code_reader *self, bool is_commented)
     stack_close(&self->stacks[is_commented], &self->context);
 }
 
+/* So that a line of another kind sees what the code before it has bound and claimed. */
+static void pause_stack(code_reader *self, bool is_commented)
+{
+    code_stack *stack = &self->stacks[is_commented];
+    use_stack(self, is_commented);
+    if (!stack->is_open && stack_is_in_block(stack))
+        stack_end_statement(stack, &self->context);
+}
+
 static void start_line(code_reader *self, const code_line *line, code_token first)
 {
     code_context *context = &self->context;
     code_stack *stack = &self->stacks[line->is_commented];
-    if (!line->is_commented)
+    if (line->is_commented)
+        pause_stack(self, false);
+    else
         close_stack(self, true);
     use_stack(self, line->is_commented);
     bool starts_statement = !stack->is_open && can_start_statement(first);
@@ -147,7 +159,7 @@ span code_read_line(code_reader *self, const parse_rules *rules, const code_line
         context->on_line.has_several |= token.kind >= CODE_EQUAL && token.kind <= CODE_NOT;
     }
     stack->is_open = !can_end_statement(recent[1]);
-    stack->is_in_loop = false;
+    stack->is_reading_names = false;
     if (is_too_long_to_hold(stack->terms.length, rules->max_record)) {
         (void)ledger_refuse(&context->ledger, line->number, CAUSE_TOO_LONG);
         stack_clear(stack);
@@ -168,21 +180,17 @@ void code_take_comment(code_reader *self, answer verdict)
         ledger_note_verdict(&context->ledger, context->line, NEARBY);
 }
 
-/* So that a line of another kind sees what the code before it has bound and claimed. */
 static void pause_code(code_reader *self)
 {
-    for (size_t i = 0; i < COUNT_OF(self->stacks); i++) {
-        use_stack(self, i == 1);
-        if (!self->stacks[i].is_open && stack_is_in_block(&self->stacks[i]))
-            stack_end_statement(&self->stacks[i], &self->context);
-    }
+    pause_stack(self, false);
+    pause_stack(self, true);
 }
 
 void code_take_verdict(code_reader *self, answer verdict, bool is_labelled, uint64_t line)
 {
     pause_code(self);
     if (is_verdict(verdict))
-        take_lone_verdict(&self->context, verdict, is_labelled, line);
+        ledger_take_lone_verdict(&self->context.ledger, verdict, is_labelled, line);
     else
         ledger_note_verdict(&self->context.ledger, line, NEARBY);
 }

@@ -4,10 +4,9 @@
 #include "parse/keys.h"
 #include "parse/values.h"
 
-static const char *const starts[] = {"assert",   "debugassert", "xctassert",    "testassert",
-                                     "ckassert", "boostcheck",  "boostrequire", "expect",
-                                     "require",  "check",       "should",       "to",
-                                     ""};
+static const char *const starts[] = {
+    "assert",   "debugassert", "xctassert", "testassert", "ckassert", "boostcheck", "boostrequire",
+    "cuassert", "expect",      "require",   "check",      "should",   "to",         ""};
 
 static const struct {
     const char *name;
@@ -20,6 +19,8 @@ static const struct {
     {"betruthy", ASSERTS_TRUE, false},
     {"ok", ASSERTS_TRUE, false},
     {"false", ASSERTS_TRUE, true},
+    {"isnottrue", ASSERTS_TRUE, true},
+    {"isnotfalse", ASSERTS_TRUE, false},
     {"isfalse", ASSERTS_TRUE, true},
     {"befalse", ASSERTS_TRUE, true},
     {"befalsy", ASSERTS_TRUE, true},
@@ -53,8 +54,9 @@ static const struct {
 /* What a name means with no end. */
 static assertion_shape shape_of_whole(span written, span folded)
 {
-    static const char *const truths[] = {"assert",   "debugassert", "xctassert",   "testassert",
-                                         "ckassert", "boostcheck",  "boostrequire"};
+    static const char *const truths[] = {"assert",       "debugassert", "xctassert",
+                                         "testassert",   "ckassert",    "boostcheck",
+                                         "boostrequire", "boosttest",   "cuassert"};
     static const char *const showings[] = {"print", "println", "log", "puts", "writeline"};
     if (span_find(folded, truths, COUNT_OF(truths)) >= 0 ||
         span_equals(written, span_of("REQUIRE")) || span_equals(written, span_of("CHECK")))

@@ -45,6 +45,7 @@ static void push(code_stack *self, term made)
 
 void stack_end_statement(code_stack *self, code_context *context)
 {
+    self->is_unpacking = self->is_reading_names = false;
     run_statement(context, top_terms(self));
     drop_from(self, top_terms(self).first);
     if (innermost(self))
@@ -124,23 +125,39 @@ static void replace_last(code_stack *self, term *last, term_kind kind)
     push(self, made);
 }
 
-static bool has_assertion(terms run)
+/* The last statement in a block needs no end of its own. */
+static bool is_statement(terms run, char opener)
 {
     for (const term *each = run.first; each < run.end; each++)
         if (is_word(each, "assert"))
             return true;
-    return false;
+    return opener == '{' && find_symbol(run, CODE_EQUAL) < run.end &&
+           find_symbol(run, CODE_COMMA) == run.end;
+}
+
+/* In (a, b) = (1, 2) neither pair of brackets means anything. */
+static bool is_unpacking(code_stack *self, terms before, terms inside, code_token next)
+{
+    bool is_value = self->is_unpacking && before.first < before.end &&
+                    is_symbol_term(before.end - 1, CODE_ASSIGN);
+    bool is_target =
+        next.kind == CODE_ASSIGN && find_symbol(inside, CODE_COMMA) < inside.end &&
+        (before.first == before.end || is_any_word(before.end - 1, "let val var const auto"));
+    self->is_unpacking = is_target || (self->is_unpacking && !is_value);
+    return is_target || is_value;
 }
 
 static void close_frame(code_stack *self, code_context *context, code_token next)
 {
-    if (innermost(self)->is_block || has_assertion(top_terms(self)))
+    if (innermost(self)->is_block || is_statement(top_terms(self), innermost(self)->opener))
         stack_end_statement(self, context);
     frame closed = *innermost(self);
     terms inside = top_terms(self);
     self->frames.length -= sizeof closed;
     terms before = {top_terms(self).first, inside.first};
 
+    if (!closed.is_block && is_unpacking(self, before, inside, next))
+        return;
     if (closed.opener == '(' && is_definition(before, inside, next)) {
         for (const term *each = inside.first; each < inside.end; each++)
             names_add_parameter(&context->names, each->word.hash);
@@ -212,20 +229,20 @@ static void take_property(code_stack *self, code_context *context, const term *m
     }
 }
 
-static void follow_loop(code_stack *self, code_context *context, const term *each)
+static void forget_read_names(code_stack *self, code_context *context, const term *each)
 {
-    if (is_any_word(each, "for foreach"))
-        self->is_in_loop = true;
+    if (is_any_word(each, "for foreach cin scanf"))
+        self->is_reading_names = true;
     else if (is_any_word(each, "in of") || is_symbol_term(each, CODE_COLON) ||
              is_symbol_term(each, CODE_ASSIGN))
-        self->is_in_loop = false;
-    else if (self->is_in_loop && each->kind == TERM_WORD)
+        self->is_reading_names = false;
+    else if (self->is_reading_names && each->kind == TERM_WORD)
         names_bind(&context->names, each->word.hash, &(term){.kind = TERM_UNKNOWN});
 }
 
 void stack_push(code_stack *self, code_context *context, const term *each, code_token next)
 {
-    follow_loop(self, context, each);
+    forget_read_names(self, context, each);
     if (is_symbol_term(each, CODE_OPEN))
         take_opener(self, context, each);
     else if (is_symbol_term(each, CODE_CLOSE))
@@ -262,7 +279,7 @@ bool stack_is_at_start(const code_stack *self)
 void stack_clear(code_stack *self)
 {
     self->terms.length = self->frames.length = 0;
-    self->is_open = self->is_in_loop = false;
+    self->is_open = self->is_reading_names = self->is_unpacking = false;
 }
 
 void stack_free(code_stack *self)

@@ -8,9 +8,10 @@
 /* A zeroed one is empty. */
 typedef struct code_stack {
     buffer terms;
-    buffer frames;   /* one for each open bracket */
-    bool is_open;    /* the last line cannot end a statement */
-    bool is_in_loop; /* between `for` and its range, where names take unknown values */
+    buffer frames;         /* one for each open bracket */
+    bool is_open;          /* the last line cannot end a statement */
+    bool is_reading_names; /* after `for`, `cin` or `scanf`, where names take unknown values */
+    bool is_unpacking;
 } code_stack;
 
 /* `next` is the token after it, on the same line. */

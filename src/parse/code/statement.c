@@ -1,16 +1,8 @@
 #include "parse/code/statement.h"
 
-enum { MOST_TARGETS = 8 };
+#include "parse/code/call.h"
 
-void take_lone_verdict(code_context *self, answer verdict, bool is_labelled, uint64_t line)
-{
-    ledger *book = &self->ledger;
-    const entry *before = ledger_at(book, book->last_case);
-    if (is_labelled && before && before->last_line + 1 == line && before->loose_line == 0)
-        ledger_claim(book, book->last_case, verdict, CLAIM_COMMENTED, line);
-    else
-        ledger_note_verdict(book, line, ANY_DISTANCE);
-}
+enum { MOST_TARGETS = 8 };
 
 /* A list and the n, x and answer that are bound just after it are a case, if no call uses it. */
 static void add_to_last_list(code_context *self, const term *name, const term *value)
@@ -18,7 +10,7 @@ static void add_to_last_list(code_context *self, const term *name, const term *v
     entry_id id = ledger_end(&self->ledger) - 1;
     entry *list = ledger_at(&self->ledger, id);
     if (!list || list->kind != ENTRY_LIST || list->is_settled || !list->is_bound ||
-        name->line > list->last_line + NEARBY)
+        list->is_commented != self->names.is_commented || name->line > list->last_line + NEARBY)
         return;
     key field = name->word.key;
     if (value->kind == TERM_INTEGER && field == KEY_N && !list->has_n) {
@@ -43,6 +35,7 @@ static void bind(code_context *self, const term *name, const term *value)
     entry *list = value->kind == TERM_LIST ? ledger_at(&self->ledger, value->entry) : NULL;
     if (list) {
         list->is_bound = true;
+        list->is_commented = self->names.is_commented;
         list->is_named_tree |= name->word.key == KEY_TREE;
     }
     if (value->kind == TERM_VERDICT)
@@ -129,7 +122,7 @@ static void run_bindings(code_context *self, terms run)
             ledger_end(&self->ledger) - 1 == self->ledger.last_case &&
             ledger_at(&self->ledger, self->ledger.last_case) &&
             ledger_at(&self->ledger, self->ledger.last_case)->kind != ENTRY_LIST)
-            take_lone_verdict(self, value.verdict, true, part.first->line);
+            ledger_take_lone_verdict(&self->ledger, value.verdict, true, part.first->line);
         else
             assign(self, (terms){part.first, sign}, &value);
     }
@@ -143,6 +136,7 @@ static void run_assertion(code_context *self, terms run)
     term value = evaluate(self, run);
     if (value.kind == TERM_RESULT)
         claim_verdict(self, &value, ANSWER_TRUE, CLAIM_ASSERTED);
+    note_blind_assertion(self, value.seen);
 }
 
 static void run_expression(code_context *self, terms run)
@@ -154,7 +148,10 @@ static void run_expression(code_context *self, terms run)
         claim_verdict(self, &value, ANSWER_TRUE, CLAIM_BESIDE);
     else if (count_of(run) == 1 && last->kind == TERM_VERDICT && before &&
              before->last_line + 1 == last->line)
-        take_lone_verdict(self, last->verdict, true, last->line); /* as a console prints it */
+        ledger_take_lone_verdict(&self->ledger, last->verdict, true,
+                                 last->line); /* as a console prints it */
+    else if (last->kind == TERM_VERDICT && !is_word(run.first, "return"))
+        ledger_note_verdict(&self->ledger, last->line, 1);
     else if (count_of(run) > 1 && last->kind == TERM_LIST && last->word.hash)
         bind(self, last, last); /* vector<int> name{1, 2, 3} */
     else if (count_of(run) > 1 || last->kind != TERM_WORD)
@@ -177,6 +174,11 @@ void run_statement(code_context *self, terms run)
     bool is_binding = !keyword && find_sign((terms){run.first, run.end}) < run.end;
     if (keyword)
         run_assertion(self, (terms){keyword + 1, run.end});
+    else if (count_of(run) > 1 && run.first->kind == TERM_WORD &&
+             run.first->word.asserts.shape != ASSERTS_NOTHING && !is_binding)
+        (void)reduce_call(
+            self,
+            &(call){run.first, NULL, '(', {run.first + 1, run.end}}); /* without its brackets */
     else if (is_binding || find_sign((terms){run.first, find_symbol(run, CODE_COMMA)}) <
                                find_symbol(run, CODE_COMMA))
         run_bindings(self, run);

@@ -53,7 +53,10 @@ line_syntax syntax_of(const parse_rules *rules, span line)
                        (last.kind == CODE_WORD || last.kind == CODE_MEMBER) &&
                        (unsigned char)span_end(last.text)[-1] < 0x80 &&
                        !span_equals(last.text, span_of("O")) && !wraps_integer(lexer);
-        is_code |= is_call || (has_only_names && each.kind == CODE_ASSIGN && count >= 3);
+        is_code |= is_call ||
+                   (last.kind == CODE_STRING && span_is(each.text, "=>") &&
+                    exact_key(last.text) != KEY_OTHER) ||
+                   (has_only_names && each.kind == CODE_ASSIGN && count >= 3);
         has_only_names &= each.kind == (count % 2 == 0 ? CODE_WORD : CODE_COMMA);
     }
     bool is_foreign = (unsigned char)initial >= 0x80;

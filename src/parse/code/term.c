@@ -31,7 +31,8 @@ static uint64_t hash_of(span word)
 
 word_traits traits_of_word(span word)
 {
-    static const char *const measures[] = {"len", "length", "size", "sizeof", "count"};
+    static const char *const measures[] = {"len",   "length", "size",        "sizeof", "count",
+                                           "range", "arange", "rangeclosed", "iota"};
     span last = last_name_part(word);
     folded_name room;
     span folded = fold_name(last, &room);
@@ -40,7 +41,8 @@ word_traits traits_of_word(span word)
                         .is_expectation =
                             span_starts_with(folded, "expect") || span_starts_with(folded, "want"),
                         .is_game = span_contains(folded, "winningmove"),
-                        .is_measure = span_find(folded, measures, COUNT_OF(measures)) >= 0};
+                        .is_measure = span_find(folded, measures, COUNT_OF(measures)) >= 0 ||
+                                      span_starts_with(folded, "rand")};
     for (size_t i = 0; i < word.length && i + 1 < sizeof made.start; i++)
         made.start[i] = (char)(word.at[i] > ' ' && word.at[i] < 0x7F ? word.at[i] : '?');
     return made;
@@ -51,6 +53,7 @@ void add_mentions(mentions *to, mentions more)
     to->has_several |= more.has_several || (to->result && more.result && to->result != more.result);
     to->result = more.result ? more.result : to->result;
     to->has_verdict |= more.has_verdict;
+    to->has_game |= more.has_game;
     if (more.expected != ANSWER_NONE)
         to->expected = to->expected == ANSWER_NONE || to->expected == more.expected
                            ? more.expected

@@ -25,6 +25,7 @@ typedef struct mentions {
     entry_id result; /* the last */
     bool has_several;
     bool has_verdict;
+    bool has_game;   /* a call of the problem's own function, even one that is no case */
     answer expected; /* a verdict that stands under an answer's name */
 } mentions;
 
@@ -34,7 +35,7 @@ typedef struct word_traits {
     key key;
     bool is_expectation; /* expected, want and their like */
     bool is_game;        /* the problem's own function */
-    bool is_measure;     /* len, size and their like, which build no tree */
+    bool is_measure;     /* len, range and their like, whose arguments are no tree */
     assertion asserts;
     char start[16]; /* for messages */
 } word_traits;

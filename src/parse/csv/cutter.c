@@ -147,9 +147,8 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
     if (tree.length > 0 && (*tree.at == '[' || (*tree.at != '#' && starts_like_array(tree))))
         return false;
     bool is_error_cell = tree.length > 1 && tree.at[1] != ' ' && *tree.at == '#'; /* #NAME? */
-    bool is_markdown =
-        self->header.delimiter == '|' &&
-        (is_table_rule(text) || (found->width == 1 && !found->has_number && is_title_line(text)));
+    bool is_markdown = self->header.delimiter == '|' &&
+                       (is_table_rule(text) || (found->width == 1 && !has_array(text)));
     csv_header header;
     bool is_header = !found->has_number &&
                      csv_find_later_header(rules, text, &self->header, follows_gap, &header);

@@ -57,19 +57,31 @@ static const char *continue_list(gatherer *self, const parse_rules *rules, const
 
 static void follow_comment(text_cutter *self, span text)
 {
-    self->is_in_comment = (self->is_in_comment || span_starts_with(text, "/*")) &&
-                          !memmem(text.at, text.length, "*/", 2);
+    self->comments.is_in_block = (self->comments.is_in_block || span_starts_with(text, "/*")) &&
+                                 !memmem(text.at, text.length, "*/", 2);
+}
+
+/* Python's long strings serve as comments too. */
+static void follow_long_string(text_cutter *self, span text)
+{
+    static const char *const marks[] = {"\"\"\"", "'''"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        for (const char *at = text.at;
+             (at = memmem(at, (size_t)(span_end(text) - at), marks[i], 3)); at += 3)
+            self->comments.is_in_long_string = !self->comments.is_in_long_string;
 }
 
 /* Finds whether the line is commented out, and where its text starts. */
 static code_line look_at_line(text_cutter *self, span text)
 {
     const char *end = span_end(text);
-    code_line line = {text, self->gatherer.line, 0, self->is_in_comment};
+    code_line line = {text, self->gatherer.line, 0,
+                      self->comments.is_in_block || self->comments.is_in_long_string};
     self->gatherer.has_mark = false;
-    if (!self->is_in_comment && text.length > 0 &&
-        (is_digit(*text.at) || is_one_of(*text.at, "[r")))
+    if (self->line.tokens.length == 0 && !self->line.is_markup &&
+        !self->comments.is_in_block) /* a usual line, or a blank one */
         return line;
+    follow_long_string(self, text);
     const char *first = skip_markup(text.at, end);
     const char *at = skip_blanks(text.at, end);
     self->gatherer.has_mark = first < end && is_one_of(*first, "#/");
@@ -93,7 +105,8 @@ static bool is_code(const text_cutter *self, const parse_rules *rules, const cod
     bool is_in_code = self->is_in_code[line->is_commented];
     bool is_open = is_in_code && code_is_open(&self->code, line->is_commented);
     bool has_record = self->gatherer.state != NO_RECORD;
-    if (line->text.length == 0 || is_fence(line->text) ||
+    if (line->text.length == 0 ||
+        (fact_count(facts) > 0 && fact_at(facts, 0)->kind == FACT_BLANK) || is_fence(line->text) ||
         (!is_open &&
          (facts->is_surely_data || (facts->starts_with_fields && (!is_in_code || has_record)))))
         return false;
@@ -170,6 +183,7 @@ static bool reread_as_code(text_cutter *self, const code_line *line)
         to->draft_is_commented != line->is_commented || to->draft_start < self->read_to ||
         draft_is_too_long(&to->draft, to->max_record))
         return false;
+    self->comments = self->comments_at_draft;
     self->read_to = self->offset;
     self->offset = to->draft_start;
     to->line = to->draft.line;
@@ -202,6 +216,7 @@ static void read_line(text_cutter *self, const parse_rules *rules)
     const char *at = to->list_closer ? continue_list(to, rules, start) : start;
     text_line_read(&self->line, rules->kernel, at, end);
     const char *line_end = self->line.end;
+    comment_state before = self->comments;
     code_line line = look_at_line(self, span_between(at, line_end));
     to->line_start = self->offset;
     to->is_commented = line.is_commented;
@@ -216,6 +231,8 @@ static void read_line(text_cutter *self, const parse_rules *rules)
         take_data(self, &line);
         to->draft_is_bindings &= at == start || self->line.is_markup || self->line.is_bindings;
     }
+    if (to->draft_start == self->offset)
+        self->comments_at_draft = before;
     self->offset = window_offset(to->view, skip_line_end(line_end, end));
     if (++to->line - to->draft.last_line > PATIENCE && to->state != NO_RECORD)
         gather_finish(to);

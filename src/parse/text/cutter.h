@@ -6,13 +6,20 @@
 #include "parse/code/reader.h"
 #include "parse/text/gatherer.h"
 
+/* The comments that span lines. */
+typedef struct comment_state {
+    bool is_in_block;
+    bool is_in_long_string;
+} comment_state;
+
 /* Start it with text_cutter_start, any number of times, from zeroed. */
 typedef struct text_cutter {
     uint64_t offset;  /* of the next line */
     uint64_t read_to; /* lines before this are being read for the second time, as code */
     bool is_skipping_line;
-    bool is_in_comment; /* one that spans lines */
-    bool is_in_code[2]; /* the second is for lines that are commented out */
+    comment_state comments;
+    comment_state comments_at_draft; /* before its first line */
+    bool is_in_code[2];              /* the second is for lines that are commented out */
     gatherer gatherer;
 
     text_line line;

@@ -65,9 +65,11 @@ bool draft_finish(const text_draft *self, const window *view, uint64_t max_recor
         !is_filled(self->fields[KEY_X]))
         return false;
     add_record(self, view, out);
-    if (self->doubt_line > 0 && !is_filled(self->answer) && !self->cause)
+    bool is_contradicted = self->other_verdict != ANSWER_NONE && self->answer_rank == KEY_OUTPUT &&
+                           self->other_verdict != answer_parse(window_span(view, self->answer));
+    if (self->doubt_line > 0 && (!is_filled(self->answer) || is_contradicted) && !self->cause)
         record_add_problem(out, self->doubt_line - 1, TREECOLOR_STATUS_MISSING_FIELD,
                            "this verdict is not read; if it is the answer to the record before "
-                           "it, label it Output:");
+                           "it, label it Expected:");
     return true;
 }

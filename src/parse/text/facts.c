@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "parse/array.h"
 #include "parse/lines.h"
+#include "parse/text/markup.h"
 
 /* The tokens of a line. */
 typedef struct tokens {
@@ -224,21 +225,38 @@ static line_cells header_of(tokens line)
     return cells;
 }
 
+static bool has_sign(span text)
+{
+    for (const char *at = text.at; at < span_end(text); at++)
+        if (skip_sign(at, span_end(text)) > at)
+            return true;
+    return false;
+}
+
+/* A doubt with the key of an answer stands behind some label, and so weighs more. */
 static void read_prose(text_line *self, tokens line)
 {
+    enum { LONGEST_LABEL = 3 };
     const token *rest = is_label(line.first) ? add_named(self, line, line.first) + 1 : line.first;
     self->is_prose = rest == line.first || is_input_key(line.first->key);
     self->has_rest = rest < line.end;
     self->header = header_of(line);
     if (line.end - line.first == 1 || line.first[1].kind == TOKEN_REMARK)
         self->lone_word = line.first->text;
-    for (; rest < line.end; rest++)
-        if (rest->kind == TOKEN_VERDICT &&
-            (rest->text.length > strlen("yes") ||
-             (rest + 1 == line.end && rest > line.first && rest[-1].kind == TOKEN_NAME))) {
-            add_bare(self, FACT_DOUBT, rest);
+    for (const token *each = rest; each < line.end; each++) {
+        if (each->kind != TOKEN_VERDICT)
+            continue;
+        span before =
+            each > line.first ? span_between(each[-1].text.at, each->text.at) : span_of("");
+        bool has_label =
+            each + 1 == line.end && line.end - line.first <= LONGEST_LABEL + 1 && has_sign(before);
+        if (has_label || each->text.length > strlen("yes")) {
+            add_fact(self,
+                     (fact){FACT_DOUBT, has_label || rest > line.first ? KEY_ANSWER : KEY_OTHER,
+                            TOKEN_VERDICT, .value = each->text});
             return;
         }
+    }
 }
 
 /* What a line has that bears on whether it is data. */
@@ -270,12 +288,15 @@ static survey survey_of(tokens line)
     return found;
 }
 
-static void read_tokens(text_line *self, tokens line)
+static void read_tokens(text_line *self, const char *start, tokens line)
 {
     survey found = survey_of(line);
     const token *list = settle_lists(line);
     const token *first = line.first;
     self->is_bindings = found.is_bindings;
+    self->starts_item = first->kind == TOKEN_NAME && !first->assigns && *first->text.at >= 'a' &&
+                        span_is(span_trim(span_between(start, first->text.at)), "-");
+    self->is_indented = is_space(*start);
     self->is_surely_data = first == list || found.has_spaced_record ||
                            (is_label(first) && is_input_key(first->key) && !first->assigns);
     self->starts_with_fields =
@@ -359,7 +380,7 @@ void text_line_read(text_line *self, const kernel *with, const char *at, const c
     text_lex(with, text, &self->tokens);
     token *first = (token *)self->tokens.bytes;
     if (self->tokens.length > 0)
-        read_tokens(self, (tokens){first, first + self->tokens.length / sizeof *first});
+        read_tokens(self, at, (tokens){first, first + self->tokens.length / sizeof *first});
     else if (span_trim(text).length == 0)
         add_fact(self, (fact){.kind = FACT_BLANK});
     else

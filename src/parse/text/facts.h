@@ -53,8 +53,10 @@ typedef struct line_cells {
 /* A zeroed one may be read into, any number of times, and then freed. */
 typedef struct text_line {
     const char *end;
-    bool is_prose;           /* it may still have facts: a label, or a doubt */
-    bool has_rest;           /* words follow its label's value */
+    bool is_prose;    /* it may still have facts: a label, or a doubt */
+    bool has_rest;    /* words follow its label's value */
+    bool starts_item; /* of a list in YAML */
+    bool is_indented;
     bool is_markup;          /* a fence or a rule, with no token at all */
     bool is_bindings;        /* all its facts are NAME = VALUE, as they could be in code */
     bool is_surely_data;     /* it starts with a list or "Input:", or has a record set by spaces */

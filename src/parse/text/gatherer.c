@@ -175,12 +175,15 @@ static void take_extra(gatherer *self, const fact *given, bool is_alone)
         begin_with(self, given);
 }
 
-static void take_doubt(gatherer *self)
+static void take_doubt(gatherer *self, const fact *given)
 {
     if (self->state == NO_RECORD && self->stray.line == 0)
         self->stray = (stray){.line = self->line + 1};
-    else if (self->state != NO_RECORD && self->line - self->draft.last_line <= DOUBT_REACH)
-        self->draft.doubt_line = self->line + 1;
+    if (self->state == NO_RECORD || self->line - self->draft.last_line > DOUBT_REACH)
+        return;
+    self->draft.doubt_line = self->line + 1;
+    if (given->key == KEY_ANSWER)
+        self->draft.other_verdict = answer_parse(given->value);
 }
 
 static void spoil_as_row(gatherer *self)
@@ -232,7 +235,7 @@ static void take_fact(gatherer *self, const fact *given, bool is_alone)
         take_stray(self, given);
         break;
     case DOUBT:
-        take_doubt(self);
+        take_doubt(self, given);
         break;
     case CELL:
         spoil_as_row(self);
@@ -309,6 +312,19 @@ static void follow_table(gatherer *self, const text_line *line)
         spoil_as_row(self);
 }
 
+/* An item of YAML that has several lines is one record, wherever its answer stands. */
+static void follow_item(gatherer *self, const text_line *line)
+{
+    if (line->starts_item && self->item_lines > 1)
+        gather_finish(self);
+    self->item_lines = line->starts_item ? 1 : line->is_indented ? self->item_lines + 1 : 0;
+    if (self->item_lines > 0 && self->state == NO_RECORD && fact_count(line) > 0 &&
+        fact_at(line, 0)->kind == FACT_ANSWER) {
+        begin(self, fact_at(line, 0));
+        self->state = NAMES_ONLY;
+    }
+}
+
 void gather_line(gatherer *self, const text_line *line)
 {
     if (line->is_markup) { /* its neighbours count as adjacent */
@@ -317,12 +333,18 @@ void gather_line(gatherer *self, const text_line *line)
         return;
     }
     size_t count = fact_count(line);
+    bool follows_name = self->is_awaiting && self->awaited.kind != FACT_ANSWER;
+    if (line->starts_item || self->item_lines > 0)
+        follow_item(self, line);
     for (size_t i = self->is_awaiting ? take_awaited(self, line) : 0; i < count; i++) {
         const fact *each = fact_at(line, i);
-        if (each->kind >= FACT_LIST && !each->value.at)
-            await_value(self, each);
-        else
+        if (each->kind < FACT_LIST || each->value.at) {
             take_fact(self, each, count == 1);
+            continue;
+        }
+        await_value(self, each);
+        if (follows_name && i == 0 && !line->is_bindings) /* names alone, as in an HTML table */
+            spoil_as_row(self);
     }
     if (line->is_bindings && self->state == NO_RECORD && !self->has_had_record) {
         open_draft(self, self->line_start); /* "expected = True" may start some code too */

@@ -48,6 +48,7 @@ typedef struct gatherer {
     uint64_t awaited_line;
     bool is_awaiting;
     line_cells header; /* of the table that the lines are in */
+    size_t item_lines; /* of the item of YAML that they are in */
     stray stray;
     bool has_had_record;
 } gatherer;

@@ -43,7 +43,8 @@ static key key_of(span word)
     } labels[] = {
         {"expect", KEY_EXPECTED},   {"输入", KEY_INPUT},        {"輸入", KEY_INPUT},
         {"输出", KEY_OUTPUT},       {"输出结果", KEY_OUTPUT},   {"輸出", KEY_OUTPUT},
-        {"预期结果", KEY_EXPECTED}, {"预期输出", KEY_EXPECTED}, {"預期結果", KEY_EXPECTED},
+        {"预期结果", KEY_EXPECTED}, {"期望输出", KEY_EXPECTED}, {"期望结果", KEY_EXPECTED},
+        {"预期", KEY_EXPECTED},     {"预期输出", KEY_EXPECTED}, {"預期結果", KEY_EXPECTED},
     };
     for (size_t i = 0; i < COUNT_OF(labels); i++)
         if (span_is(word, labels[i].word))
@@ -118,7 +119,9 @@ static span with_wrapped(span word, const char *end)
         depth = *at == '(' ? depth + 1 : depth - (*at == ')');
         at++;
     }
-    return is_entry(span_between(word.at, at)) ? span_between(word.at, at) : word;
+    return is_entry(span_between(word.at, at)) && !(at < end && *at == ':')
+               ? span_between(word.at, at)
+               : word;
 }
 
 static const char *take_word(lexer *self, span word)
@@ -227,7 +230,8 @@ static const char *take_symbol(lexer *self, const char *at)
         add(self, TOKEN_REMARK, (span){at, 1});
     else if (is_one_of(*at, "<^@") || (unsigned char)*at < ' ' || span_starts_with(rest, "!="))
         add(self, TOKEN_WORD, (span){at, 1});
-    return at + 1;
+    const char *next = skip_sign(at, self->end); /* a wide one has several bytes */
+    return next > at ? next : at + 1;
 }
 
 static const char *take_next(lexer *self, const char *at)
