@@ -14,8 +14,9 @@ static const char *const wide_blanks[] = {
 
 int span_find(span text, const char *const *words, size_t count)
 {
+    char first = (char)(text.length > 0 ? to_lower(*text.at) : '\0');
     for (size_t i = 0; i < count; i++)
-        if (span_is(text, words[i]))
+        if (to_lower(*words[i]) == first && span_is(text, words[i]))
             return (int)i;
     return -1;
 }
@@ -24,7 +25,7 @@ bool span_contains(span text, const char *part)
 {
     size_t length = strlen(part);
     for (size_t at = 0; at + length <= text.length; at++)
-        if (span_is((span){text.at + at, length}, part))
+        if (to_lower(text.at[at]) == to_lower(*part) && span_is((span){text.at + at, length}, part))
             return true;
     return false;
 }

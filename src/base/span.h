@@ -64,7 +64,9 @@ static inline bool span_equals(span a, span b)
 
 static inline bool is_one_of(char c, const char *set)
 {
-    return c != '\0' && strchr(set, c) != NULL;
+    while (*set && *set != c)
+        set++;
+    return *set != '\0';
 }
 
 /* Whether `text` is `word`, in any case. */

@@ -99,30 +99,36 @@ bool array_parse(span text, const null_spelling *null, arena *memory, label_arra
 
 static bool is_missing_child(span word, const null_spelling *null)
 {
-    return (is_null_word(word) && !span_equals(word, span_of("n"))) ||
+    return is_no_value(word) || (is_null_word(word) && !span_equals(word, span_of("n"))) ||
            (null->is_given && span_is(word, null->text));
 }
 
 bool survey_entries(span text, const null_spelling *null, entries_survey *found)
 {
-    *found = (entries_survey){0};
+    entries_survey so_far = {0};
     const char *end = span_end(text);
     int64_t first = 0;
-    for (const char *at = text.at; at < end; at++) {
+    for (const char *at = text.at; at < end;) {
+        if (*at == ',' || is_space(*at)) {
+            at++;
+            continue;
+        }
         const char *start = at;
+        uint64_t digits;
+        const char *after_digits = at = read_digits(at, end, &digits);
         while (at < end && *at != ',' && !is_space(*at))
             at++;
         span word = span_between(start, at);
-        int64_t label = 0;
-        if (word.length > 0 && number_parse(word, &label) != NUMBER_NONE) {
-            first = found->labels++ == 0 ? label : first;
-            found->has_distinct_labels |= label != first;
-        } else if (word.length > 0 && !is_missing_child(word, null)) {
+        int64_t label = (int64_t)digits;
+        if (at == after_digits ||
+            (!is_letter(*start) && number_parse(word, &label) != NUMBER_NONE)) {
+            first = so_far.labels++ == 0 ? label : first;
+            so_far.has_distinct_labels |= label != first;
+        } else if (!is_missing_child(word, null)) {
             return false;
         }
-        found->count += word.length > 0;
-        if (at == end)
-            break;
+        so_far.count++;
     }
-    return found->count > 0;
+    *found = so_far;
+    return so_far.count > 0;
 }

@@ -11,7 +11,7 @@ bool is_no_value(span text)
 span last_name_part(span name)
 {
     const char *at = span_end(name);
-    while (at > name.at && !is_one_of(at[-1], ".:>"))
+    while (at > name.at && at[-1] != '.' && at[-1] != ':' && at[-1] != '>')
         at--;
     return name.length > 0 && is_letter(*name.at) ? span_between(at, span_end(name)) : name;
 }

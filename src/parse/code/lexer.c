@@ -160,15 +160,15 @@ static code_token take_symbol(code_lexer *self)
 }
 
 /* The inside of the [] or {} that has just opened, if it is a flat list. */
-static span flat_list(const code_lexer *self)
+static span flat_list(code_lexer *self)
 {
     if (self->last.kind != CODE_OPEN || *self->last.text.at == '(')
         return (span){0};
     const char *stop = self->rules->kernel->find_nesting(self->at, self->end);
     span inside = span_between(self->at, stop);
-    entries_survey found;
+
     return stop < self->end && *stop == closer_of(*self->last.text.at) &&
-                   survey_entries(inside, &self->rules->null, &found)
+                   survey_entries(inside, &self->rules->null, &self->entries)
                ? inside
                : (span){0};
 }

@@ -35,7 +35,8 @@ typedef struct code_lexer {
     const char *at;
     const char *end;
     code_token last;
-    span comment; /* the last that it passed, with its opening mark */
+    entries_survey entries; /* of the last CODE_ENTRIES */
+    span comment;           /* the last that it passed, with its opening mark */
 } code_lexer;
 
 static inline code_lexer code_lexer_of(const parse_rules *rules, span line)

@@ -31,11 +31,12 @@ static term term_of_word(const parse_rules *rules, span word)
     return made;
 }
 
-static term term_of(code_context *context, const parse_rules *rules, code_token token,
+static term term_of(code_context *context, const code_lexer *lexer, code_token token,
                     code_token next)
 {
+    const parse_rules *rules = lexer->rules;
     term made = {TERM_SYMBOL, .symbol = token.kind};
-    entries_survey found;
+
     switch (token.kind) {
     case CODE_WORD:
     case CODE_MEMBER:
@@ -58,10 +59,10 @@ static term term_of(code_context *context, const parse_rules *rules, code_token 
             made.word = traits_of_word(token.text);
         return made;
     case CODE_ENTRIES:
-        (void)survey_entries(token.text, &rules->null, &found);
-        made = list_of_text(context, token.text, &found);
+
+        made = list_of_text(context, token.text, &lexer->entries);
         made.symbol = CODE_ENTRIES;
-        made.integer = (int64_t)found.count;
+        made.integer = (int64_t)lexer->entries.count;
         return made;
     default:
         made.character = *token.text.at;
@@ -151,7 +152,7 @@ span code_read_line(code_reader *self, const parse_rules *rules, const code_line
          recent[0] = recent[1], recent[1] = token, token = next) {
         next = code_next(&lexer);
         keep_id(context, recent, token);
-        term made = term_of(context, rules, token, next);
+        term made = term_of(context, &lexer, token, next);
         made.is_glued = token.is_glued;
         made.line = line->number;
         stack_push(stack, context, &made, next);

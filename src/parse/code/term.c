@@ -4,12 +4,10 @@
 
 bool is_any_word(const term *each, const char *words)
 {
-    span word = span_of(each->kind == TERM_WORD ? each->word.start : "");
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length = strcspn(words, " ");
-        if (span_equals(word, (span){words, length}))
+    size_t length = each->kind == TERM_WORD ? strlen(each->word.start) : 0;
+    for (const char *at = words; length > 0 && (at = strstr(at, each->word.start)); at++)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
             return true;
-    }
     return false;
 }
 

@@ -35,24 +35,14 @@ static scope *scope_at(const json_records *self, size_t index)
 /* The scope so many levels out from the innermost, or NULL. */
 static scope *outward(const json_records *self, size_t levels)
 {
-    return depth_of(self) > levels ? scope_at(self, depth_of(self) - 1 - levels) : NULL;
+    return self->scopes.length > levels * sizeof(scope)
+               ? (scope *)(self->scopes.bytes + self->scopes.length) - 1 - levels
+               : NULL;
 }
 
 static bool is_too_long(const json_records *self, uint64_t start, uint64_t end)
 {
     return end - start > self->rules->max_record;
-}
-
-key json_records_role(const json_records *self)
-{
-    const scope *owner = outward(self, 0);
-    return owner && owner->next_role < KEY_OTHER ? (key)owner->next_role : KEY_OTHER;
-}
-
-bool json_records_is_in_tree(const json_records *self)
-{
-    return outward(self, 0) && outward(self, 0)->kind == JSON_LIST &&
-           outward(self, 0)->role == KEY_TREE;
 }
 
 /* Whether the next value of this list could be the tree of a [tree, n, x]. */
@@ -157,11 +147,10 @@ static void note_unread(json_records *self, json_value value, string_signs signs
         name_set_add(&self->verdict_names, name);
 }
 
-void json_records_scalar(json_records *self, json_value value, string_signs signs)
+/* Before the first value of a list: it may be a tree in a string, or the first entry of one. */
+static void notice_triple(json_records *self, json_value value, string_signs signs)
 {
     scope *owner = outward(self, 0);
-    if (!owner)
-        return;
     if (signs.starts_array && !signs.holds_case && self->open_objects == 0 &&
         may_start_triple(self, depth_of(self) - 1, 0)) {
         owner->is_positional = true;
@@ -172,6 +161,15 @@ void json_records_scalar(json_records *self, json_value value, string_signs sign
         outward(self, 1)->is_positional = true;
         outward(self, 1)->next_role = KEY_N;
     }
+}
+
+void json_records_scalar(json_records *self, json_value value, string_signs signs)
+{
+    scope *owner = outward(self, 0);
+    if (!owner)
+        return;
+    if (owner->kind == JSON_LIST && owner->values == 0)
+        notice_triple(self, value, signs);
     unsigned role = scope_take_role(owner);
     if (role == KEY_OUTPUT && owner->is_positional && !answer_of_word(short_text(self, value)))
         owner->own.cause =

@@ -37,11 +37,25 @@ void json_records_start(json_records *self, const parse_rules *rules);
 /* For each walk. */
 void json_records_resume(json_records *self, const window *view, record_list *out);
 
+static inline const scope *json_records_innermost(const json_records *self)
+{
+    return self->scopes.length > 0 ? (const scope *)(self->scopes.bytes + self->scopes.length) - 1
+                                   : NULL;
+}
+
 /* What the next value is to the innermost object or list. */
-key json_records_role(const json_records *self);
+static inline key json_records_role(const json_records *self)
+{
+    const scope *owner = json_records_innermost(self);
+    return owner && owner->next_role < KEY_OTHER ? (key)owner->next_role : KEY_OTHER;
+}
 
 /* Whether the innermost list has turned out to be a tree, whose inside does not matter here. */
-bool json_records_is_in_tree(const json_records *self);
+static inline bool json_records_is_in_tree(const json_records *self)
+{
+    const scope *owner = json_records_innermost(self);
+    return owner && owner->kind == JSON_LIST && owner->role == KEY_TREE;
+}
 
 /* Whether no record is under way. */
 bool json_records_is_between(const json_records *self);

@@ -60,6 +60,8 @@ void json_rows_release(json_rows *self)
 void json_rows_confirm(json_rows *self)
 {
     json_rows_release(self);
+    if (self->doubts.length == 0)
+        return;
     for (size_t i = 0; i < doubt_count(self); i++) {
         const doubt *each = doubt_at(self, i);
         record row = with_text_in(self->out->memory, each->row);

@@ -115,7 +115,7 @@ static void open_level(json_walker *self, char opener)
     self->expectation = is_object ? EXPECT_KEY_OR_CLOSER : EXPECT_VALUE_OR_CLOSER;
 
     json_records_open(&self->records, is_object ? JSON_OBJECT : JSON_LIST, self->offset,
-                      line_at(self, self->offset));
+                      is_tree && !is_object ? self->line : line_at(self, self->offset));
 }
 
 static bool can_close(const json_walker *self, char closer)
@@ -280,7 +280,7 @@ static const char *walk_string(json_walker *self, const char *at, const char *en
     self->is_after_backslash = false;
     at = self->kernel->find_on_line(at, end, self->quote, '\\');
     self->offset = window_offset(view_of(self), at);
-    if (json_records_role(&self->records) == KEY_OTHER && !expects_key(self))
+    if (!expects_key(self) && json_records_role(&self->records) == KEY_OTHER)
         case_watch_add(&self->run_watch, span_between(start, at));
     if (at == end)
         return at;
@@ -364,9 +364,9 @@ static uint64_t pause_walk(json_walker *self)
 uint64_t json_walk(json_walker *self, const window *view, record_list *out)
 {
     json_records_resume(&self->records, view, out);
-    if (!self->is_broken) {
+    if (!self->is_broken && !json_records_failed(&self->records)) {
         const char *at = window_at(view, self->offset);
-        while (at < view->end && !self->is_broken && !json_records_failed(&self->records))
+        while (at < view->end && !self->is_broken && !self->records.scopes.failed)
             at = walk_on(self, at, view->end);
     }
     uint64_t needed = self->offset = window_offset(view, view->end);

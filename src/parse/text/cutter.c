@@ -64,11 +64,16 @@ static void follow_comment(text_cutter *self, span text)
 /* Python's long strings serve as comments too. */
 static void follow_long_string(text_cutter *self, span text)
 {
-    static const char *const marks[] = {"\"\"\"", "'''"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
+    for (const char *quote = "\"'"; *quote; quote++) {
+        const char *end = span_end(text);
         for (const char *at = text.at;
-             (at = memmem(at, (size_t)(span_end(text) - at), marks[i], 3)); at += 3)
-            self->comments.is_in_long_string = !self->comments.is_in_long_string;
+             (at = memchr(at, *quote, (size_t)(end - at))) && end - at >= 3; at++) {
+            if (at[1] == *quote && at[2] == *quote) {
+                self->comments.is_in_long_string = !self->comments.is_in_long_string;
+                at += 2;
+            }
+        }
+    }
 }
 
 /* Finds whether the line is commented out, and where its text starts. */
@@ -78,8 +83,7 @@ static code_line look_at_line(text_cutter *self, span text)
     code_line line = {text, self->gatherer.line, 0,
                       self->comments.is_in_block || self->comments.is_in_long_string};
     self->gatherer.has_mark = false;
-    if (self->line.tokens.length == 0 && !self->line.is_markup &&
-        !self->comments.is_in_block) /* a usual line, or a blank one */
+    if (self->line.is_usual && !self->comments.is_in_block && !self->code.is_used)
         return line;
     follow_long_string(self, text);
     const char *first = skip_markup(text.at, end);
@@ -105,11 +109,12 @@ static bool is_code(const text_cutter *self, const parse_rules *rules, const cod
     bool is_in_code = self->is_in_code[line->is_commented];
     bool is_open = is_in_code && code_is_open(&self->code, line->is_commented);
     bool has_record = self->gatherer.state != NO_RECORD;
-    if (line->text.length == 0 ||
-        (fact_count(facts) > 0 && fact_at(facts, 0)->kind == FACT_BLANK) || is_fence(line->text) ||
+    if (line->text.length == 0 || (facts->is_usual && !is_in_code) || is_fence(line->text) ||
         (!is_open &&
          (facts->is_surely_data || (facts->starts_with_fields && (!is_in_code || has_record)))))
         return false;
+    if (is_in_code && *line->text.at >= 'a' && *line->text.at <= 'z') /* so it is no sentence */
+        return true;
     line_syntax syntax = syntax_of(rules, line->text);
     return syntax == SYNTAX_CODE || (syntax == SYNTAX_EITHER && is_in_code);
 }

@@ -315,8 +315,8 @@ static void read_tokens(text_line *self, const char *start, tokens line)
     }
 }
 
-/* Nearly every line of a large file is lists and integers, bare or named, spelled the usual way.
- * This gives the same facts as the grammar, sooner. Returns NULL for any other field. */
+/* Nearly every line of a large file is lists, integers and verdicts, bare or named, spelled the
+ * usual way. This gives the same facts as the grammar, sooner. Returns NULL for any other field. */
 static inline const char *take_usual_field(text_line *self, const kernel *with, const char *at,
                                            const char *end, bool is_named)
 {
@@ -343,24 +343,51 @@ static inline const char *take_usual_field(text_line *self, const kernel *with, 
         return NULL;
     }
     made.value = span_between(at, next);
+    self->starts_with_fields |= made.key == KEY_X;
     add_fact(self, made);
     return next;
 }
 
-static bool read_usual_line(text_line *self, const kernel *with, const char *at, const char *end)
+static const char *take_usual_verdict(text_line *self, span rest)
 {
-    bool is_named = *at == 'r' || *at == 'n' || *at == 'x';
+    bool is_labelled = span_starts_with(rest, "Output: ");
+    if (is_labelled)
+        rest = span_between(rest.at + strlen("Output: "), span_end(rest));
+    span word = {rest.at, span_starts_with(rest, "true")    ? strlen("true")
+                          : span_starts_with(rest, "false") ? strlen("false")
+                                                            : 0};
+    add_fact(self, (fact){is_labelled ? FACT_ANSWER : FACT_VERDICT,
+                          is_labelled ? KEY_OUTPUT : KEY_OTHER, TOKEN_VERDICT, .value = word});
+    self->starts_with_fields = is_labelled;
+    return word.length > 0 ? span_end(word) : NULL;
+}
+
+/* Returns where it stopped, or NULL. */
+static const char *take_usual_line(text_line *self, const kernel *with, const char *at,
+                                   const char *end)
+{
+    if (*at == 't' || *at == 'f' || *at == 'O')
+        return take_usual_verdict(self, span_between(at, end));
+    if (is_line_end(*at)) {
+        add_fact(self, (fact){.kind = FACT_BLANK});
+        return at;
+    }
+    bool has_label = span_starts_with(span_between(at, end), "Input: r");
+    if (has_label) {
+        add_fact(self, (fact){.kind = FACT_INPUT});
+        at += strlen("Input: ");
+    }
     bool has_tree = *at == 'r';
+    bool is_named = has_tree || *at == 'n' || *at == 'x';
     if (has_tree)
         add_fact(self, (fact){.kind = FACT_OWN_TREE});
-    self->is_bindings = is_named;
-    self->is_surely_data = *at == '[';
+    self->is_bindings = is_named && !has_label;
+    self->is_surely_data = *at == '[' || has_label;
+
     while ((at = take_usual_field(self, with, at, end, is_named)) && has_tree && end - at > 2 &&
            at[0] == ',' && at[1] == ' ')
         at += 2;
-    self->starts_with_fields = is_named;
-    self->end = at;
-    return at && (at == end || is_line_end(*at));
+    return at;
 }
 
 static void clear(text_line *self)
@@ -372,7 +399,9 @@ static void clear(text_line *self)
 void text_line_read(text_line *self, const kernel *with, const char *at, const char *end)
 {
     clear(self);
-    if (at < end && read_usual_line(self, with, at, end))
+    self->end = at < end ? take_usual_line(self, with, at, end) : NULL;
+    self->is_usual = self->end && (self->end == end || is_line_end(*self->end));
+    if (self->is_usual)
         return;
     clear(self);
     self->end = find_line_end(with, at, end);

@@ -53,6 +53,7 @@ typedef struct line_cells {
 /* A zeroed one may be read into, any number of times, and then freed. */
 typedef struct text_line {
     const char *end;
+    bool is_usual;    /* blank, or nothing but values that are spelled the usual way */
     bool is_prose;    /* it may still have facts: a label, or a doubt */
     bool has_rest;    /* words follow its label's value */
     bool starts_item; /* of a list in YAML */

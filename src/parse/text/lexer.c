@@ -47,7 +47,7 @@ static key key_of(span word)
         {"预期", KEY_EXPECTED},     {"预期输出", KEY_EXPECTED}, {"預期結果", KEY_EXPECTED},
     };
     for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (span_is(word, labels[i].word))
+        if (to_lower(*word.at) == *labels[i].word && span_is(word, labels[i].word))
             return labels[i].key;
     return usual_key(word).key;
 }
