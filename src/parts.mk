@@ -12,10 +12,11 @@ LIBRARY_SOURCES := \
     $(call part,game,edge_tree layout level_bits tree) \
     $(call part,parse,answer array cutter edge_lines instance kernel keys lines lookalike opening \
         pose values) \
-    $(call part,parse/json,document fields lines plain records rows scope string table walker) \
+    $(call part,parse/json,closing document fields lines plain records rows scope string table \
+        walker) \
     $(call part,parse/code,arguments call cases expression ledger lexer lists names reader shapes \
         stack statement syntax term) \
-    $(call part,parse/text,cutter draft facts gatherer lexer markup) \
+    $(call part,parse/text,comments cutter draft facts gatherer lexer markup usual) \
     $(call part,parse/csv,cutter header row) \
     $(call part,parse/edges,cutter heading) \
     $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \

@@ -160,6 +160,10 @@ class JsonTest(FormatTest):
                 self.check(json.dumps(table, indent=indent), "2:true 1")
                 self.check(json.dumps(table, indent=indent), "too-large", "--max-record", "30")
 
+    def test_each_row_of_a_long_table_is_read_once(self):
+        table = {"columns": ["input", "output"], "data": [[[[1, 2, 3], 3, 2], True]] * 1500}
+        self.assertEqual(self.cells("x,expected", stdin=json.dumps(table)), ["2,true"] * 1500)
+
     def test_columns_that_do_not_go_together_give_no_verdict(self):
         for xs in ([2], [2, 1, 3], {"1": 2, "0": 1}):
             self.check(json.dumps({"root": [[1, 2, 3]] * 2, "x": xs}), "syntax")

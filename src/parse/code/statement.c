@@ -117,11 +117,9 @@ static void run_bindings(code_context *self, terms run)
         if (sign == part.end)
             continue;
         term value = evaluate(self, (terms){sign + 1, part.end});
-        if (sign->symbol == CODE_COLON && value.kind == TERM_VERDICT &&
-            is_answer_key(part.first->word.key) &&
-            ledger_end(&self->ledger) - 1 == self->ledger.last_case &&
-            ledger_at(&self->ledger, self->ledger.last_case) &&
-            ledger_at(&self->ledger, self->ledger.last_case)->kind != ENTRY_LIST)
+        const entry *newest = ledger_at(&self->ledger, ledger_end(&self->ledger) - 1);
+        bool is_label = sign->symbol == CODE_COLON && is_answer_key(part.first->word.key);
+        if (is_label && value.kind == TERM_VERDICT && newest && newest->kind != ENTRY_LIST)
             ledger_take_lone_verdict(&self->ledger, value.verdict, true, part.first->line);
         else
             assign(self, (terms){part.first, sign}, &value);
@@ -144,12 +142,13 @@ static void run_expression(code_context *self, terms run)
     term value = evaluate(self, run);
     const term *last = run.end - 1;
     const entry *before = ledger_at(&self->ledger, self->ledger.last_case);
+    /* As a console prints a call's result. */
+    bool is_echo = count_of(run) == 1 && last->kind == TERM_VERDICT && before &&
+                   before->last_line + 1 == last->line;
     if (value.kind == TERM_RESULT && value.is_compared)
         claim_verdict(self, &value, ANSWER_TRUE, CLAIM_BESIDE);
-    else if (count_of(run) == 1 && last->kind == TERM_VERDICT && before &&
-             before->last_line + 1 == last->line)
-        ledger_take_lone_verdict(&self->ledger, last->verdict, true,
-                                 last->line); /* as a console prints it */
+    else if (is_echo)
+        ledger_take_lone_verdict(&self->ledger, last->verdict, true, last->line);
     else if (last->kind == TERM_VERDICT && !is_word(run.first, "return"))
         ledger_note_verdict(&self->ledger, last->line, 1);
     else if (count_of(run) > 1 && last->kind == TERM_LIST && last->word.hash)
@@ -171,17 +170,15 @@ void run_statement(code_context *self, terms run)
         if (!keyword && is_word(each, "assert"))
             keyword = each;
     }
-    bool is_binding = !keyword && find_sign((terms){run.first, run.end}) < run.end;
+    terms first_part = {run.first, find_symbol(run, CODE_COMMA)};
+    terms rest = {run.first + 1, run.end};
     if (keyword)
         run_assertion(self, (terms){keyword + 1, run.end});
-    else if (count_of(run) > 1 && run.first->kind == TERM_WORD &&
-             run.first->word.asserts.shape != ASSERTS_NOTHING && !is_binding)
-        (void)reduce_call(
-            self,
-            &(call){run.first, NULL, '(', {run.first + 1, run.end}}); /* without its brackets */
-    else if (is_binding || find_sign((terms){run.first, find_symbol(run, CODE_COMMA)}) <
-                               find_symbol(run, CODE_COMMA))
+    else if (find_symbol(run, CODE_ASSIGN) < run.end || find_sign(first_part) < first_part.end)
         run_bindings(self, run);
+    else if (count_of(rest) > 0 && run.first->kind == TERM_WORD &&
+             run.first->word.asserts.shape != ASSERTS_NOTHING)
+        (void)reduce_call(self, &(call){run.first, NULL, '(', rest}); /* without its brackets */
     else
         run_expression(self, run);
     settle_mentions(self, &seen);

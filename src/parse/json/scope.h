@@ -14,6 +14,7 @@ typedef struct scope {
     uint64_t doubt_mark;
     size_t names_mark;  /* in the names of verdicts */
     bool is_positional; /* a list of the tree, n and x */
+    bool is_in_table;   /* under `data`, whose columns have names */
     bool has_other_list;
     bool holds_record;
     bool holds_triple; /* a list [tree, n, x] within an object, whose row waits as a doubt */

@@ -4,7 +4,6 @@
 #include "parse/code/syntax.h"
 #include "parse/format.h"
 #include "parse/lines.h"
-#include "parse/text/markup.h"
 
 /* A record stops waiting for its answer after so many lines that add nothing to it. */
 enum { PATIENCE = 64 };
@@ -55,47 +54,14 @@ static const char *continue_list(gatherer *self, const parse_rules *rules, const
     return stop;
 }
 
-static void follow_comment(text_cutter *self, span text)
-{
-    self->comments.is_in_block = (self->comments.is_in_block || span_starts_with(text, "/*")) &&
-                                 !memmem(text.at, text.length, "*/", 2);
-}
-
-/* Python's long strings serve as comments too. */
-static void follow_long_string(text_cutter *self, span text)
-{
-    for (const char *quote = "\"'"; *quote; quote++) {
-        const char *end = span_end(text);
-        for (const char *at = text.at;
-             (at = memchr(at, *quote, (size_t)(end - at))) && end - at >= 3; at++) {
-            if (at[1] == *quote && at[2] == *quote) {
-                self->comments.is_in_long_string = !self->comments.is_in_long_string;
-                at += 2;
-            }
-        }
-    }
-}
-
-/* Finds whether the line is commented out, and where its text starts. */
 static code_line look_at_line(text_cutter *self, span text)
 {
-    const char *end = span_end(text);
-    code_line line = {text, self->gatherer.line, 0,
-                      self->comments.is_in_block || self->comments.is_in_long_string};
-    self->gatherer.has_mark = false;
-    if (self->line.is_usual && !self->comments.is_in_block && !self->code.is_used)
-        return line;
-    follow_long_string(self, text);
-    const char *first = skip_markup(text.at, end);
-    const char *at = skip_blanks(text.at, end);
-    self->gatherer.has_mark = first < end && is_one_of(*first, "#/");
-    line.is_commented |= self->gatherer.has_mark;
-    follow_comment(self, span_between(at, end));
-    while (line.is_commented && at < end && is_one_of(*at, "#/*"))
-        at++;
-    line.text = span_between(skip_blanks(at, end), end);
-    line.indent = (size_t)(line.text.at - text.at);
-    return line;
+    marked_line marked = {text, self->comments.is_in_long_string, false};
+    if (!self->line.is_usual || self->comments.is_in_block || self->code.is_used)
+        marked = comments_take_line(&self->comments, text);
+    self->gatherer.has_mark = marked.has_mark;
+    return (code_line){marked.text, self->gatherer.line, (size_t)(marked.text.at - text.at),
+                       marked.is_commented};
 }
 
 static bool is_fence(span line)
@@ -160,7 +126,7 @@ static void take_data(text_cutter *self, const code_line *line)
 static void take_comment(text_cutter *self, const parse_rules *rules, span comment)
 {
     text_line *facts = &self->line;
-    follow_comment(self, comment);
+    comments_follow(&self->comments, comment);
     text_line_read(facts, rules->kernel, comment.at + 1, span_end(comment));
     const fact *first = fact_count(facts) > 0 ? fact_at(facts, 0) : NULL;
     if (has_fact(facts, FACT_LIST, FACT_TREE)) {

@@ -4,13 +4,8 @@
 #define PARSE_TEXT_CUTTER_H
 
 #include "parse/code/reader.h"
+#include "parse/text/comments.h"
 #include "parse/text/gatherer.h"
-
-/* The comments that span lines. */
-typedef struct comment_state {
-    bool is_in_block;
-    bool is_in_long_string;
-} comment_state;
 
 /* Start it with text_cutter_start, any number of times, from zeroed. */
 typedef struct text_cutter {
