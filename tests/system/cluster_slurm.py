@@ -89,8 +89,8 @@ class Slurm(ProgramTest):
         self.assertEqual(parse_csv(self.read("all rows.csv"))[-1]["status"], "ok")
 
     def test_files_that_are_left_out_are_reported_once(self):
-        self.write("the corpus/part-1", "[1] 1 1")
-        self.assertEqual(self.submit("--wait").count("left out: the corpus/part-1"), 1)
+        self.write("the corpus/notes.md", "[1] 1 1")
+        self.assertEqual(self.submit("--wait").count("left out: the corpus/notes.md"), 1)
 
     def test_a_mistyped_input_submits_nothing(self):
         self.assertIn("there is no input corpsu", self.submit("corpsu", code=2))
