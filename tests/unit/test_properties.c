@@ -177,6 +177,13 @@ static void check_damaged_files(const notation *form)
     }
 }
 
+TEST_CASE(a_name_above_its_value_stays_in_view)
+{
+    settings options = solving_settings(SOLVING_ALL_COLUMNS);
+    dice luck = {1};
+    cutting_check_consistent(&options, span_of("a\n5 2\nnums =\n[4,2,5]\nx =\n5\n"), 50, &luck);
+}
+
 static bool span_ends_with(span text, const char *suffix)
 {
     return text.length >= strlen(suffix) && strcmp(span_end(text) - strlen(suffix), suffix) == 0;
@@ -221,7 +228,8 @@ static void test_notation(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest others[] = {cmocka_unit_test(damage_to_a_json_line_stays_in_that_line)};
+    const struct CMUnitTest others[] = {cmocka_unit_test(a_name_above_its_value_stays_in_view),
+                                        cmocka_unit_test(damage_to_a_json_line_stays_in_that_line)};
     int failures = cmocka_run_group_tests_name("properties", others, NULL, NULL);
     for (const notation *form = notations; form < notations + notation_count; form++) {
         const struct CMUnitTest tests[] = {

@@ -265,7 +265,7 @@ uint64_t text_cut(void *state, const parse_rules *rules, const window *view, rec
 
     out->records.failed |= text_line_failed(&self->line) || code_failed(&self->code);
     bool needs_draft = to->state != NO_RECORD && !draft_is_too_long(&to->draft, rules->max_record);
-    return needs_draft ? to->draft_start : self->offset;
+    return needs_draft ? draft_first_needed(&to->draft, to->draft_start) : self->offset;
 }
 
 void text_cutter_free(void *state)

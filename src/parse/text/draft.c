@@ -10,6 +10,15 @@ void draft_spoil(text_draft *self, const char *cause)
     }
 }
 
+uint64_t draft_first_needed(const text_draft *self, uint64_t start)
+{
+    const extent names[] = {self->tree_name, self->argument};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_filled(names[i]) && names[i].start < start)
+            start = names[i].start;
+    return start;
+}
+
 static span text_of(extent range, const window *view)
 {
     return is_filled(range) ? window_span(view, range) : (span){0};

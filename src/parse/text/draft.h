@@ -36,6 +36,9 @@ static inline bool draft_is_too_long(const text_draft *self, uint64_t max_record
            self->whole.end - self->whole.start > max_record;
 }
 
+/* At most `start`, that of its first line: a name may stand on the line before its value. */
+uint64_t draft_first_needed(const text_draft *self, uint64_t start);
+
 /* Makes it a `syntax` row. Only the first cause is kept. */
 void draft_spoil(text_draft *self, const char *cause);
 
