@@ -1,8 +1,10 @@
 /* libtreecolor: the Binary Tree Coloring Game, for one tree in memory or for whole corpora.
  *
- * The library never prints, never exits and keeps no state of its own. Any function may be called
- * from any thread, as long as no other thread is changing the same options or result.
- * Later releases only add functions, option names and enumerators. */
+ * The library never prints and keeps no state of its own. It never calls exit either, but the
+ * OpenMP runtime does, if the system refuses it a thread; the option "threads" = "1" needs none.
+ * Any function may be called from any thread, as long as no other thread is changing the same
+ * handle, and in a child process after fork. Later releases only add functions, option names and
+ * enumerators. */
 #ifndef TREECOLOR_H
 #define TREECOLOR_H
 
@@ -32,7 +34,7 @@ typedef enum treecolor_error {
     TREECOLOR_ERROR_REPLY = 5    /* y is x, or is not the label of exactly one node */
 } treecolor_error;
 
-/* The `status` column. The first four are solved. */
+/* The `status` column. treecolor_status_is_solved says which come with a solution. */
 typedef enum treecolor_status {
     TREECOLOR_STATUS_OK = 0,
     TREECOLOR_STATUS_CONSTRAINT = 1,
@@ -85,8 +87,19 @@ typedef enum treecolor_field {
     TREECOLOR_FIELD_CENTROID = 21
 } treecolor_field;
 
+/* The counts of a summary. */
+typedef enum treecolor_count {
+    TREECOLOR_COUNT_ROWS = 0,
+    TREECOLOR_COUNT_BLUE_WINS = 1,
+    TREECOLOR_COUNT_ANSWERS = 2, /* solved records that had one */
+    TREECOLOR_COUNT_FILES = 3,
+    TREECOLOR_COUNT_LEFT_OUT = 4,
+    TREECOLOR_COUNT_UNCHECKED_ANSWER_FILES = 5 /* for lack of the option "answer-files" */
+} treecolor_count;
+
 typedef struct treecolor_options treecolor_options;
 typedef struct treecolor_result treecolor_result;
+typedef struct treecolor_summary treecolor_summary;
 
 /* The version of the library that is running, which may be newer than TREECOLOR_VERSION. */
 TREECOLOR_API const char *treecolor_version(void);
@@ -94,17 +107,28 @@ TREECOLOR_API const char *treecolor_version(void);
 /* A sentence about `error`, in static storage. */
 TREECOLOR_API const char *treecolor_error_text(treecolor_error error);
 
+/* Names as the CSV has them, in static storage; NULL for a value that this release lacks. */
+TREECOLOR_API const char *treecolor_field_name(treecolor_field field);
+TREECOLOR_API const char *treecolor_status_name(treecolor_status status);
+
+/* Whether a result with this status has the cells from N to BLUE_WINS. */
+TREECOLOR_API bool treecolor_status_is_solved(treecolor_status status);
+
 /* Default options, or NULL without memory. The caller frees them; freeing NULL does nothing.
  * Wherever options are read, NULL stands for the defaults. */
 TREECOLOR_API treecolor_options *treecolor_options_new(void);
 TREECOLOR_API void treecolor_options_free(treecolor_options *options);
 
 /* Sets an option by the name and value that `treecolor solve` takes: "threads", "format",
- * "layout", "null", "field" (each call adds names), "x", "strict" ("true" or "false"), "columns",
- * "max-record", "kernel", "inflater" or "gzip-split". The value is copied. After an error the
- * options are as they were. */
+ * "layout", "null", "field" and "require" (each call adds to these two), "x", "strict" and
+ * "answer-files" ("true" or "false"), "columns", "max-record", "kernel", "inflater" or
+ * "gzip-split". The value is copied. After an error the options are as they were. */
 TREECOLOR_API treecolor_error treecolor_options_set(treecolor_options *options, const char *name,
                                                     const char *value);
+
+/* Why the last treecolor_options_set failed, or NULL if it did not. The text lasts until the next.
+ */
+TREECOLOR_API const char *treecolor_options_error(const treecolor_options *options);
 
 /* An empty result, or NULL without memory. The caller frees it; freeing NULL does nothing.
  * It keeps its working memory, so reuse one for many trees. */
@@ -123,6 +147,12 @@ TREECOLOR_API treecolor_error treecolor_score(const treecolor_options *options,
                                               const int64_t *labels, const bool *present,
                                               size_t count, int64_t x, int64_t y,
                                               treecolor_result *result);
+
+/* As treecolor_analyze, for a tree of any degree whose nodes are 1 to edge_count + 1, with the root
+ * 1. Edge i joins ends[2 * i] and ends[2 * i + 1]. */
+TREECOLOR_API treecolor_error treecolor_analyze_edges(const treecolor_options *options,
+                                                      const int64_t *ends, size_t edge_count,
+                                                      int64_t x, treecolor_result *result);
 
 /* Reads a cell as a number: BLUE_WINS and EXPECTED as 0 or 1, STATUS and BEST_REGION as their
  * enumerators. Returns false, and leaves *value alone, if the cell is empty or is only text. */
@@ -145,6 +175,39 @@ typedef int (*treecolor_callback)(const treecolor_result *result, void *user_dat
 TREECOLOR_API treecolor_error treecolor_run(const treecolor_options *options,
                                             const char *const *paths, size_t path_count,
                                             treecolor_callback callback, void *user_data);
+
+/* The same, and it fills in `summary`, unless that is NULL; after an error, as far as the run got.
+ * The callback may be NULL too. */
+TREECOLOR_API treecolor_error treecolor_run_summarised(const treecolor_options *options,
+                                                       const char *const *paths, size_t path_count,
+                                                       treecolor_callback callback, void *user_data,
+                                                       treecolor_summary *summary);
+
+/* The same for the contents of one file, in any format and container, which must stay unchanged
+ * until this returns. Results have `name` as their file, or "buffer" if that is NULL. */
+TREECOLOR_API treecolor_error treecolor_run_buffer(const treecolor_options *options,
+                                                   const char *name, const void *bytes,
+                                                   size_t length, treecolor_callback callback,
+                                                   void *user_data, treecolor_summary *summary);
+
+/* An empty summary, or NULL without memory. The caller frees it; freeing NULL does nothing. Each
+ * run replaces what it holds, and so ends the life of its texts, which are UTF-8. */
+TREECOLOR_API treecolor_summary *treecolor_summary_new(void);
+TREECOLOR_API void treecolor_summary_free(treecolor_summary *summary);
+
+TREECOLOR_API uint64_t treecolor_summary_count(const treecolor_summary *summary,
+                                               treecolor_count count);
+TREECOLOR_API uint64_t treecolor_summary_rows(const treecolor_summary *summary,
+                                              treecolor_status status);
+
+/* The name of the index-th file that was read, from 0, or NULL after the last. Gives its rows, how
+ * many of them are ok, and whether all of it was read; each pointer may be NULL. */
+TREECOLOR_API const char *treecolor_summary_file(const treecolor_summary *summary, size_t index,
+                                                 uint64_t *rows, uint64_t *ok, bool *is_complete);
+
+/* Likewise for the files of directories and archives that were left out. */
+TREECOLOR_API const char *treecolor_summary_left_out(const treecolor_summary *summary, size_t index,
+                                                     const char **reason);
 
 #ifdef __cplusplus
 }

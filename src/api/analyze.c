@@ -2,16 +2,23 @@
 #include "api/handles.h"
 
 typedef struct question {
-    const int64_t *labels;
+    const int64_t *labels; /* or the ends of `count` edges */
     const bool *present;
     size_t count;
     int64_t x;
     const int64_t *y; /* NULL for blue's best */
+    bool is_edges;
 } question;
 
 static void play(analysis *self, const question *asked, posed_game *game, result *row)
 {
     arena *scratch = &self->solver.scratch;
+    poser with = {.rules = self->solver.rules, .scratch = scratch, .kept = &self->kept};
+    if (asked->is_edges) {
+        treecolor_status status = pose_edges(&with, asked->labels, asked->count, &game->tree);
+        solver_play(&self->solver, game, status, with.cause, &self->kept, row);
+        return;
+    }
     label_array array;
     if (asked->count > SIZE_MAX / 4 || !label_array_start(&array, asked->count, scratch)) {
         scratch->failed = true;
@@ -21,7 +28,6 @@ static void play(analysis *self, const question *asked, posed_game *game, result
         bool is_present = !asked->present || asked->present[i];
         label_array_add(&array, is_present, is_present ? asked->labels[i] : 0);
     }
-    poser with = {.rules = self->solver.rules, .scratch = scratch, .kept = &self->kept};
     treecolor_status status = pose_array(&with, &array, &game->tree);
     solver_play(&self->solver, game, status, with.cause, &self->kept, row);
 }
@@ -39,17 +45,19 @@ static treecolor_error score_reply(instance *solved, int64_t y, arena *scratch, 
     return TREECOLOR_SUCCESS;
 }
 
-static treecolor_error answer_with(analysis *self, const settings *options, const question *asked)
+static treecolor_error answer_with(const settings *options, const question *asked,
+                                   treecolor_result *out)
 {
+    analysis *self = out->memory;
     arena_reset(&self->solver.scratch);
     arena_reset(&self->kept);
-    self->cells.length = 0;
     self->solver.rules = &options->rules;
     self->solver.wants_measures = columns_need_measures(&options->columns);
 
     posed_game game = {.x = asked->x};
     result row = {0};
     play(self, asked, &game, &row);
+    out->message = row.cause.at ? arena_copy(&self->kept, row.cause) : row.cause;
     if (self->solver.scratch.failed || self->kept.failed)
         return TREECOLOR_ERROR_MEMORY;
     if (asked->y && is_solved(row.status)) {
@@ -58,22 +66,21 @@ static treecolor_error answer_with(analysis *self, const settings *options, cons
         if (error != TREECOLOR_SUCCESS)
             return error;
     }
-    section place = {.results = &row, .count = 1};
-    return cell_table_append(&place, &row, &self->cells) ? TREECOLOR_SUCCESS
-                                                         : TREECOLOR_ERROR_MEMORY;
+    out->row = row;
+    result_show(out);
+    return TREECOLOR_SUCCESS;
 }
 
 static treecolor_error ask(const treecolor_options *options, const question *asked,
                            treecolor_result *out)
 {
     if (out)
-        out->cells = NULL;
+        out->place.results = NULL;
     if (!out || (!asked->labels && asked->count > 0))
         return TREECOLOR_ERROR_ARGUMENT;
     settings chosen = settings_of(options);
-    treecolor_error error = answer_with(out->memory, &chosen, asked);
-    if (error == TREECOLOR_SUCCESS)
-        out->cells = (const cell_table *)out->memory->cells.bytes;
+    chosen.rules.requires_answers = false; /* which is about records */
+    treecolor_error error = answer_with(&chosen, asked, out);
     if (error == TREECOLOR_ERROR_MEMORY)
         analysis_clear(out->memory);
     return error;
@@ -83,12 +90,18 @@ treecolor_error treecolor_analyze(const treecolor_options *options, const int64_
                                   const bool *present, size_t count, int64_t x,
                                   treecolor_result *out)
 {
-    return ask(options, &(question){labels, present, count, x, NULL}, out);
+    return ask(options, &(question){labels, present, count, x, NULL, false}, out);
 }
 
 treecolor_error treecolor_score(const treecolor_options *options, const int64_t *labels,
                                 const bool *present, size_t count, int64_t x, int64_t y,
                                 treecolor_result *out)
 {
-    return ask(options, &(question){labels, present, count, x, &y}, out);
+    return ask(options, &(question){labels, present, count, x, &y, false}, out);
+}
+
+treecolor_error treecolor_analyze_edges(const treecolor_options *options, const int64_t *ends,
+                                        size_t edge_count, int64_t x, treecolor_result *out)
+{
+    return ask(options, &(question){ends, NULL, edge_count, x, NULL, true}, out);
 }

@@ -18,6 +18,21 @@ const char *treecolor_error_text(treecolor_error error)
     return (size_t)error < COUNT_OF(texts) ? texts[error] : "an unknown error";
 }
 
+const char *treecolor_field_name(treecolor_field field)
+{
+    return (size_t)field < FIELD_COUNT ? field_names[field] : NULL;
+}
+
+const char *treecolor_status_name(treecolor_status status)
+{
+    return (size_t)status < STATUS_COUNT ? status_names[status] : NULL;
+}
+
+bool treecolor_status_is_solved(treecolor_status status)
+{
+    return (size_t)status < STATUS_COUNT && is_solved(status);
+}
+
 treecolor_error error_of(const failure *why)
 {
     switch (why->kind) {

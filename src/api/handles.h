@@ -2,29 +2,37 @@
 #ifndef API_HANDLES_H
 #define API_HANDLES_H
 
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/number.h"
+#include "batch/run_report.h"
 #include "batch/settings.h"
 #include "batch/solver.h"
 
 struct treecolor_options {
     settings settings;
+    failure last_error;
 };
 
-/* A result stands alone, with its own copy of each text, so that it can wait in a parcel. Its
- * cells' texts follow it in memory, each ending in a NUL. */
-typedef struct cell_table {
-    size_t size;          /* with the texts, and padding for a table after it */
-    uint32_t has_integer; /* a bit for each field */
-    int64_t integers[FIELD_COUNT];
-    size_t text_ends[FIELD_COUNT];
-} cell_table;
+/* Cells that have been spelled out. Several threads may read one result, hence the lock. */
+typedef struct spelled_cells {
+    pthread_mutex_t lock;
+    atomic_uint done; /* a bit for each field */
+    char texts[FIELD_COUNT][NUMBER_ROOM];
+} spelled_cells;
 
+/* The file, the id and the message each have a NUL after them. */
 struct treecolor_result {
-    const cell_table *cells; /* NULL if all are empty */
+    section place; /* of `row` alone; it has no results if all cells are empty */
+    result row;
+    span message;
+    spelled_cells *spelled;
     struct analysis *memory; /* for treecolor_analyze; NULL in a callback's result */
 };
 
 typedef struct analysis {
-    buffer cells;
+    spelled_cells spelled;
     arena kept;
     solver solver;
 } analysis;
@@ -32,8 +40,16 @@ typedef struct analysis {
 /* Frees the memory, which also forgets that it ever ran out. */
 void analysis_clear(analysis *self);
 
-/* Appends a table for `row`. Returns false without memory. */
-bool cell_table_append(const section *place, const result *row, buffer *to);
+/* Call this once `row` and the texts are set. */
+static inline void result_show(treecolor_result *self)
+{
+    self->place.results = &self->row;
+    self->place.count = 1;
+    atomic_store_explicit(&self->spelled->done, 0, memory_order_relaxed);
+}
+
+/* Replaces what it holds with a run's report, which it takes over. Returns false without memory. */
+bool summary_adopt(treecolor_summary *self, run_report *report);
 
 static inline settings settings_of(const treecolor_options *options)
 {

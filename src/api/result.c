@@ -1,29 +1,6 @@
-#include <stdalign.h>
 #include <stdlib.h>
 
 #include "api/handles.h"
-
-bool cell_table_append(const section *place, const result *row, buffer *to)
-{
-    size_t start = to->length;
-    cell_table table;
-    memset(&table, 0, sizeof table);
-    if (!buffer_push(to, sizeof table))
-        return false;
-    for (treecolor_field field = 0; (size_t)field < FIELD_COUNT; field++) {
-        table.has_integer |= (uint32_t)field_integer(place, row, field, &table.integers[field])
-                             << field;
-        field_append(place, row, field, to);
-        buffer_append(to, "", 1);
-        table.text_ends[field] = to->length - start - sizeof table;
-    }
-    static const char padding[alignof(cell_table)] = {0};
-    if (!buffer_append(to, padding, (0 - to->length) % sizeof padding))
-        return false;
-    table.size = to->length - start;
-    memcpy(to->bytes + start, &table, sizeof table);
-    return true;
-}
 
 treecolor_result *treecolor_result_new(void)
 {
@@ -32,12 +9,15 @@ treecolor_result *treecolor_result_new(void)
         free(made);
         return NULL;
     }
+    if (made) {
+        made->memory->spelled.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+        made->spelled = &made->memory->spelled;
+    }
     return made;
 }
 
 void analysis_clear(analysis *self)
 {
-    buffer_free(&self->cells);
     arena_free(&self->kept);
     solver_free(&self->solver);
 }
@@ -53,27 +33,50 @@ void treecolor_result_free(treecolor_result *self)
 
 static bool has_field(const treecolor_result *self, treecolor_field field)
 {
-    return self && self->cells && (size_t)field < FIELD_COUNT;
+    return self && self->place.results && (size_t)field < FIELD_COUNT;
 }
 
 bool treecolor_result_integer(const treecolor_result *self, treecolor_field field, int64_t *value)
 {
-    if (!has_field(self, field) || !(self->cells->has_integer >> field & 1))
-        return false;
-    if (value)
-        *value = self->cells->integers[field];
-    return true;
+    int64_t unwanted;
+    return has_field(self, field) &&
+           field_integer(&self->place, &self->row, field, value ? value : &unwanted);
+}
+
+static span spell(spelled_cells *cells, treecolor_field field, int64_t value)
+{
+    unsigned bit = 1U << field;
+    if (!(atomic_load(&cells->done) & bit)) {
+        pthread_mutex_lock(&cells->lock);
+        if (!(atomic_load(&cells->done) & bit))
+            *field_write_integer(cells->texts[field], field, value) = '\0';
+        atomic_fetch_or(&cells->done, bit);
+        pthread_mutex_unlock(&cells->lock);
+    }
+    return span_of(cells->texts[field]);
+}
+
+static span text_of(const treecolor_result *self, treecolor_field field)
+{
+    int64_t value;
+    switch (field) {
+    case TREECOLOR_FIELD_FILE:
+        return self->place.file;
+    case TREECOLOR_FIELD_ID:
+        return self->row.id;
+    case TREECOLOR_FIELD_MESSAGE:
+        return self->message;
+    default:
+        return field_integer(&self->place, &self->row, field, &value)
+                   ? spell(self->spelled, field, value)
+                   : (span){0};
+    }
 }
 
 const char *treecolor_result_text(const treecolor_result *self, treecolor_field field,
                                   size_t *length)
 {
-    span text = {0};
-    if (has_field(self, field)) {
-        size_t start = field > 0 ? self->cells->text_ends[field - 1] : 0;
-        text = (span){(const char *)(self->cells + 1) + start,
-                      self->cells->text_ends[field] - start - 1};
-    }
+    span text = has_field(self, field) ? text_of(self, field) : (span){0};
     if (length)
         *length = text.length;
     return text.length > 0 ? text.at : NULL;

@@ -1,55 +1,145 @@
-/* Files through the pipeline, to a callback. */
+/* Inputs through the pipeline, to a callback.
+ *
+ * A parcel holds the results as they are, and no cell is spelled until the callback asks for it. It
+ * is a section and its file's name, then each result with its measures, id and message, and so on
+ * for the next section. Nothing in it is aligned. */
 #include "api/handles.h"
 #include "batch/pipeline.h"
+#include "batch/policy.h"
 
 typedef struct caller {
     treecolor_callback callback;
     void *user_data;
 } caller;
 
-static bool render_tables(void *context, const section *sections, size_t count, unsigned worker,
-                          buffer *parcel, failure *why)
+static void pack_text(span text, buffer *parcel)
 {
-    (void)context;
+    if (text.length > 0) {
+        buffer_append(parcel, text.at, text.length);
+        buffer_append(parcel, "", 1);
+    }
+}
+
+static const char *unpack_text(const char *at, span *text)
+{
+    text->at = at;
+    return at + text->length + (text->length > 0);
+}
+
+static void pack_result(const section *place, const result *row, buffer *parcel)
+{
+    size_t start = parcel->length;
+    char *packed = buffer_push(parcel, sizeof *row);
+    if (!packed)
+        return;
+    memcpy(packed, row, sizeof *row);
+    if (row->measures)
+        buffer_append(parcel, row->measures, sizeof *row->measures);
+    pack_text(row->id, parcel);
+    if (row->cause.length == 0)
+        return;
+    size_t message_start = parcel->length;
+    field_append(place, row, TREECOLOR_FIELD_MESSAGE, parcel);
+    span message = {NULL, parcel->length - message_start};
+    memcpy(parcel->bytes + start + offsetof(result, cause), &message, sizeof message);
+    buffer_append(parcel, "", 1);
+}
+
+static bool pack_results(void *context, const section *sections, size_t count, unsigned worker,
+                         buffer *parcel, failure *why)
+{
     (void)worker;
-    for (const section *place = sections; place < sections + count; place++)
+    const caller *user = context;
+    for (const section *place = sections; user->callback && place < sections + count; place++) {
+        buffer_append(parcel, place, sizeof *place);
+        pack_text(place->file, parcel);
         for (size_t i = 0; i < place->count; i++)
-            if (!cell_table_append(place, &place->results[i], parcel))
-                return fail_memory(why);
-    return true;
+            pack_result(place, &place->results[i], parcel);
+    }
+    return !parcel->failed || fail_memory(why);
+}
+
+static const char *unpack_result(const char *at, treecolor_result *to, tree_measures *measures)
+{
+    memcpy(&to->row, at, sizeof to->row);
+    at += sizeof to->row;
+    if (to->row.measures) {
+        to->row.measures = memcpy(measures, at, sizeof *measures);
+        at += sizeof *measures;
+    }
+    to->message = to->row.cause;
+    result_show(to);
+    return unpack_text(unpack_text(at, &to->row.id), &to->message);
 }
 
 static bool call_back(void *context, span parcel, failure *why)
 {
     const caller *user = context;
+    spelled_cells spelled = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    treecolor_result each = {.spelled = &spelled};
+    tree_measures measures;
     for (const char *at = parcel.at; at < span_end(parcel);) {
-        treecolor_result each = {.cells = (const cell_table *)at};
-        if (user->callback(&each, user->user_data) != 0)
-            return fail(why, FAILURE_STOPPED, "stopped");
-        at += each.cells->size;
+        memcpy(&each.place, at, sizeof each.place);
+        at = unpack_text(at + sizeof each.place, &each.place.file);
+        for (size_t left = each.place.count; left > 0; left--, each.place.first_case++) {
+            at = unpack_result(at, &each, &measures);
+            if (user->callback(&each, user->user_data) != 0)
+                return fail(why, FAILURE_STOPPED, "stopped");
+        }
     }
     return true;
+}
+
+/* Frees the listing. If making that has failed, `why` says so. */
+static treecolor_error run_listing(const treecolor_options *options, listing *inputs, caller user,
+                                   treecolor_summary *summary, failure *why)
+{
+    settings chosen = settings_of(options);
+    chosen.lists_files = summary != NULL;
+    consumer sink = {.context = &user, .render = pack_results, .deliver = call_back};
+    run_report report = {0};
+    if (why->kind == FAILURE_NONE && settle_listing(&chosen, inputs, why))
+        (void)pipeline_run(&chosen, inputs, &sink, NULL, &report, why);
+    if (summary && !summary_adopt(summary, &report))
+        fail_memory(why);
+    remarks_free(&report.remarks);
+    listing_free(inputs);
+    return error_of(why);
+}
+
+treecolor_error treecolor_run_summarised(const treecolor_options *options, const char *const *paths,
+                                         size_t path_count, treecolor_callback callback,
+                                         void *user_data, treecolor_summary *summary)
+{
+    failure why = {0};
+    listing inputs = {0};
+    for (size_t i = 0; i < path_count && why.kind == FAILURE_NONE; i++) {
+        if (paths && paths[i])
+            (void)listing_add(&inputs, paths[i], &why);
+        else
+            fail(&why, FAILURE_USAGE, "a path is missing");
+    }
+    return run_listing(options, &inputs, (caller){callback, user_data}, summary, &why);
 }
 
 treecolor_error treecolor_run(const treecolor_options *options, const char *const *paths,
                               size_t path_count, treecolor_callback callback, void *user_data)
 {
-    if (!callback || (!paths && path_count > 0))
-        return TREECOLOR_ERROR_ARGUMENT;
-    for (size_t i = 0; i < path_count; i++)
-        if (!paths[i])
-            return TREECOLOR_ERROR_ARGUMENT;
+    return callback
+               ? treecolor_run_summarised(options, paths, path_count, callback, user_data, NULL)
+               : TREECOLOR_ERROR_ARGUMENT;
+}
 
+treecolor_error treecolor_run_buffer(const treecolor_options *options, const char *name,
+                                     const void *bytes, size_t length, treecolor_callback callback,
+                                     void *user_data, treecolor_summary *summary)
+{
     failure why = {0};
     listing inputs = {0};
-    for (size_t i = 0; i < path_count && listing_add(&inputs, paths[i], &why); i++)
-        ;
-    if (why.kind == FAILURE_NONE) {
-        settings chosen = settings_of(options);
-        caller user = {callback, user_data};
-        consumer sink = {.context = &user, .render = render_tables, .deliver = call_back};
-        (void)pipeline_run(&chosen, &inputs, &sink, NULL, NULL, &why);
-    }
-    listing_free(&inputs);
-    return error_of(&why);
+    if (bytes || length == 0)
+        (void)listing_add_bytes(&inputs, name ? name : "buffer", (span){bytes ? bytes : "", length},
+                                &why);
+    else
+        fail(&why, FAILURE_USAGE, "the bytes are missing");
+    return run_listing(options, &inputs, (caller){callback, user_data}, summary, &why);
 }

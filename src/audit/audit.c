@@ -1,7 +1,6 @@
 #include "audit/audit.h"
 
-/* How many cases ahead a fingerprint's slot is loaded: enough to cover a miss to memory. */
-enum { PREFETCH_DISTANCE = 16 };
+#include "parse/entries.h"
 
 /* The note that inspection leaves on a result. */
 typedef struct findings {
@@ -39,7 +38,9 @@ static bool inspect_case(void *context, instance *solved, result *row, inspectio
     const audit *self = context;
     findings *found = arena_take(memory.kept, 1, sizeof *found);
     row->note = found;
-    return found && fingerprint_take(solved, memory.scratch, &found->print) &&
+    return found &&
+           fingerprint_take(self->key, solved, instance_entries(solved, memory.scratch),
+                            memory.scratch, &found->print) &&
            mistakes_try(solved, &row->game, self->rules.layout, memory.scratch, &found->exposed);
 }
 
@@ -147,8 +148,8 @@ static void note_first_catches(audit *self, span parcel, const parcel_case *pack
 static bool take_cases(audit *self, span parcel, const parcel_case *cases, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_DISTANCE < count)
-            seen_set_prefetch(&self->seen, cases[i + PREFETCH_DISTANCE].print);
+        if (i + SEEN_LOOK_AHEAD < count)
+            seen_set_prefetch(&self->seen, cases[i + SEEN_LOOK_AHEAD].print);
         bool is_duplicate;
         if (!seen_set_add(&self->seen, cases[i].print, &is_duplicate))
             return false;
@@ -176,7 +177,7 @@ static bool take_parcel(void *context, span parcel, failure *why)
 
 consumer audit_start(audit *self, const parse_rules *rules)
 {
-    *self = (audit){.rules = *rules, .first_format = rules->format};
+    *self = (audit){.rules = *rules, .first_format = rules->format, .key = siphash_random_key()};
     return (consumer){
         .context = self, .inspect = inspect_case, .render = pack_batch, .deliver = take_parcel};
 }

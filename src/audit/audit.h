@@ -27,6 +27,7 @@ typedef struct audit {
     case_place first_duplicate;
     span problems[PROBLEMS_SHOWN]; /* the first of them, as "file:line: cause" */
     size_t problem_count;
+    hash128 key; /* of the fingerprints */
     seen_set seen;
     arena texts;
 } audit;

@@ -91,7 +91,9 @@ static bool append_witness(const witness *chosen, input_format format, const par
 
     uint32_t x_node = 0;
     find_label(made.label, made.n, chosen->x, &x_node);
-    return case_append(format, &made, x_node, ANSWER_NONE, memory, to) || fail_memory(why);
+    return case_append(&(case_style){.format = format},
+                       &(written_case){.tree = &made, .x_node = x_node}, memory, to) ||
+           fail_memory(why);
 }
 
 bool fill_append(mistake_set wanted, input_format format, const parse_rules *rules, buffer *to,
@@ -103,7 +105,8 @@ bool fill_append(mistake_set wanted, input_format format, const parse_rules *rul
         count += (witnesses[i].catches & wanted) != 0;
 
     arena memory = {0};
-    bool is_written = case_append_heading(format, count, false, to) || fail_memory(why);
+    bool is_written =
+        case_append_heading(&(case_style){.format = format}, count, to) || fail_memory(why);
     for (size_t i = 0; i < COUNT_OF(witnesses) && is_written; i++)
         if (witnesses[i].catches & wanted)
             is_written = append_witness(&witnesses[i], format, rules, &memory, to, why);

@@ -2,14 +2,14 @@
 #ifndef AUDIT_FINGERPRINT_H
 #define AUDIT_FINGERPRINT_H
 
+#include "base/siphash.h"
 #include "parse/instance.h"
 
-typedef struct fingerprint {
-    uint64_t high;
-    uint64_t low;
-} fingerprint;
+typedef hash128 fingerprint;
 
-/* An edge list has no left and right, so it never equals an array. Returns false without memory. */
-bool fingerprint_take(const instance *solved, arena *memory, fingerprint *print);
+/* `entries` are the instance's own, and none for an edge list. That has no left and right, so it
+ * never equals an array. Returns false without memory. */
+bool fingerprint_take(hash128 key, const instance *solved, span entries, arena *memory,
+                      fingerprint *print);
 
 #endif

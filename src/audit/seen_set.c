@@ -4,12 +4,17 @@
 
 enum { FIRST_CAPACITY = 4 };
 
+static bool is_taken(const seen_slot *slot)
+{
+    return slot->words[2] != 0;
+}
+
 /* The slot that holds `key`, or else the free one where it belongs. */
-static uint64_t *find_slot(const seen_table *table, uint64_t key)
+static seen_slot *find_slot(const seen_table *table, const seen_slot *key)
 {
     size_t mask = table->capacity - 1;
-    size_t at = (size_t)key & mask;
-    while (table->slots[at] != 0 && table->slots[at] != key)
+    size_t at = key->words[0] & mask;
+    while (is_taken(&table->slots[at]) && memcmp(&table->slots[at], key, sizeof *key) != 0)
         at = (at + 1) & mask;
     return &table->slots[at];
 }
@@ -22,8 +27,8 @@ static bool grow(seen_table *table)
     if (!grown.slots)
         return false;
     for (size_t at = 0; at < table->capacity; at++)
-        if (table->slots[at] != 0)
-            *find_slot(&grown, table->slots[at]) = table->slots[at];
+        if (is_taken(&table->slots[at]))
+            *find_slot(&grown, &table->slots[at]) = table->slots[at];
     free(table->slots);
     *table = grown;
     return true;
@@ -41,9 +46,10 @@ bool seen_set_add(seen_set *self, fingerprint print, bool *was_there)
     seen_table *table = &self->tables[print.high % SEEN_TABLES];
     if (table->count >= table->capacity / 4 * 3 && !grow(table))
         return false;
-    uint64_t key = print.low ? print.low : 1;
-    uint64_t *slot = find_slot(table, key);
-    *was_there = *slot != 0;
+    seen_slot key = {
+        {(uint32_t)print.low, (uint32_t)(print.low >> 32), (uint32_t)(print.high >> 32) | 1}};
+    seen_slot *slot = find_slot(table, &key);
+    *was_there = is_taken(slot);
     table->count += !*was_there;
     *slot = key;
     return true;

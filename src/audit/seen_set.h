@@ -1,18 +1,25 @@
-/* The fingerprints seen so far, in at most 22 bytes each. A zeroed set is empty.
+/* The fingerprints seen so far, in at most 33 bytes each. A zeroed set is empty.
  *
- * Ten bits of a fingerprint choose one of many small tables, which keeps 64 more. A table of
- * 8-byte slots doubles when three quarters full, so it is never less than three eighths full; and
- * while it doubles, only a thousandth of the set exists twice. With 74 bits compared, the chance
- * that any two of a billion different cases pass for the same is below 1 in 30,000. */
+ * Ten bits of a fingerprint choose one of many small tables, which keeps 95 more. A table of
+ * 12-byte slots doubles when three quarters full, so it is never less than three eighths full; and
+ * while it doubles, only a thousandth of the set exists twice. With 105 bits compared, the chance
+ * that any two of a billion different cases pass for the same is 1 in 8 * 10^13. */
 #ifndef AUDIT_SEEN_SET_H
 #define AUDIT_SEEN_SET_H
 
 #include "audit/fingerprint.h"
 
-enum { SEEN_TABLES = 1024 };
+enum {
+    SEEN_TABLES = 1024,
+    SEEN_LOOK_AHEAD = 16 /* how many cases early to prefetch: enough to cover a miss to memory */
+};
+
+typedef struct seen_slot {
+    uint32_t words[3]; /* the last is 0 where it is free */
+} seen_slot;
 
 typedef struct seen_table {
-    uint64_t *slots; /* 0 where free */
+    seen_slot *slots;
     size_t capacity; /* 0 or a power of two */
     size_t count;
 } seen_table;

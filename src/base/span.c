@@ -68,3 +68,13 @@ span span_trim(span text)
         text.length -= length;
     return text;
 }
+
+bool take_listed(span *rest, span *item)
+{
+    if (!rest->at)
+        return false;
+    const char *comma = memchr(rest->at, ',', rest->length);
+    *item = span_trim(comma ? span_between(rest->at, comma) : *rest);
+    *rest = comma ? span_between(comma + 1, span_end(*rest)) : (span){0};
+    return true;
+}

@@ -90,6 +90,10 @@ size_t blank_length(const char *at, const char *end);
 const char *skip_blanks(const char *at, const char *end);
 span span_trim(span text);
 
+/* Takes the next item of a list with commas between, trimmed. Even empty text has one item; after
+ * the last, `rest` is no text and this returns false. */
+bool take_listed(span *rest, span *item);
+
 /* Whether `part` occurs in `text`, in any case. */
 bool span_contains(span text, const char *part);
 

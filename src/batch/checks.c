@@ -4,8 +4,7 @@
 
 #include "base/utf8.h"
 
-/* Call this for the mildest first: the last call sets the status, and its cause is put in front. */
-static void add_cause(result *row, treecolor_status status, span cause, arena *kept)
+void add_cause(result *row, treecolor_status status, span cause, arena *kept)
 {
     row->status = status;
     row->cause =
@@ -32,16 +31,17 @@ static void check_labels(instance *solved, uint32_t n, arena *scratch, arena *ke
     }
 }
 
-static span describe_wrong_answer(const posed_game *posed, const outcome *game, arena *kept)
+span describe_wrong_answer(const char *giver, answer given, span text, const outcome *game,
+                           arena *kept)
 {
-    if (posed->expected == ANSWER_UNREADABLE)
+    if (given == ANSWER_UNREADABLE)
         return arena_printf(kept, "'%s' is not an answer; write true or false",
-                            excerpt_of(posed->answer_text).text);
+                            excerpt_of(text).text);
     return arena_printf(kept,
-                        "the record says %s, but with best play blue gets %" PRIu32 " of %" PRIu32
+                        "%s says %s, but with best play blue gets %" PRIu32 " of %" PRIu32
                         " nodes, which is %s",
-                        posed->expected == ANSWER_TRUE ? "true" : "false", game->blue_score,
-                        game->n, blue_wins(game) ? "a win" : "no win");
+                        giver, given == ANSWER_TRUE ? "true" : "false", game->blue_score, game->n,
+                        blue_wins(game) ? "a win" : "no win");
 }
 
 void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept, result *row)
@@ -60,6 +60,8 @@ void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept
                                posed->n, game->n),
                   kept);
     if (has_wrong_answer(posed, game))
-        add_cause(row, TREECOLOR_STATUS_WRONG_ANSWER, describe_wrong_answer(posed, game, kept),
-                  kept);
+        add_cause(
+            row, TREECOLOR_STATUS_WRONG_ANSWER,
+            describe_wrong_answer("the record", posed->expected, posed->answer_text, game, kept),
+            kept);
 }

@@ -20,6 +20,13 @@ static inline bool has_false_claim(const posed_game *posed, const outcome *game)
     return has_wrong_answer(posed, game) || has_wrong_n(posed, game);
 }
 
+/* Call this for the mildest first: the last call sets the status, and its cause is put in front. */
+void add_cause(result *row, treecolor_status status, span cause, arena *kept);
+
+/* `text` is the answer as `giver` wrote it. */
+span describe_wrong_answer(const char *giver, answer given, span text, const outcome *game,
+                           arena *kept);
+
 /* Gives the row the status of its gravest false claim, if any, and a cause that names them all. */
 void check_claims(posed_game *posed, bool is_strict, arena *scratch, arena *kept, result *row);
 

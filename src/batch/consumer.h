@@ -27,6 +27,9 @@ typedef struct consumer {
      * Returns false without memory. */
     bool (*inspect)(void *context, instance *solved, result *row, inspection memory);
 
+    /* Optional, in order, before `render`: sees each section, and may change the results' notes.
+     * As with `take`, a later file then waits after a few batches. */
+    bool (*choose)(void *context, const section *place, failure *why);
     /* Parallel: appends to an empty `parcel`. `worker` is below the thread count, and no two
      * calls run with the same one. */
     bool (*render)(void *context, const section *sections, size_t count, unsigned worker,

@@ -7,7 +7,6 @@ enum { PARCEL, PROBLEMS, REMARKS, CONTENT_COUNT = REMARKS + REMARK_TEXTS };
 /* In a spool, the contents follow this, in that order. */
 typedef struct envelope {
     alignas(max_align_t) tally counted;
-    remark_counts remarks;
     uint64_t lengths[CONTENT_COUNT];
 } envelope;
 
@@ -15,7 +14,8 @@ static envelope wrap(const job *done, span contents[CONTENT_COUNT])
 {
     contents[PARCEL] = buffer_span(&done->parcel);
     contents[PROBLEMS] = buffer_span(&done->problems);
-    envelope cover = {done->tally, remarks_view(&done->remarks, contents + REMARKS), {0}};
+    remarks_view(&done->remarks, contents + REMARKS);
+    envelope cover = {done->tally, {0}};
     for (size_t i = 0; i < CONTENT_COUNT; i++)
         cover.lengths[i] = contents[i].length;
     return cover;
@@ -29,6 +29,8 @@ static void add_tally(tally *total, const tally *more)
     total->blue_wins += more->blue_wins;
     total->answers += more->answers;
     total->files += more->files;
+    total->unchecked_answer_files += more->unchecked_answer_files;
+    total->kept_names |= more->kept_names;
     total->prose_lines += more->prose_lines;
     total->text_bytes += more->text_bytes;
     total->stored_bytes += more->stored_bytes;
@@ -51,7 +53,7 @@ static bool hand_over(delivery *self, const envelope *cover, const span contents
                       failure *why)
 {
     add_tally(&self->report->tally, &cover->counted);
-    if (!remarks_merge(&self->report->remarks, cover->remarks, contents + REMARKS))
+    if (!remarks_merge(&self->report->remarks, contents + REMARKS))
         return fail_memory(why);
     bool goes_on = contents[PARCEL].length == 0 ||
                    self->sink->deliver(self->sink->context, contents[PARCEL], why);

@@ -1,7 +1,9 @@
 #include "batch/feed.h"
 
 #include "base/utf8.h"
+#include "batch/answer_sheet.h"
 #include "batch/sniff.h"
+#include "io/answer_files.h"
 #include "io/safe_file.h"
 
 enum {
@@ -20,6 +22,7 @@ void feed_init(feed *self, const settings *options, const listing *inputs, slab_
     self->inputs = inputs;
     self->source.gzip = (gzip_options){options->inflater, options->batch_size, split};
     self->source.is_cancelled = is_cancelled;
+    self->source.is_line_buffered = options->rules.is_line_buffered;
     self->reel.pool = pool;
     atomic_init(&self->wanted, options->batch_size / 4 + 1);
 }
@@ -54,13 +57,18 @@ static job_part *extend_part(feed *self, job *batch)
         if (!(part = buffer_push(&batch->parts, sizeof *part)))
             return NULL;
         bool has_format = self->text.is_detected && !self->text.seen.is_blank;
-        *part = (job_part){.section = {
-                               .file = arena_copy(&batch->memory, name),
-                               .listed = self->listed,
-                               .format = has_format ? self->cutter.format->kind : FORMAT_AUTO,
-                               .first_line = has_format ? self->cutter.first_line : 0,
-                               .starts_file = !self->text.has_part,
-                           }};
+        *part = (job_part){.section =
+                               {
+                                   .file = arena_copy(&batch->memory, name),
+                                   .listed = self->listed,
+                                   .format = has_format ? self->cutter.format->kind : FORMAT_AUTO,
+                                   .first_line = has_format ? self->cutter.first_line : 0,
+                                   .starts_file = !self->text.has_part,
+                               },
+                           .has_answer_file = self->text.answers,
+                           .has_moves = self->text.has_moves};
+        if (part->has_answer_file && part->section.starts_file)
+            part->answers = arena_copy(&batch->memory, self->text.answers->text);
         self->text.has_part = true;
     }
     part->records_end = record_count(&batch->records);
@@ -70,7 +78,7 @@ static job_part *extend_part(feed *self, job *batch)
 static void note_skipped_rest(feed *self, job *batch, const char *reason)
 {
     if (!self->text.is_cut_short)
-        (void)omissions_add(&batch->remarks.cut_short, buffer_span(&self->source.name), reason);
+        (void)omission_add(&batch->remarks.cut_short, buffer_span(&self->source.name), reason);
     self->text.is_cut_short = true;
     batch->records.skips_rest = false;
 }
@@ -78,6 +86,13 @@ static void note_skipped_rest(feed *self, job *batch, const char *reason)
 /* Ends the text with a row that says why it is unreadable, or with NULL for none. */
 static void end_part(feed *self, job *batch, const char *cause)
 {
+    if (!cause && self->text.is_cut_short && self->options->requires_all)
+        cause = "the rest of the file was skipped, but --require all wants all of it read";
+    cause = cause ? cause : self->text.answers_cause;
+    bool may_have_surplus = self->text.answers && !cause && !self->text.is_cut_short;
+    if (may_have_surplus)
+        record_add_problem(&batch->records, 0, TREECOLOR_STATUS_MISSING_FIELD,
+                           "the answer file has more answers than this file has cases");
     if (cause) {
         note_skipped_rest(self, batch, "unreadable");
         record_add_problem(
@@ -85,10 +100,23 @@ static void end_part(feed *self, job *batch, const char *cause)
             arena_copy(&batch->memory, utf8_repair(span_of(cause), &batch->memory)).at);
     }
     job_part *part = extend_part(self, batch);
-    if (part)
+    if (part) {
         part->section.ends_file = true;
+        part->section.is_cut_short = self->text.is_cut_short;
+        part->ends_with_surplus = may_have_surplus;
+    }
     self->owed.files++;
     self->listed_has_rows = true;
+    self->text = (feed_text){0};
+}
+
+static void leave_out(feed *self, job *batch, const char *reason)
+{
+    const char *cause = cause_for_omission(self->options, reason, &batch->memory);
+    if (cause)
+        end_part(self, batch, cause);
+    else
+        (void)omission_add(&batch->remarks.left_out, buffer_span(&self->source.name), reason);
     self->text = (feed_text){0};
 }
 
@@ -102,7 +130,7 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
     self->owed.text_bytes += added.length;
     span text = reel_needed(&self->reel);
     if (!state->is_detected) {
-        if (text.length < CUTTER_START_SIZE && ending == WINDOW_GOES_ON)
+        if (ending == WINDOW_GOES_ON && !cutter_can_start(&self->options->rules, text))
             return true;
         if (!cutter_start(&self->cutter, &self->options->rules, text))
             return false;
@@ -145,13 +173,10 @@ static bool end_text(feed *self, job *batch, const failure *ending, failure *why
     if (!is_damaged && !self->text.has_records)
         fate = fate_of_text(self->text.seen, &self->cutter, &self->source,
                             &self->inputs->files[self->listed]);
-    if (fate.left_out) {
-        (void)omissions_add(&batch->remarks.left_out, buffer_span(&self->source.name),
-                            fate.left_out);
-        self->text = (feed_text){0};
-    } else {
+    if (fate.left_out && !self->text.answers)
+        leave_out(self, batch, fate.left_out);
+    else
         end_part(self, batch, fate.unreadable);
-    }
     return true;
 }
 
@@ -179,6 +204,37 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
            fail_memory(why);
 }
 
+/* Without --answer-files, one beside a test or in an archive is only counted. */
+static bool has_unchecked_answers(const feed *self, job *batch, source_event event)
+{
+    const listed_file *file = &self->inputs->files[self->listed];
+    if (self->options->wants_answer_files || self->options->rules.ignores_answers)
+        return false;
+    if (self->source.archive_count > 0)
+        return event == SOURCE_LEFT_OUT && is_named_as_answers(buffer_span(&self->source.name)) &&
+               strcmp(self->source.reason, REASON_HIDDEN) != 0;
+    return !file->bytes.at && find_answer_file(file->path, &batch->memory);
+}
+
+/* For a text, or a member that is none. Returns false without memory. */
+static bool meet_file(feed *self, job *batch, source_event event)
+{
+    const answer_page *answers;
+    if (!answer_finder_look(&self->finder, self->options, &self->inputs->files[self->listed],
+                            &self->source, &answers))
+        return false;
+    self->owed.unchecked_answer_files += has_unchecked_answers(self, batch, event);
+    self->text.is_open = event == SOURCE_TEXT;
+    if (event == SOURCE_LEFT_OUT && !answers)
+        leave_out(self, batch, self->source.reason);
+    if (event == SOURCE_TEXT && answers) {
+        self->text.answers = answers->cause ? NULL : answers;
+        self->text.answers_cause = answers->cause;
+        self->text.has_moves = answers_may_have_moves(answers->text);
+    }
+    return true;
+}
+
 static bool open_text(feed *self, job *batch, failure *why)
 {
     const listed_file *file = &self->inputs->files[self->listed];
@@ -186,14 +242,14 @@ static bool open_text(feed *self, job *batch, failure *why)
         self->listed_state = LISTED_OPEN;
         self->listed_has_rows = false;
         self->stored_counted = 0;
-        source_open(&self->source, file->path, file->cause);
+        answer_finder_open(&self->finder, self->options, file, &self->source);
     }
-    source_event event = source_next(&self->source, &batch->remarks.left_out);
+    source_event event = source_next(&self->source);
     if (event == SOURCE_FAILED && self->source.failure.kind == FAILURE_MEMORY)
         return fail_memory(why);
-    if (event == SOURCE_TEXT) {
-        self->text.is_open = true;
-    } else if (event == SOURCE_FAILED) {
+    if (event == SOURCE_TEXT || event == SOURCE_LEFT_OUT)
+        return meet_file(self, batch, event) || fail_memory(why);
+    if (event == SOURCE_FAILED) {
         end_part(self, batch, self->source.failure.message);
     } else {
         const char *cause = cause_at_end_of(file, self->listed_has_rows);
@@ -249,6 +305,13 @@ static bool must_wait_for_head(const feed *self, const sched_turn *turn)
            (!file->is_regular || is_standard_stream(file->path));
 }
 
+/* With --line-buffered, nothing is read from a pipe while any row is still unwritten. */
+static bool must_write_first(const feed *self, const job *batch, const sched_turn *turn)
+{
+    return self->options->rules.is_line_buffered && !self->inputs->files[self->listed].is_regular &&
+           (turn->delivery_pending || job_part_count(batch) > 0);
+}
+
 /* Only the head lane runs errands: while others are read too, the threads have enough to do. */
 static bool start_errand(feed *self, job *batch, const sched_turn *turn, bool would_sleep)
 {
@@ -261,6 +324,7 @@ static bool start_errand(feed *self, job *batch, const sched_turn *turn, bool wo
 static void close_listed(feed *self)
 {
     source_close(&self->source);
+    answer_finder_close(&self->finder);
     self->listed_state = LISTED_UNOPENED;
     self->listed++;
 }
@@ -302,7 +366,7 @@ static feed_move advance(feed *self, job *batch, const sched_turn *turn, size_t 
     }
     if (self->listed == self->end_listed)
         return LANE_IS_READ;
-    if (must_wait_for_head(self, turn))
+    if (must_wait_for_head(self, turn) || must_write_first(self, batch, turn))
         return MUST_WAIT;
     return self->text.is_open ? advance_text(self, batch, turn, length)
                               : unless_failed(open_text(self, batch, turn->why));
@@ -361,5 +425,6 @@ void feed_free(feed *self)
 {
     reel_release(&self->reel);
     source_free(&self->source);
+    answer_finder_close(&self->finder);
     cutter_free(&self->cutter);
 }

@@ -6,6 +6,7 @@
 #ifndef BATCH_FEED_H
 #define BATCH_FEED_H
 
+#include "batch/answer_finder.h"
 #include "batch/job.h"
 #include "batch/policy.h"
 #include "batch/reel.h"
@@ -18,7 +19,10 @@ typedef struct feed_text {
     text_facts seen;
     bool has_records;
     bool is_cut_short;
-    bool has_part; /* some job has had a part of it */
+    bool has_part;              /* some job has had a part of it */
+    const answer_page *answers; /* or NULL */
+    const char *answers_cause;  /* why its answer file cannot be read, or NULL */
+    bool has_moves;
 } feed_text;
 
 /* Zeroed, then feed_init once, then feed_start for each lane. */
@@ -31,6 +35,7 @@ typedef struct feed {
     enum { LISTED_UNOPENED, LISTED_OPEN, LISTED_READ } listed_state;
     bool listed_has_rows; /* some text in it was not left out */
     source source;
+    answer_finder finder;
     feed_text text;
     reel reel;
     cutter cutter;

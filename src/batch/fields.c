@@ -45,9 +45,8 @@ bool columns_parse(const char *text, column_list *columns, failure *why)
     }
     column_list chosen = {0};
     bool is_chosen[FIELD_COUNT] = {0};
-    do {
-        size_t length = strcspn(text, ",");
-        span name = span_trim((span){text, length});
+    span rest = span_of(text);
+    for (span name; take_listed(&rest, &name);) {
         int field = span_find(name, field_names, FIELD_COUNT);
         if (field < 0)
             return fail_unknown_column(name, why);
@@ -55,8 +54,7 @@ bool columns_parse(const char *text, column_list *columns, failure *why)
             return fail(why, FAILURE_USAGE, "the column '%s' is named twice", field_names[field]);
         is_chosen[field] = true;
         chosen.fields[chosen.count++] = (treecolor_field)field;
-        text += length;
-    } while (*text++ == ',');
+    }
     *columns = chosen;
     return true;
 }
@@ -137,17 +135,14 @@ bool field_integer(const section *place, const result *row, treecolor_field fiel
     }
 }
 
-static void append_integer_cell(treecolor_field field, int64_t value, buffer *to)
+char *field_write_integer(char *to, treecolor_field field, int64_t value)
 {
-    char digits[NUMBER_ROOM];
     if (field == TREECOLOR_FIELD_BLUE_WINS || field == TREECOLOR_FIELD_EXPECTED)
-        buffer_append_text(to, value ? "true" : "false");
-    else if (field == TREECOLOR_FIELD_BEST_REGION)
-        buffer_append_text(to, region_names[value]);
-    else if (field == TREECOLOR_FIELD_STATUS)
-        buffer_append_text(to, status_names[value]);
-    else
-        buffer_append(to, digits, (size_t)(write_signed(digits, value) - digits));
+        return stpcpy(to, value ? "true" : "false");
+    if (field == TREECOLOR_FIELD_BEST_REGION)
+        return stpcpy(to, region_names[value]);
+    return field == TREECOLOR_FIELD_STATUS ? stpcpy(to, status_names[value])
+                                           : write_signed(to, value);
 }
 
 void field_append(const section *place, const result *row, treecolor_field field, buffer *to)
@@ -162,7 +157,9 @@ void field_append(const section *place, const result *row, treecolor_field field
             buffer_printf(to, "line %lld: ", (long long)value);
         buffer_append(to, row->cause.at, row->cause.length);
     } else if (field_integer(place, row, field, &value)) {
-        append_integer_cell(field, value, to);
+        char *at = buffer_reserve(to, NUMBER_ROOM);
+        if (at)
+            to->length += (size_t)(field_write_integer(at, field, value) - at);
     }
 }
 

@@ -32,6 +32,9 @@ bool columns_need_measures(const column_list *columns);
 /* `row` is one of the section's results. Returns false if the cell is empty, or is only text. */
 bool field_integer(const section *place, const result *row, treecolor_field field, int64_t *value);
 
+/* Spells what field_integer gave, within NUMBER_ROOM bytes, and returns where that ends. */
+char *field_write_integer(char *to, treecolor_field field, int64_t value);
+
 /* Appends the cell, neither quoted nor guarded; nothing if it is empty. */
 void field_append(const section *place, const result *row, treecolor_field field, buffer *to);
 

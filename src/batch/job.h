@@ -12,6 +12,10 @@ typedef struct job_part {
     section section;
     size_t records_end; /* in the job's list; they start where the part before ends */
     uint64_t lines;     /* how many lines of JSON Lines it holds */
+    span answers;       /* the text of its answer file, in the file's first part */
+    bool has_answer_file;
+    bool has_moves;
+    bool ends_with_surplus; /* a row that stays only if the answer file has more */
 } job_part;
 
 typedef struct job {

@@ -7,7 +7,7 @@
  *     fetch     parallel           read or inflate the piece into its place in the slab
  *     cut       serial in a lane   find where records end
  *     work      parallel           parse and solve
- *     number    serial in a lane   count cases and lines, so that rows know their place
+ *     number    serial in a lane   count cases and lines, so that rows know their place and answer
  *     render    parallel           the consumer makes a parcel of bytes
  *     deliver   serial             the consumer takes the parcels in input order
  *
@@ -27,6 +27,7 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
+#include "batch/answer_sheet.h"
 #include "batch/delivery.h"
 #include "batch/feed.h"
 
@@ -37,6 +38,7 @@ typedef struct lane_state {
     feed feed;
     uint64_t cases; /* of the current file, so far */
     uint64_t lines;
+    answer_sheet sheet;
     spool waiting;
 } lane_state;
 
@@ -71,6 +73,7 @@ static bool may_split(const settings *options)
     enum { MAPPED_PER_THREAD = 256 << 20 };
     return options->gzip_split == SPLIT_ALWAYS ||
            (options->gzip_split == SPLIT_AUTO && options->threads > 1 &&
+            !options->rules.is_line_buffered &&
             cpu_address_space() / options->threads >= MAPPED_PER_THREAD);
 }
 
@@ -121,6 +124,8 @@ static sched_outcome work_step(void *context, sched_job *base, const sched_turn 
         job_part *part = job_part_at(batch, i);
         size_t results_before = result_count(&batch->results);
         batch->results.lines = 0;
+        with->has_answer_file = part->has_answer_file;
+        with->keeps_trees = part->has_moves;
         for (; next_record < part->records_end; next_record++)
             if (!solver_solve(with, record_at(&batch->records, next_record), &batch->results))
                 return next_unless(true, turn->why);
@@ -131,11 +136,27 @@ static sched_outcome work_step(void *context, sched_job *base, const sched_turn 
     return next_unless(remarks_failed(&batch->remarks), turn->why);
 }
 
+/* Gives a section's results their answers, and drops its last row if that is not needed. */
+static void mark_answers(answer_sheet *sheet, const job_part *part, result *rows, section *numbered,
+                         arena *kept)
+{
+    if (numbered->starts_file && !answer_sheet_start(sheet, part->answers))
+        kept->failed = true;
+    numbered->count -= part->ends_with_surplus;
+    for (size_t i = 0; i < numbered->count && !kept->failed; i++)
+        if (rows[i].status != TREECOLOR_STATUS_UNREADABLE)
+            answer_sheet_mark(sheet, &rows[i], kept);
+    numbered->count += part->ends_with_surplus && answer_sheet_has_more(sheet);
+}
+
 static sched_outcome number_step(void *context, sched_job *base, const sched_turn *turn)
 {
     pipeline *self = context;
     job *batch = (job *)base;
     lane_state *lane = &self->lanes[turn->slot];
+    const consumer *sink = self->delivery.sink;
+    if (sink->choose && !turn->is_head)
+        return SCHED_WAIT;
     size_t results_before = 0;
     for (size_t i = 0; i < job_part_count(batch); i++) {
         const job_part *part = job_part_at(batch, i);
@@ -144,17 +165,35 @@ static sched_outcome number_step(void *context, sched_job *base, const sched_tur
             lane->cases = lane->lines = 0;
         numbered.first_case = lane->cases + 1;
         numbered.first_line += lane->lines + 1;
-        numbered.results = numbered.count > 0 ? result_at(&batch->results, results_before) : NULL;
+        result *rows = numbered.count > 0 ? result_at(&batch->results, results_before) : NULL;
+        numbered.results = rows;
+        if (part->has_answer_file)
+            mark_answers(&lane->sheet, part, rows, &numbered, &batch->memory);
+        if (batch->memory.failed ||
+            (sink->choose && !sink->choose(sink->context, &numbered, turn->why)))
+            return next_unless(true, turn->why);
         buffer_append(&batch->sections, &numbered, sizeof numbered);
         lane->cases += numbered.count;
         lane->lines += part->lines;
-        results_before += numbered.count;
+        results_before += part->section.count;
     }
     feed_note_results(&lane->feed, batch->tally.text_bytes, results_before);
     return next_unless(batch->sections.failed, turn->why);
 }
 
-static void count_results(job *batch, const section *place)
+static uint64_t kept_names_in(const section *place, size_t count)
+{
+    uint64_t seen = 0;
+    uint64_t all = UINT64_MAX >> (MOST_KEPT - count);
+    for (size_t i = 0; i < place->count && seen != all; i++) {
+        const kept_value *values = place->results[i].origin->record.kept;
+        for (size_t name = 0; values && name < count; name++)
+            seen |= (uint64_t)(values[name].text.at != NULL) << name;
+    }
+    return seen;
+}
+
+static void count_results(const settings *options, job *batch, const section *place)
 {
     tally *counted = &batch->tally;
     uint64_t ok = 0;
@@ -178,6 +217,10 @@ static void count_results(job *batch, const section *place)
     counted->by_status[TREECOLOR_STATUS_OK] += ok;
     counted->blue_wins += wins;
     counted->answers += answers;
+    if (options->rules.kept)
+        counted->kept_names |= kept_names_in(place, options->rules.kept->count);
+    if (options->lists_files)
+        remarks_count_file(&batch->remarks, place, ok);
 }
 
 static void let_text_go(job *batch)
@@ -195,13 +238,15 @@ static sched_outcome render_step(void *context, sched_job *base, const sched_tur
     const section *sections = job_sections(batch);
     size_t count = job_part_count(batch);
     for (size_t i = 0; i < count; i++)
-        count_results(batch, &sections[i]);
+        count_results(&self->options, batch, &sections[i]);
     bool is_rendered =
         count == 0 || sink->take ||
         sink->render(sink->context, sections, count, turn->worker, &batch->parcel, turn->why);
     if (!sink->take)
         let_text_go(batch);
-    return next_unless(!is_rendered || batch->parcel.failed || batch->problems.failed, turn->why);
+    return next_unless(!is_rendered || batch->parcel.failed || batch->problems.failed ||
+                           remarks_failed(&batch->remarks),
+                       turn->why);
 }
 
 static sched_outcome deliver_step(void *context, sched_job *base, const sched_turn *turn)
@@ -282,6 +327,7 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
 
     for (size_t i = 0; i < sched_slots(threads); i++) {
         feed_free(&self->lanes[i].feed);
+        buffer_free(&self->lanes[i].sheet.text);
         spool_free(&self->lanes[i].waiting);
     }
     for (unsigned i = 0; i < threads; i++) {
@@ -313,8 +359,8 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
     self.workers = calloc(self.options.threads, sizeof *self.workers);
 
     bool is_ready = self.lane_starts && self.lanes && self.workers &&
-                    omissions_merge(&report->remarks.left_out, inputs->left_out.count,
-                                    buffer_span(&inputs->left_out.named));
+                    buffer_append(&report->remarks.left_out, buffer_span(&inputs->left_out).at,
+                                  inputs->left_out.length);
     bool finished = is_ready ? run_lanes(&self, report, why) : fail_memory(why);
     remarks_free(&unwanted.remarks);
     slab_pool_free(&self.slabs);

@@ -1,5 +1,7 @@
 #include "batch/policy.h"
 
+#include "io/answer_files.h"
+
 /* What the user named must give rows. What we came across may be a README, or our own output. */
 file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
                        const listed_file *file)
@@ -19,6 +21,33 @@ file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from
         .unreadable =
             "no record was found; one needs a tree and x, as in "
             "{\"root\":[1,2,3],\"x\":1} or root = [1,2,3], x = 1, and --field gives other names"};
+}
+
+const char *cause_for_omission(const settings *options, const char *reason, arena *memory)
+{
+    if (!options->requires_all || strcmp(reason, REASON_HIDDEN) == 0)
+        return NULL;
+    return arena_printf(memory,
+                        "the file would be left out (%s), but --require all wants every one read",
+                        reason)
+        .at;
+}
+
+bool settle_listing(const settings *options, listing *inputs, failure *why)
+{
+    if (options->wants_answer_files && !listing_pair_answers(inputs, why))
+        return false;
+    buffer allowed = {0};
+    bool has_memory = true;
+    omission each;
+    for (span rest = buffer_span(&inputs->left_out); has_memory && omission_take(&rest, &each);) {
+        const char *cause = cause_for_omission(options, each.reason, &inputs->paths);
+        has_memory = cause ? listing_add_unreadable(inputs, each.path, cause, why)
+                           : omission_add(&allowed, span_of(each.path), each.reason);
+    }
+    buffer_free(&inputs->left_out);
+    inputs->left_out = allowed;
+    return (has_memory && !inputs->paths.failed) || fail_memory(why);
 }
 
 const char *cause_at_end_of(const listed_file *file, bool has_had_input)

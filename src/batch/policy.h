@@ -1,8 +1,8 @@
-/* What becomes of a file that gave no record: it is left out, it gets a row, or it was empty. */
+/* What becomes of a file that gives no record: it is left out, it gets a row, or it was empty. */
 #ifndef BATCH_POLICY_H
 #define BATCH_POLICY_H
 
-#include "io/listing.h"
+#include "batch/settings.h"
 #include "io/source.h"
 #include "parse/cutter.h"
 
@@ -21,6 +21,12 @@ typedef struct text_facts {
 /* For a text that has ended, undamaged and without a record. */
 file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
                        const listed_file *file);
+
+/* With --require all, the cause for the row of a file that would be left out; else NULL. */
+const char *cause_for_omission(const settings *options, const char *reason, arena *memory);
+
+/* Once all inputs are listed, and before they are divided: applies --answer-files and --require. */
+bool settle_listing(const settings *options, listing *inputs, failure *why);
 
 /* For a listed file that has no more texts: the cause for one more row, or NULL. */
 const char *cause_at_end_of(const listed_file *file, bool has_had_input);

@@ -2,31 +2,85 @@
 
 #include "base/name_set.h"
 
-remark_counts remarks_view(const remarks *self, span texts[REMARK_TEXTS])
+#define BUFFERS_OF(self)                                                               \
+    {                                                                                  \
+        &(self)->left_out, &(self)->cut_short, &(self)->unread, &(self)->file_tallies, \
+            &(self)->file_names                                                        \
+    }
+
+enum { LEFT_OUT, CUT_SHORT, UNREAD, FILE_TALLIES, FILE_NAMES };
+
+void remarks_view(const remarks *self, span texts[REMARK_TEXTS])
 {
-    texts[0] = buffer_span(&self->left_out.named);
-    texts[1] = buffer_span(&self->cut_short.named);
-    texts[2] = buffer_span(&self->unread);
-    return (remark_counts){self->left_out.count, self->cut_short.count};
+    const buffer *buffers[REMARK_TEXTS] = BUFFERS_OF(self);
+    for (size_t i = 0; i < REMARK_TEXTS; i++)
+        texts[i] = buffer_span(buffers[i]);
 }
 
-bool remarks_merge(remarks *self, remark_counts counts, const span texts[REMARK_TEXTS])
+static void merge_file(remarks *self, file_tally more)
 {
-    (void)omissions_merge(&self->left_out, counts.left_out, texts[0]);
-    (void)omissions_merge(&self->cut_short, counts.cut_short, texts[1]);
-    name_set_merge(&self->unread, texts[2]);
+    if (!more.continues || self->file_tallies.failed) {
+        (void)buffer_append(&self->file_tallies, &more, sizeof more);
+        return;
+    }
+    file_tally *last = (file_tally *)self->file_tallies.bytes + remarks_file_count(self) - 1;
+    last->rows += more.rows;
+    last->ok += more.ok;
+    last->is_complete = more.is_complete;
+}
+
+bool remarks_merge(remarks *self, const span texts[REMARK_TEXTS])
+{
+    (void)buffer_append(&self->left_out, texts[LEFT_OUT].at, texts[LEFT_OUT].length);
+    (void)buffer_append(&self->cut_short, texts[CUT_SHORT].at, texts[CUT_SHORT].length);
+    name_set_merge(&self->unread, texts[UNREAD]);
+    for (size_t at = 0; at < texts[FILE_TALLIES].length; at += sizeof(file_tally)) {
+        file_tally more;
+        memcpy(&more, texts[FILE_TALLIES].at + at, sizeof more);
+        merge_file(self, more);
+    }
+    (void)buffer_append(&self->file_names, texts[FILE_NAMES].at, texts[FILE_NAMES].length);
     return !remarks_failed(self);
+}
+
+void remarks_count_file(remarks *self, const section *place, uint64_t ok)
+{
+    file_tally *counted = buffer_push(&self->file_tallies, sizeof *counted);
+    if (!counted)
+        return;
+    memset(counted, 0, sizeof *counted); /* its padding may be written to disk */
+    counted->rows = place->count;
+    counted->ok = ok;
+    counted->is_complete = place->ends_file && !place->is_cut_short;
+    counted->continues = !place->starts_file;
+    if (place->starts_file)
+        (void)buffer_append(&self->file_names, place->file.at, strlen(place->file.at) + 1);
+}
+
+bool remarks_are_empty(const remarks *self)
+{
+    return self->left_out.length == 0 && self->cut_short.length == 0 && self->unread.length == 0;
+}
+
+bool remarks_failed(const remarks *self)
+{
+    const buffer *buffers[REMARK_TEXTS] = BUFFERS_OF(self);
+    for (size_t i = 0; i < REMARK_TEXTS; i++)
+        if (buffers[i]->failed)
+            return true;
+    return false;
 }
 
 void remarks_clear(remarks *self)
 {
-    self->left_out.count = self->cut_short.count = 0;
-    self->left_out.named.length = self->cut_short.named.length = self->unread.length = 0;
+    buffer *buffers[REMARK_TEXTS] = BUFFERS_OF(self);
+    for (size_t i = 0; i < REMARK_TEXTS; i++)
+        buffers[i]->length = 0;
 }
 
 void remarks_free(remarks *self)
 {
-    buffer_free(&self->left_out.named);
-    buffer_free(&self->cut_short.named);
-    buffer_free(&self->unread);
+    buffer *buffers[REMARK_TEXTS] = BUFFERS_OF(self);
+    for (size_t i = 0; i < REMARK_TEXTS; i++)
+        buffer_free(buffers[i]);
 }

@@ -1,37 +1,42 @@
-/* What the summary says of a run besides its counts. */
+/* What is known of a run besides its counts. */
 #ifndef BATCH_REMARKS_H
 #define BATCH_REMARKS_H
 
+#include "batch/result.h"
 #include "io/selection.h"
 
 /* A zeroed one is empty. */
 typedef struct remarks {
-    omissions left_out;
-    omissions cut_short; /* files whose rest was skipped */
+    buffer left_out;     /* of omissions */
+    buffer cut_short;    /* likewise: files whose rest was skipped */
     buffer unread;       /* a name set of true-or-false fields, in records with no answer */
+    buffer file_tallies; /* if the settings list files */
+    buffer file_names;   /* for those, each with a NUL after it */
 } remarks;
 
-enum { REMARK_TEXTS = 3 };
+typedef struct file_tally {
+    uint64_t rows;
+    uint64_t ok;
+    bool is_complete;
+    bool continues; /* in a job, a file that an earlier one has started */
+} file_tally;
 
-/* With its texts, all that a spool needs to keep of it. */
-typedef struct remark_counts {
-    uint64_t left_out;
-    uint64_t cut_short;
-} remark_counts;
+enum { REMARK_TEXTS = 5 };
 
-remark_counts remarks_view(const remarks *self, span texts[REMARK_TEXTS]);
-bool remarks_merge(remarks *self, remark_counts counts, const span texts[REMARK_TEXTS]);
+/* All that a spool needs to keep of it. */
+void remarks_view(const remarks *self, span texts[REMARK_TEXTS]);
+bool remarks_merge(remarks *self, const span texts[REMARK_TEXTS]);
 
-static inline bool remarks_are_empty(const remarks *self)
+/* Counts a section, of which so many rows are ok, to its file. */
+void remarks_count_file(remarks *self, const section *place, uint64_t ok);
+
+static inline size_t remarks_file_count(const remarks *self)
 {
-    return self->left_out.count == 0 && self->cut_short.count == 0 && self->unread.length == 0;
+    return self->file_tallies.length / sizeof(file_tally);
 }
 
-static inline bool remarks_failed(const remarks *self)
-{
-    return self->left_out.named.failed || self->cut_short.named.failed || self->unread.failed;
-}
-
+bool remarks_are_empty(const remarks *self);
+bool remarks_failed(const remarks *self);
 void remarks_clear(remarks *self);
 void remarks_free(remarks *self);
 

@@ -4,7 +4,7 @@
 
 #include "base/span.h"
 #include "game/tree.h"
-#include "parse/answer.h"
+#include "parse/record.h"
 #include "parse/rules.h"
 
 /* A tree that outlasts its record. */
@@ -13,16 +13,21 @@ typedef struct kept_tree {
     uint32_t x; /* the node, not its label */
 } kept_tree;
 
+/* What a record was, besides what its row says. */
+typedef struct result_origin {
+    record_origin record;
+    span answer; /* as it was written, if it is neither true nor false */
+} result_origin;
+
 typedef struct result {
     outcome game;                  /* if solved */
     span id;                       /* valid UTF-8, like `cause` */
     span cause;                    /* the message without its line; empty if the status is OK */
     uint64_t line;                 /* counted from the section's `first_line` */
     const tree_measures *measures; /* if solved, and a further column is wanted */
-    union {
-        const void *note;      /* the consumer's own */
-        const kept_tree *tree; /* or this, if it wanted one */
-    };
+    result_origin *origin;         /* if the rules keep origins, or there is an answer file */
+    const kept_tree *tree;         /* if someone wanted it */
+    void *note;                    /* the consumer's own */
     treecolor_status status;
     answer expected;
 } result;
@@ -43,6 +48,17 @@ typedef struct section {
     size_t count;
     bool starts_file;
     bool ends_file;
+    bool is_cut_short; /* with `ends_file`: some of the file was not read */
 } section;
+
+/* A section for `copy` alone, which stands for the result at `index`. */
+static inline section section_of_one(const section *place, size_t index, const result *copy)
+{
+    section alone = *place;
+    alone.first_case += index;
+    alone.results = copy;
+    alone.count = 1;
+    return alone;
+}
 
 #endif

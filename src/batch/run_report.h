@@ -15,6 +15,8 @@ typedef struct tally {
     uint64_t blue_wins;
     uint64_t answers; /* solved records that had one */
     uint64_t files;
+    uint64_t unchecked_answer_files;
+    uint64_t kept_names; /* a bit for each name of --keep that some record had */
     uint64_t prose_lines;
     uint64_t text_bytes;   /* once decompressed */
     uint64_t stored_bytes; /* as the listing counts them */

@@ -113,24 +113,47 @@ static bool add_own_name(own_names *names, span pair, failure *why)
 static bool set_field(settings *self, const char *value, failure *why)
 {
     own_names names = self->rules.names;
-    const char *at = value;
-    do {
-        span pair = {at, strcspn(at, ",")};
+    span rest = span_of(value);
+    for (span pair; take_listed(&rest, &pair);)
         if (!add_own_name(&names, pair, why))
             return false;
-        at = span_end(pair);
-    } while (*at++ == ',');
     self->rules.names = names;
     return true;
 }
 
-static bool set_strict(settings *self, const char *value, failure *why)
+static bool set_flag(const char *option, const char *value, bool *flag, failure *why)
 {
     static const char *const names[] = {"false", "true"};
-    int index = choose_value("strict", value, names, COUNT_OF(names), why);
+    int index = choose_value(option, value, names, COUNT_OF(names), why);
     if (index >= 0)
-        self->rules.is_strict = index == 1;
+        *flag = index == 1;
     return index >= 0;
+}
+
+static bool set_strict(settings *self, const char *value, failure *why)
+{
+    return set_flag("strict", value, &self->rules.is_strict, why);
+}
+
+static bool set_answer_files(settings *self, const char *value, failure *why)
+{
+    return set_flag("answer-files", value, &self->wants_answer_files, why);
+}
+
+/* Adds to what was required before. */
+static bool set_require(settings *self, const char *value, failure *why)
+{
+    bool answers = self->rules.requires_answers;
+    bool all = self->requires_all;
+    span rest = span_of(value);
+    for (span item; take_listed(&rest, &item);) {
+        if (!span_is(item, "answers") && !span_is(item, "all"))
+            return fail(why, FAILURE_USAGE, "--require must be answers or all, not '%s'", value);
+        *(span_is(item, "all") ? &all : &answers) = true;
+    }
+    self->rules.requires_answers = answers;
+    self->requires_all = all;
+    return true;
 }
 
 static bool set_columns(settings *self, const char *value, failure *why)
@@ -189,12 +212,20 @@ bool settings_set(settings *self, const char *name, const char *value, failure *
         const char *name;
         bool (*set)(settings *, const char *, failure *);
     } setters[] = {
-        {"threads", set_threads},       {"format", set_format},
-        {"layout", set_layout},         {"null", set_null},
-        {"strict", set_strict},         {"columns", set_columns},
-        {"max-record", set_max_record}, {"kernel", set_kernel},
-        {"inflater", set_inflater},     {"gzip-split", set_gzip_split},
-        {"field", set_field},           {"x", set_x},
+        {"threads", set_threads},
+        {"format", set_format},
+        {"layout", set_layout},
+        {"null", set_null},
+        {"strict", set_strict},
+        {"columns", set_columns},
+        {"max-record", set_max_record},
+        {"kernel", set_kernel},
+        {"inflater", set_inflater},
+        {"gzip-split", set_gzip_split},
+        {"field", set_field},
+        {"x", set_x},
+        {"answer-files", set_answer_files},
+        {"require", set_require},
     };
     for (size_t i = 0; i < COUNT_OF(setters); i++)
         if (strcmp(name, setters[i].name) == 0)

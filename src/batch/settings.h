@@ -16,6 +16,9 @@ typedef struct settings {
     split_mode gzip_split;
     unsigned threads; /* 0 for the default */
     column_list columns;
+    bool wants_answer_files;
+    bool requires_all;
+    bool lists_files;  /* in the report, each with its own counts */
     size_t batch_size; /* bytes of text read at a time; tests make it small */
     chunk_sizes chunks;
 } settings;
@@ -24,6 +27,11 @@ settings settings_default(void);
 
 /* Takes the names that treecolor.h lists. After a failure the settings are as they were. */
 bool settings_set(settings *self, const char *name, const char *value, failure *why);
+
+static inline bool reads_answer_files(const settings *self)
+{
+    return self->wants_answer_files && !self->rules.ignores_answers;
+}
 
 /* Never 0. Keep the answer: the default costs a look at the system. */
 unsigned settings_threads(const settings *self);

@@ -3,11 +3,14 @@
 #include "io/source.h"
 #include "parse/csv/row.h"
 
-enum { SNIFF_SIZE = 2048 };
+enum {
+    SNIFF_SIZE = 2048,
+    NAMES_BEFORE_KEPT = 5 /* more than a corpus shares with us: id, n, x and expected */
+};
 
 typedef struct row_signs {
     size_t cells;
-    size_t names; /* of our columns */
+    size_t names; /* of our columns, before any other */
     bool has_status;
 } row_signs;
 
@@ -16,7 +19,8 @@ static row_signs take_row(csv_row *row)
     row_signs found = {0};
     row->is_done = false;
     for (csv_cell cell; csv_next_cell(row, &cell); found.cells++) {
-        found.names += span_find(cell.text, field_names, FIELD_COUNT) >= 0;
+        found.names +=
+            found.names == found.cells && span_find(cell.text, field_names, FIELD_COUNT) >= 0;
         found.has_status |= found.cells == TREECOLOR_FIELD_STATUS &&
                             span_find(cell.text, status_names, STATUS_COUNT) >= 0;
     }
@@ -30,8 +34,8 @@ static bool has_our_columns(span text, size_t fewest)
     csv_row row = csv_row_of(kernel_at(0), ',', text);
     row_signs first = take_row(&row);
     if (first.has_status)
-        return first.cells == DEFAULT_FIELD_COUNT || first.cells == FIELD_COUNT;
-    if (first.names < first.cells || first.cells < fewest)
+        return first.cells >= DEFAULT_FIELD_COUNT;
+    if ((first.names < first.cells && first.names < NAMES_BEFORE_KEPT) || first.cells < fewest)
         return false;
     if (first.cells == 1)
         return !span_contains(text, "[") && !span_contains(text, "{");
@@ -46,12 +50,10 @@ bool starts_like_results(span text)
 bool sniff_results(const settings *options, const char *path, bool *is_results, failure *why)
 {
     source input = {.gzip = {.inflater = options->inflater, .read_size = SNIFF_SIZE}};
-    omissions left_out = {0};
-    source_open(&input, path, NULL);
-    bool has_text = source_next(&input, &left_out) == SOURCE_TEXT;
+    source_open(&input, &(listed_file){.path = path});
+    bool has_text = source_next(&input) == SOURCE_TEXT;
     *is_results = has_text && has_our_columns(stream_peek(input.top, SNIFF_SIZE), 1);
     bool has_memory = (has_text ? input.top->failure : input.failure).kind != FAILURE_MEMORY;
-    buffer_free(&left_out.named);
     source_free(&input);
     return has_memory || fail_memory(why);
 }

@@ -4,7 +4,6 @@
 
 #include "base/utf8.h"
 #include "batch/checks.h"
-#include "parse/json/plain.h"
 #include "parse/lines.h"
 #include "parse/opening.h"
 #include "parse/values.h"
@@ -38,7 +37,7 @@ static void show_consumer(solver *self, instance *solved, arena *kept, result *r
     if (sink->inspect &&
         !sink->inspect(sink->context, solved, row, (inspection){&self->scratch, kept}))
         kept->failed = true;
-    if (sink->wants_tree && sink->wants_tree(sink->context, row))
+    if (!row->tree && sink->wants_tree && sink->wants_tree(sink->context, row))
         row->tree = keep_tree(solved, kept);
 }
 
@@ -49,14 +48,28 @@ static void refuse_x(result *row, unsigned matches, int64_t x, arena *kept)
                               matches == 0 ? "no node is" : "several nodes are", x);
 }
 
+static result_origin *keep_origin(const posed_game *game, arena *kept)
+{
+    result_origin *made = arena_take(kept, 1, sizeof *made);
+    if (made)
+        *made = (result_origin){
+            game->origin, game->expected == ANSWER_UNREADABLE ? game->answer_text : (span){0}};
+    return made;
+}
+
 void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
                  result *row)
 {
+    bool lacks_answer =
+        self->rules->requires_answers && game->expected == ANSWER_NONE && !self->has_answer_file;
     if (self->rules->ignores_answers)
         game->expected = ANSWER_NONE;
     row->id = game->id.length > 0 ? utf8_repair(game->id, kept) : (span){0};
     row->cause = status == TREECOLOR_STATUS_OK ? (span){0} : cause;
     row->measures = NULL;
+    row->origin =
+        self->rules->keeps_origins || self->has_answer_file ? keep_origin(game, kept) : NULL;
+    row->tree = NULL;
     row->note = NULL;
     row->status = status;
     row->expected = game->expected;
@@ -68,10 +81,15 @@ void solver_play(solver *self, posed_game *game, treecolor_status status, span c
         refuse_x(row, matches, game->x, kept);
         return;
     }
+    if (UNLIKELY(lacks_answer))
+        add_cause(row, TREECOLOR_STATUS_CONSTRAINT,
+                  span_of("there is no answer, but --require answers wants one"), kept);
     if (UNLIKELY(self->rules->is_strict || has_false_claim(game, &row->game)))
         check_claims(game, self->rules->is_strict, &self->scratch, kept, row);
     if (self->wants_measures)
         row->measures = measure(&game->tree, &self->scratch, kept);
+    if (self->keeps_trees)
+        row->tree = keep_tree(&game->tree, kept);
     if (self->sink && !self->scratch.failed && !kept->failed)
         show_consumer(self, &game->tree, kept, row);
 }
@@ -108,7 +126,7 @@ static record_list records_in(buffer *kept, result_list *out)
 
 /* Completes the records that were found in a string. `owner` is the record that it stands in: that
  * one's id and answer come first, and its n and x are used where they have none. */
-static void adopt(record_list *inside, const record *owner)
+static void adopt(const parse_rules *rules, record_list *inside, const record *owner)
 {
     if (record_count(inside) == 0)
         record_add_problem(inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
@@ -128,6 +146,9 @@ static void adopt(record_list *inside, const record *owner)
             *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
         each->n = either(each->n, owner->n);
         each->x = either(each->x, owner->x);
+        each->origin = (record_origin){
+            owner->origin.source, kept_join(rules->kept, each->origin.kept, owner->origin.kept),
+            (owner->id.at ? owner : each)->origin.is_id_json};
         each->id = either(owner->id, each->id);
         each->answer = games > 1 ? each->answer : either(owner->answer, each->answer);
         each->line = owner->line;
@@ -141,7 +162,7 @@ static void solve_text(solver *self, const record *owner, result_list *out)
     window view = window_of(owner->body);
     text_cutter_start(&self->text);
     (void)text_cut(&self->text, self->rules, &view, &inside);
-    adopt(&inside, owner);
+    adopt(self->rules, &inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
         record *each = record_at(&inside, i);
         if (each->kind == RECORD_TEXT)
@@ -168,7 +189,7 @@ static void solve_quoted_json(solver *self, const record *owner, result_list *ou
     window view = window_of(owner->body);
     json_walker_start(&self->json, &rules, true, 0, 0);
     (void)json_walk(&self->json, &view, &inside);
-    adopt(&inside, owner);
+    adopt(self->rules, &inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
         solve_flat(self, record_at(&inside, i), out);
     self->quoted_records = inside.records;
@@ -195,8 +216,12 @@ static void walk_json_line(solver *self, span line, bool may_be_cut, result_list
     view.ending = may_be_cut ? WINDOW_BREAKS_OFF : WINDOW_ENDS;
     json_walker_start(&self->json, self->rules, true, 0, 0);
     (void)json_walk(&self->json, &view, &inside);
-    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
-        solve_fields(self, record_at(&inside, i), out);
+    for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
+        record *each = record_at(&inside, i);
+        if (record_count(&inside) == 1 || !each->origin.source.at)
+            each->origin.source = line;
+        solve_fields(self, each, out);
+    }
     self->json_records = inside.records;
 }
 
@@ -204,12 +229,14 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
 {
     const char *end = span_end(found->body);
     bool tries_plain = kernel_applies(self->rules);
+    self->plain.rules = self->rules;
+    self->plain.scratch = &self->scratch;
+    self->plain.lasting = out->kept;
+    self->plain.unread = out->unread;
     for (const char *at = found->body.at; at < end; out->lines++) {
         posed_game game;
         arena_reset(&self->scratch);
-        const char *next = tries_plain ? json_pose_plain_line(at, end, self->rules, &self->scratch,
-                                                              out->unread, &game)
-                                       : NULL;
+        const char *next = tries_plain ? json_pose_plain_line(&self->plain, at, end, &game) : NULL;
         if (next) {
             add_result(self, &game, TREECOLOR_STATUS_OK, (span){0}, out->lines, out);
         } else {

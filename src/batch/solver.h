@@ -3,17 +3,21 @@
 #define BATCH_SOLVER_H
 
 #include "batch/consumer.h"
+#include "parse/json/plain.h"
 #include "parse/json/walker.h"
 #include "parse/pose.h"
 #include "parse/text/cutter.h"
 
-/* Set the first three; the rest starts zeroed. */
+/* Set the first group; the rest starts zeroed. */
 typedef struct solver {
     const parse_rules *rules;
     bool wants_measures;
     const consumer *sink; /* optional; only `inspect` and `wants_tree` are used */
+    bool has_answer_file; /* these two may change with the file */
+    bool keeps_trees;
 
     arena scratch; /* reset for each record */
+    plain_reader plain;
     json_walker json;
     text_cutter text;
     buffer json_records;

@@ -3,10 +3,12 @@
 #include "audit/reports.h"
 #include "base/utf8.h"
 #include "cli/commands.h"
+#include "cli/ending_warning.h"
 #include "cli/messages.h"
 #include "cli/reading.h"
 #include "io/output.h"
 #include "io/safe_file.h"
+#include "report/case_text.h"
 
 enum { INPUTS_NAMED = 3 };
 
@@ -48,6 +50,7 @@ static void append_input_names(const arguments *given, buffer *to)
 
 static bool write_page(const audit *found, const arguments *given, const char *path, failure *why)
 {
+    warn_of_ending(path, ".html", NULL);
     buffer names = {0};
     arena memory = {0};
     buffer page = {0};
@@ -68,6 +71,7 @@ static bool write_fill(const audit *found, const char *path, failure *why)
             say("no case in the first input's format can catch %s; name another input first",
                 mistake_texts[which].name);
 
+    warn_of_ending(path, case_extension(audit_format(found)), NULL);
     buffer cases = {0};
     if (fill_append(survivors, audit_format(found), &found->rules, &cases, why))
         return save_and_free(path, &cases, why);

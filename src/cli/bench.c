@@ -3,6 +3,7 @@
 #include "bench/measure.h"
 #include "bench/system.h"
 #include "cli/commands.h"
+#include "cli/ending_warning.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "cli/reading.h"
@@ -29,6 +30,7 @@ static bool prepare_inputs(reading *run, const arguments *given, failure *why)
 static bool save_chart(const scaling *measured, const char *path, failure *why)
 {
     buffer text = {0};
+    warn_of_ending(path, ".svg", NULL);
     scaling_append_chart(measured, &text);
     bool is_saved = text.failed ? fail_memory(why) : output_save(path, buffer_span(&text), why);
     buffer_free(&text);

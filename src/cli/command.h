@@ -22,6 +22,12 @@ typedef struct option_spec {
     const char *help;  /* may have several lines */
 } option_spec;
 
+#define OUTPUT_OPTION                                                                           \
+    {                                                                                           \
+        "output", 'o', "FILE",                                                                  \
+            "default standard output; compressed if FILE ends in\n.gz, .bgz, .zst, .xz or .bz2" \
+    }
+
 typedef struct arguments arguments;
 
 typedef struct command {
@@ -40,7 +46,7 @@ typedef struct command {
     const struct command *const *subcommands; /* instead of `run`; NULL ends the list */
 } command;
 
-enum { MOST_OPTIONS = 32 };
+enum { MOST_OPTIONS = 40 };
 
 typedef struct option_use {
     const option_spec *option;

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 
 extern const command solve_command;
+extern const command convert_command;
 extern const command gen_command;
 extern const command judge_command;
 extern const command audit_command;

@@ -2,7 +2,9 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "cli/case_options.h"
 #include "cli/commands.h"
+#include "cli/ending_warning.h"
 #include "cli/messages.h"
 #include "cli/size_option.h"
 #include "gen/corpus.h"
@@ -69,16 +71,13 @@ static bool read_amount(const arguments *given, corpus_plan *plan, failure *why)
 
 static bool read_format(const arguments *given, corpus_plan *plan, failure *why)
 {
-    static const char *const names[] = {"json", "text", "csv", "edges"};
-    int chosen = 0;
-    if (!argument_choice(given, "format", names, COUNT_OF(names), &chosen, why))
+    if (!read_case_style(given, "format", &plan->style, why))
         return false;
-    plan->format = (input_format)(FORMAT_JSON + chosen);
-    plan->with_answers = argument(given, "with-answers");
-    if (plan->format == FORMAT_EDGES && argument(given, "size"))
+    plan->style.with_answers = argument(given, "with-answers");
+    if (plan->style.format == FORMAT_EDGES && argument(given, "size"))
         return fail(why, FAILURE_USAGE,
                     "edges starts with the number of cases, so it takes --count and not --size");
-    if (plan->format == FORMAT_EDGES && plan->with_answers)
+    if (plan->style.format == FORMAT_EDGES && plan->style.with_answers)
         return fail(why, FAILURE_USAGE,
                     "edges has no place for answers; 'treecolor judge answer' writes them apart");
     return true;
@@ -103,6 +102,8 @@ static int run_gen(const arguments *given, failure *why)
         !argument_count(given, "threads", 1, TEAM_MOST_THREADS, &threads, why))
         return EXIT_RUN_FAILED;
     plan.threads = (unsigned)threads;
+    if (plan.files == 0)
+        warn_of_ending(plan.path, case_extension(plan.style.format), "--format chooses the format");
     if (!corpus_write(&plan, why))
         return EXIT_RUN_FAILED;
     if (!plan.is_sized && plan.files > plan.amount)
@@ -130,9 +131,10 @@ const command gen_command = {
              "uniform x)"},
             {"labels", 0, "ORDER", "shuffled (the default), or level: 1 to n in level order"},
             {"format", 0, "FORMAT", "json (the default), text, csv or edges"},
+            EDGE_ORDER_OPTION,
             {"with-answers", 0, NULL, "write each case's answer with it"},
             {"seed", 0, "S", "a whole number; default 1"},
-            {"output", 'o', "FILE", "default standard output; FILE.gz is written as BGZF"},
+            OUTPUT_OPTION,
             {"files", 0, "N", "divide the cases among N files in the directory -o"},
             {"threads", 'j', "N", "default: OMP_NUM_THREADS, else the usable processors"},
             {0},

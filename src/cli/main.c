@@ -40,6 +40,7 @@ static const command treecolor_command = {
     .subcommands =
         (const command *const[]){
             &solve_command,
+            &convert_command,
             &gen_command,
             &judge_command,
             &audit_command,

@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include "batch/policy.h"
 #include "batch/sniff.h"
+#include "cli/messages.h"
 #include "cli/progress.h"
 #include "cli/summary.h"
+#include "io/descriptor.h"
 #include "io/safe_file.h"
 
 const option_spec reading_options[] = {
@@ -16,6 +19,9 @@ const option_spec reading_options[] = {
      "your own key or column for tree, n, x, id, expected or\ninput; may be repeated"},
     {"x", 0, "LABEL", "x for records that have none"},
     {"strict", 0, NULL, "also require odd n, and labels that are exactly 1 to n"},
+    {"answer-files", 0, NULL, "check each NAME.in against NAME.ans or NAME.out"},
+    {"require", 0, "WHAT",
+     "answers: every record has one; all: no file is left\nout or cut short; or answers,all"},
     {"max-record", 0, "SIZE", "the longest single record; default 1G"},
     {"kernel", 0, "NAME", "one of the kernels that --version lists"},
     {"inflater", 0, "NAME", "zlib or isal"},
@@ -30,7 +36,7 @@ bool reading_start(reading *self, const arguments *given, failure *why)
     if (!argument_once(given, "null", why))
         return false;
     for (const option_spec *option = reading_options; option->name; option++) {
-        bool adds_up = strcmp(option->name, "field") == 0;
+        bool adds_up = strcmp(option->name, "field") == 0 || strcmp(option->name, "require") == 0;
         const char *last = argument(given, option->name);
         for (const option_use *use = given->uses; use < given->uses + given->use_count; use++)
             if (use->option == option && (adds_up || use->value == last) &&
@@ -42,13 +48,18 @@ bool reading_start(reading *self, const arguments *given, failure *why)
     for (size_t i = 0; i < given->operand_count; i++)
         if (!listing_add(&self->inputs, given->operands[i], why))
             return false;
-    return given->operand_count > 0 || listing_add(&self->inputs, "-", why);
+    return (given->operand_count > 0 || listing_add(&self->inputs, "-", why)) &&
+           settle_listing(&self->settings, &self->inputs, why);
 }
 
 static bool protect_from(reading *self, const struct stat *target, failure *why)
 {
     for (size_t i = self->inputs.count; i-- > 0;) {
         const listed_file *file = &self->inputs.files[i];
+        struct stat answers;
+        if (file->answers && stat(file->answers, &answers) == 0 && is_same_file(&answers, target))
+            return fail(why, FAILURE_USAGE, "the output would overwrite the answer file %s",
+                        file->answers);
         if (!file->is_regular || file->device != target->st_dev || file->inode != target->st_ino)
             continue;
         bool is_expendable = file->was_found && file->size == 0;
@@ -58,7 +69,7 @@ static bool protect_from(reading *self, const struct stat *target, failure *why)
         if (!is_expendable)
             return fail(why, FAILURE_USAGE, "the output would overwrite the input %s",
                         is_standard_stream(file->path) ? "on standard input" : file->path);
-        if (!omissions_add(&self->inputs.left_out, span_of(file->path), "the output"))
+        if (!omission_add(&self->inputs.left_out, span_of(file->path), "the output"))
             return fail_memory(why);
         listing_remove(&self->inputs, i);
     }
@@ -78,6 +89,37 @@ bool reading_protect_inputs(reading *self, const char *output_path, failure *why
         (stat(partial.bytes, &target) != 0 || protect_from(self, &target, why));
     buffer_free(&partial);
     return is_safe;
+}
+
+static bool is_one_output(const char *first, const char *second)
+{
+    struct stat files[2];
+    const char *paths[] = {is_standard_stream(first) ? "/dev/stdout" : first,
+                           is_standard_stream(second) ? "/dev/stdout" : second};
+    if (stat(paths[0], &files[0]) != 0 || stat(paths[1], &files[1]) != 0)
+        return strcmp(paths[0], paths[1]) == 0;
+    return is_same_file(&files[0], &files[1]) &&
+           (S_ISREG(files[0].st_mode) || (is_standard_stream(first) && is_standard_stream(second)));
+}
+
+bool reading_protect_from_all(reading *self, const arguments *given, const char *const *others,
+                              failure *why)
+{
+    const char *main_path = argument(given, "output");
+    for (size_t i = 0; others[i]; i++) {
+        const char *path = argument(given, others[i]);
+        bool is_taken = path && is_one_output(path, main_path);
+        for (size_t before = 0; path && before < i; before++)
+            is_taken |= argument(given, others[before]) &&
+                        is_one_output(path, argument(given, others[before]));
+        if (is_taken)
+            return fail(why, FAILURE_USAGE,
+                        "--%s needs a file of its own, but another output goes to %s", others[i],
+                        is_standard_stream(path) ? "standard output" : path);
+        if (path && !reading_protect_inputs(self, path, why))
+            return false;
+    }
+    return reading_protect_inputs(self, main_path, why);
 }
 
 bool reading_run(reading *self, const consumer *sink, failure *why)
@@ -102,6 +144,17 @@ exit_code reading_exit_code(const reading *self)
     if (counted->by_status[TREECOLOR_STATUS_UNREADABLE] > 0)
         return EXIT_UNREADABLE;
     return counted->by_status[TREECOLOR_STATUS_OK] < counted->rows ? EXIT_SOME_NOT_OK : EXIT_ALL_OK;
+}
+
+output_ending reading_ending(const reading *self, const arguments *given, bool is_partial)
+{
+    if (!is_partial || reading_exit_code(self) != EXIT_UNREADABLE || argument(given, "keep-going"))
+        return OUTPUT_COMPLETE;
+    const char *path = argument(given, "output");
+    say("some input was unreadable, so the output stays in %s%s" PARTIAL_SUFFIX
+        "; --keep-going names it anyway",
+        path, argument(given, "cases-per-file") ? "/*" : "");
+    return OUTPUT_UNNAMED;
 }
 
 void reading_free(reading *self)

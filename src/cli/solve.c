@@ -1,15 +1,15 @@
 /* treecolor solve */
 #include "cli/commands.h"
-#include "cli/messages.h"
-#include "cli/reading.h"
+#include "cli/ending_warning.h"
+#include "cli/keep_option.h"
 #include "cli/shard.h"
-#include "io/output.h"
-#include "io/safe_file.h"
+#include "cli/summary_file.h"
 #include "report/csv_rows.h"
 
 typedef struct csv_writer {
     csv_style style;
     output *out;
+    bool is_line_buffered;
 } csv_writer;
 
 static bool render_rows(void *context, const section *sections, size_t count, unsigned worker,
@@ -18,13 +18,14 @@ static bool render_rows(void *context, const section *sections, size_t count, un
     const csv_writer *self = context;
     if (!csv_append_rows(&self->style, sections, count, parcel))
         return fail_memory(why);
-    return output_pack(self->out, worker, parcel, why);
+    return output_pack(self->out, worker, parcel, 0, why);
 }
 
 static bool write_rows(void *context, span parcel, failure *why)
 {
     const csv_writer *self = context;
-    return output_write_packed(self->out, parcel, why);
+    return output_write_packed(self->out, parcel, why) &&
+           (!self->is_line_buffered || output_flush(self->out, why));
 }
 
 static bool write_header(const csv_writer *self, failure *why)
@@ -37,31 +38,40 @@ static bool write_header(const csv_writer *self, failure *why)
     return written;
 }
 
+static bool is_our_column(const reading *run, span name)
+{
+    const column_list *columns = &run->settings.columns;
+    for (size_t i = 0; i < columns->count; i++)
+        if (span_is(name, field_names[columns->fields[i]]))
+            return true;
+    return false;
+}
+
 static exit_code write_csv(reading *run, const arguments *given, bool has_header, failure *why)
 {
     const char *path = argument(given, "output");
-    csv_writer writer = {
-        .style = {run->settings.columns, .is_verbatim = argument(given, "verbatim")},
-        .out = output_open(path, run->settings.threads, why)};
-    writer.style.is_for_terminal = writer.out && output_is_terminal(writer.out);
+    warn_of_ending(path, ".csv", NULL);
+    csv_writer writer = {.style = {run->settings.columns,
+                                   {.is_verbatim = argument(given, "verbatim")},
+                                   run->settings.rules.kept},
+                         .out = output_open(path, run->settings.threads, why),
+                         .is_line_buffered = run->settings.rules.is_line_buffered};
+    writer.style.care.is_for_terminal = writer.out && output_is_terminal(writer.out);
     consumer sink = {.context = &writer, .render = render_rows, .deliver = write_rows};
-    if (!writer.out || (has_header && !write_header(&writer, why)) ||
-        !reading_run(run, &sink, why)) {
-        (void)output_close(writer.out, OUTPUT_ABANDONED, why);
+    output *summary = NULL;
+    bool is_whole = writer.out && summary_file_open(run, given, &summary, why) &&
+                    (!has_header || write_header(&writer, why)) && reading_run(run, &sink, why) &&
+                    output_finish(writer.out, why) &&
+                    summary_file_finish(summary, run, NULL, 0, why);
+    output_ending ending =
+        is_whole ? reading_ending(run, given, output_is_partial(writer.out)) : OUTPUT_ABANDONED;
+    is_whole &= output_close(writer.out, ending, why);
+    is_whole &= output_close(summary, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
+    if (!is_whole)
         return EXIT_RUN_FAILED;
-    }
-
-    exit_code code = reading_exit_code(run);
-    bool gets_name = code != EXIT_UNREADABLE || argument(given, "keep-going");
-    bool stays_partial = !gets_name && output_is_partial(writer.out);
-    if (!output_close(writer.out, gets_name ? OUTPUT_COMPLETE : OUTPUT_UNNAMED, why))
-        return EXIT_RUN_FAILED;
-    if (stays_partial)
-        say("some input was unreadable, so the rows stay in %s" PARTIAL_SUFFIX
-            "; --keep-going names the output anyway",
-            path);
+    warn_of_unseen_names(run);
     reading_summarise(run);
-    return code;
+    return reading_exit_code(run);
 }
 
 static int run_solve(const arguments *given, failure *why)
@@ -72,9 +82,12 @@ static int run_solve(const arguments *given, failure *why)
     exit_code code = EXIT_RUN_FAILED;
     if (reading_start(&run, given, why) &&
         (!columns || settings_set(&run.settings, "columns", columns, why)) &&
-        reading_protect_inputs(&run, argument(given, "output"), why) &&
-        keep_shard(&run.inputs, given, &is_first_shard, why))
+        read_keep_option(&run, given, is_our_column, why) &&
+        reading_protect_from_all(&run, given, (const char *[]){"summary", NULL}, why) &&
+        keep_shard(&run.inputs, given, &is_first_shard, why)) {
+        run.settings.rules.is_line_buffered = argument(given, "line-buffered");
         code = write_csv(&run, given, is_first_shard && !argument(given, "no-header"), why);
+    }
     reading_free(&run);
     return (int)code;
 }
@@ -93,10 +106,13 @@ const command solve_command = {
                "3 some input was unreadable.",
     .options =
         (const option_spec[]){
-            {"output", 'o', "FILE", "default standard output; FILE.gz is written as BGZF"},
+            OUTPUT_OPTION,
             {"columns", 0, "A,B,...", "which columns, in which order; or all"},
+            KEEP_OPTION,
+            SUMMARY_OPTION,
+            {"line-buffered", 0, NULL, "JSON Lines from a pipe: write each row at once"},
             {"no-header", 0, NULL, "write no header row"},
-            {"verbatim", 0, NULL, "copy file and id exactly, with no spreadsheet guard"},
+            {"verbatim", 0, NULL, "copy text exactly, with no spreadsheet guard"},
             {"keep-going", 0, NULL, "name the output even if an input was unreadable"},
             {"shard", 0, "K/N", "read only the K-th of N runs of consecutive files"},
             {"quiet", 'q', NULL, "show no summary and no progress bar"},

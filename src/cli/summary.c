@@ -6,6 +6,8 @@
 #include "cli/messages.h"
 #include "report/prose.h"
 
+enum { FILES_NAMED = 10 };
+
 static void append_counts(const tally *counted, buffer *line)
 {
     uint64_t solved = 0;
@@ -26,6 +28,9 @@ static void append_counts(const tally *counted, buffer *line)
         buffer_printf(line, "; %" PRIu64 " had an answer", counted->answers);
     if (counted->rows - counted->by_status[TREECOLOR_STATUS_OK] > PROBLEMS_SHOWN)
         buffer_printf(line, "; the first %d problems are shown", PROBLEMS_SHOWN);
+    if (counted->unchecked_answer_files > 0)
+        buffer_printf(line, "; %" PRIu64 " answer file%s not checked, for lack of --answer-files",
+                      counted->unchecked_answer_files, plural(counted->unchecked_answer_files));
     if (counted->prose_lines > 0)
         buffer_printf(line, "; %" PRIu64 " line%s of prose ignored", counted->prose_lines,
                       plural(counted->prose_lines));
@@ -41,14 +46,20 @@ static void append_names(const buffer *names, buffer *line)
     }
 }
 
-static void append_files(const omissions *files, const char *fate, buffer *line)
+static void append_files(const buffer *files, const char *fate, buffer *line)
 {
-    if (files->count == 0)
-        return;
-    buffer_printf(line, "; %" PRIu64 " file%s %s", files->count, plural(files->count), fate);
-    append_names(&files->named, line);
-    if (files->count > OMISSIONS_NAMED)
-        buffer_printf(line, " and %" PRIu64 " more", files->count - OMISSIONS_NAMED);
+    size_t count = omission_count(files);
+    if (count > 0)
+        buffer_printf(line, "; %zu file%s %s", count, plural(count), fate);
+    span rest = buffer_span(files);
+    omission each;
+    for (size_t i = 0; i < FILES_NAMED && omission_take(&rest, &each); i++) {
+        buffer_append_text(line, i == 0 ? ": " : ", ");
+        utf8_append_printable(line, span_of(each.path));
+        buffer_printf(line, " (%s)", each.reason);
+    }
+    if (count > FILES_NAMED)
+        buffer_printf(line, " and %zu more", count - FILES_NAMED);
 }
 
 static void append_remarks(const remarks *made, buffer *line)

@@ -32,11 +32,8 @@ static bool keep_case(const section *place, size_t index, found_case *found, fai
     found->row = *row;
     found->row.id.at = copy_of(row->id.at, row->id.length, 1, memory);
     found->row.cause.at = copy_of(row->cause.at, row->cause.length, 1, memory);
-    found->place = (section){.file = arena_copy(memory, place->file),
-                             .first_case = place->first_case + index,
-                             .first_line = place->first_line,
-                             .results = &found->row,
-                             .count = 1};
+    found->place = section_of_one(place, index, &found->row);
+    found->place.file = arena_copy(memory, place->file);
     if (row->tree) {
         const tree *board = &row->tree->board;
         found->x = row->tree->x;

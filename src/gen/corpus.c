@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "gen/series.h"
-#include "report/case_text.h"
 #include "sched/sched.h"
 
 enum {
@@ -34,17 +33,17 @@ typedef struct generator {
     atomic_bool is_full; /* so later jobs are not needed */
 } generator;
 
-static size_t record_start(const case_run *run, size_t record)
+static size_t case_start(const case_run *run, size_t index)
 {
     size_t start = 0;
-    if (record > 0)
-        memcpy(&start, run->ends.bytes + (record - 1) * sizeof start, sizeof start);
+    if (index > 0)
+        memcpy(&start, run->ends.bytes + (index - 1) * sizeof start, sizeof start);
     return start;
 }
 
-static uint64_t position_of(const generator *self, const case_run *run, size_t record)
+static uint64_t position_of(const generator *self, const case_run *run, size_t index)
 {
-    return run->position + (self->plan->is_sized ? record_start(run, record) : record);
+    return run->position + (self->plan->is_sized ? case_start(run, index) : index);
 }
 
 static sched_outcome plan_cases(void *context, sched_job *job, const sched_turn *turn)
@@ -66,10 +65,12 @@ static sched_outcome plan_cases(void *context, sched_job *job, const sched_turn 
 static bool append_case(const corpus_plan *plan, uint64_t index, arena *scratch, buffer *to)
 {
     gen_case drawn;
-    bool appended =
-        gen_draw(&plan->recipe, index, scratch, &drawn) &&
-        case_append(plan->format, &drawn.tree, drawn.x,
-                    plan->with_answers ? answer_of(drawn.blue_wins) : ANSWER_NONE, scratch, to);
+    bool appended = gen_draw(&plan->recipe, index, scratch, &drawn) &&
+                    case_append(&plan->style,
+                                &(written_case){.tree = &drawn.tree,
+                                                .x_node = drawn.x,
+                                                .expected = answer_of(drawn.blue_wins)},
+                                scratch, to);
     if (appended && (uint64_t)drawn.tree.n * BYTES_PER_NODE <= KEPT_MEMORY)
         arena_reset(scratch);
     else
@@ -103,7 +104,7 @@ static sched_outcome measure_cases(void *context, sched_job *job, const sched_tu
     run->position = self->position;
     while (run->count > 0 && position_of(self, run, run->count - 1) >= self->plan->amount)
         run->count--;
-    run->text.length = record_start(run, run->count);
+    run->text.length = case_start(run, run->count);
     self->position = position_of(self, run, run->count);
     atomic_store(&self->is_full, self->position >= self->plan->amount);
     return SCHED_NEXT;
@@ -120,20 +121,20 @@ static sched_outcome pack_cases(void *context, sched_job *job, const sched_turn 
     job->weight = 0;
     return outcome_of(
         self->plan->files > 0 || /* numbered files are never compressed */
-        output_pack(self->files.out, turn->worker, &((case_run *)job)->text, turn->why));
+        output_pack(self->files.out, turn->worker, &((case_run *)job)->text, 0, turn->why));
 }
 
 /* Each record goes to the file in whose share it starts. */
 static bool divide_among_files(generator *self, const case_run *run, failure *why)
 {
-    for (size_t record = 0; record < run->count;) {
-        while (position_of(self, run, record) >= self->files.end)
+    for (size_t index = 0; index < run->count;) {
+        while (position_of(self, run, index) >= self->files.end)
             if (!series_advance(&self->files, why))
                 return false;
-        size_t start = record_start(run, record);
-        while (record < run->count && position_of(self, run, record) < self->files.end)
-            record++;
-        span records = {run->text.bytes + start, record_start(run, record) - start};
+        size_t start = case_start(run, index);
+        while (index < run->count && position_of(self, run, index) < self->files.end)
+            index++;
+        span records = {run->text.bytes + start, case_start(run, index) - start};
         if (!output_write(self->files.out, records, why))
             return false;
     }

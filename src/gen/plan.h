@@ -3,12 +3,11 @@
 #define GEN_PLAN_H
 
 #include "gen/cases.h"
-#include "parse/rules.h"
+#include "report/case_text.h"
 
 typedef struct corpus_plan {
     gen_recipe recipe;
-    input_format format; /* not FORMAT_AUTO */
-    bool with_answers;
+    case_style style;
     bool is_sized;    /* `amount` is bytes, and the corpus ends with the record that reaches it */
     uint64_t amount;  /* of cases, or of bytes in records */
     const char *path; /* as output_open takes it; with `files`, a directory */

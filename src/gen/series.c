@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "io/folders.h"
-#include "report/case_text.h"
 
 enum { FEWEST_DIGITS = 4 };
 
@@ -15,7 +14,7 @@ static bool append_name(const corpus_plan *plan, uint64_t number, buffer *to)
     int width = (int)(write_unsigned(digits, plan->files) - digits);
     return buffer_printf(to, "%s/%0*" PRIu64 "%s", plan->path,
                          width > FEWEST_DIGITS ? width : FEWEST_DIGITS, number,
-                         case_extension(plan->format));
+                         case_extension(plan->style.format));
 }
 
 static bool open_next(series *self, failure *why)
@@ -38,7 +37,7 @@ static bool open_next(series *self, failure *why)
         return false;
 
     self->scratch.length = 0;
-    if (!case_append_heading(plan->format, share, plan->with_answers, &self->scratch))
+    if (!case_append_heading(&plan->style, share, &self->scratch))
         return fail_memory(why);
     return output_write(self->out, buffer_span(&self->scratch), why);
 }

@@ -2,8 +2,8 @@
 #ifndef GEN_SHAPES_H
 #define GEN_SHAPES_H
 
+#include "base/rng.h"
 #include "game/tree.h"
-#include "gen/rng.h"
 
 typedef enum shape_kind {
     SHAPE_MIXED, /* any of the others, case by case */

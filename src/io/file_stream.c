@@ -69,20 +69,15 @@ static void close_file(stream *base)
 static const stream_class file_class = {
     .read = read_file, .claim = claim_range, .free = close_file};
 
-file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
+/* A negative `descriptor` is a failed open, with `errno` still set. */
+static void adopt(file_stream *self, int descriptor, const atomic_bool *is_cancelled)
 {
-    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
-    if (!self)
-        return NULL;
     self->is_cancelled = is_cancelled;
-    self->is_borrowed = is_standard_stream(path);
-    /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
-    self->stamp.descriptor =
-        self->is_borrowed ? STDIN_FILENO : open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    self->stamp.descriptor = descriptor;
     struct stat status;
     if (self->stamp.descriptor < 0 || fstat(self->stamp.descriptor, &status) != 0) {
         self->base.has_ended = !fail_errno(&self->base.failure, "cannot open");
-        return self;
+        return;
     }
     off_t start = self->is_borrowed ? lseek(self->stamp.descriptor, 0, SEEK_CUR) : 0;
     self->is_regular = S_ISREG(status.st_mode) && start >= 0;
@@ -91,7 +86,45 @@ file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
         self->stamp.size = (uint64_t)status.st_size;
         self->stamp.modified = status.st_mtim;
     }
+}
+
+file_stream *file_stream_borrow(int descriptor, const atomic_bool *is_cancelled)
+{
+    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
+    if (self) {
+        self->is_borrowed = true;
+        adopt(self, descriptor, is_cancelled);
+    }
     return self;
+}
+
+file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
+{
+    if (is_standard_stream(path))
+        return file_stream_borrow(STDIN_FILENO, is_cancelled);
+    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
+    /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
+    if (self)
+        adopt(self, open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), is_cancelled);
+    return self;
+}
+
+int copy_to_nameless_file(const char *path, const atomic_bool *is_cancelled, failure *why)
+{
+    file_stream *from = file_stream_open(path, is_cancelled);
+    int copy = from || fail_memory(why) ? open_nameless_file(why) : -1;
+    char bytes[32 << 10];
+    bool is_copied = copy >= 0;
+    for (size_t length; is_copied && (length = stream_read(&from->base, bytes, sizeof bytes)) > 0;)
+        is_copied = write_all(copy, bytes, length) ||
+                    fail_errno(why, "cannot copy %s to a temporary file", path);
+    if (is_copied && from->base.failure.kind != FAILURE_NONE)
+        is_copied = fail(why, from->base.failure.kind, "%s: %s", path, from->base.failure.message);
+    if (from)
+        (void)stream_free(&from->base);
+    if (copy >= 0 && !is_copied)
+        (void)close(copy);
+    return is_copied ? copy : -1;
 }
 
 file_stream *as_regular_file(stream *layer)

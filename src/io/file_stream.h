@@ -19,6 +19,12 @@ typedef struct file_stream {
  * means no memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set. */
 file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled);
 
+/* Reads on from where `descriptor` is, and leaves it open. */
+file_stream *file_stream_borrow(int descriptor, const atomic_bool *is_cancelled);
+
+/* For a pipe that must be read more than once. Returns the copy's descriptor, or -1. */
+int copy_to_nameless_file(const char *path, const atomic_bool *is_cancelled, failure *why);
+
 /* The regular file that `layer` is, if it has not failed and nothing of it is left peeked at;
  * else NULL. */
 file_stream *as_regular_file(stream *layer);

@@ -44,7 +44,7 @@ static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
         return true;
     if (kind == FTS_D)
         return entry->fts_name[0] != '.' || (fts_set(walk, entry, FTS_SKIP) == 0 &&
-                                             omissions_add(&self->left_out, path, "hidden"));
+                                             omission_add(&self->left_out, path, REASON_HIDDEN));
 
     /* What cannot be looked at may be a folder, so its name says nothing. */
     if ((kind == FTS_SLNONE || kind == FTS_NS) && entry->fts_name[0] != '.')
@@ -57,7 +57,7 @@ static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
                          : kind == FTS_DEFAULT ? "not a regular file"
                                                : reason_to_leave_out(span_of(entry->fts_name));
     if (reason)
-        return omissions_add(&self->left_out, path, reason);
+        return omission_add(&self->left_out, path, reason);
     listed_file *file = add_file(self, path.at, kind == FTS_F ? entry->fts_statp : NULL);
     if (file)
         file->was_found = true;
@@ -106,6 +106,28 @@ bool listing_add(listing *self, const char *path, failure *why)
     if (exists && !is_stream && S_ISDIR(status.st_mode))
         return add_directory(self, path) || fail_memory(why);
     return add_file(self, path, exists ? &status : NULL) || fail_memory(why);
+}
+
+bool listing_add_bytes(listing *self, const char *name, span bytes, failure *why)
+{
+    listed_file *file = add_file(self, name, NULL);
+    if (!file)
+        return fail_memory(why);
+    file->bytes = bytes;
+    file->size = bytes.length;
+    file->is_regular = true;
+    return true;
+}
+
+bool listing_add_unreadable(listing *self, const char *path, const char *cause, failure *why)
+{
+    struct stat status;
+    listed_file *file = add_file(self, path, stat(path, &status) == 0 ? &status : NULL);
+    if (file) {
+        file->was_found = true;
+        file->cause = arena_copy(&self->paths, span_of(cause)).at;
+    }
+    return (file && file->cause) || fail_memory(why);
 }
 
 static void keep_range(listing *self, size_t to, size_t first, size_t end)
@@ -163,7 +185,7 @@ uint64_t listing_size(const listing *self)
 void listing_free(listing *self)
 {
     buffer_free(&self->storage);
-    buffer_free(&self->left_out.named);
+    buffer_free(&self->left_out);
     arena_free(&self->paths);
     *self = (listing){0};
 }

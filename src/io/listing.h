@@ -2,6 +2,7 @@
 #ifndef IO_LISTING_H
 #define IO_LISTING_H
 
+#include <stdint.h>
 #include <sys/stat.h>
 
 #include "base/arena.h"
@@ -9,9 +10,11 @@
 #include "io/selection.h"
 
 typedef struct listed_file {
-    const char *path;  /* "-" for standard input */
-    const char *cause; /* why a directory gave no files, or NULL */
-    uint64_t size;     /* 0 if it is not known */
+    const char *path;    /* "-" for standard input */
+    const char *cause;   /* why it is known to be unreadable, or NULL */
+    const char *answers; /* the path of a test's answer file, if the user wants it read */
+    span bytes;          /* if it is in memory, and `path` is only a name */
+    uint64_t size;       /* 0 if it is not known */
     dev_t device;
     ino_t inode;
     bool is_regular;
@@ -22,14 +25,18 @@ typedef struct listed_file {
 typedef struct listing {
     listed_file *files;
     size_t count;
-    omissions left_out;
-    buffer storage; /* of `files` */
+    buffer left_out; /* of omissions */
+    buffer storage;  /* of `files` */
     arena paths;
 } listing;
 
 /* Adds a file, "-", or the inputs below a directory in byte order of their paths. Fails only
  * without memory: what cannot be read is listed all the same, to be reported in its turn. */
 bool listing_add(listing *self, const char *path, failure *why);
+
+/* Adds bytes that stay the caller's, or a path that is only to get a row with this cause. */
+bool listing_add_bytes(listing *self, const char *name, span bytes, failure *why);
+bool listing_add_unreadable(listing *self, const char *path, const char *cause, failure *why);
 
 void listing_remove(listing *self, size_t index);
 

@@ -1,4 +1,4 @@
-/* Where a command's text goes: a safe file, compressed as BGZF if its name ends in .gz.
+/* Where a command's text goes: a safe file, compressed as the ending of its name says.
  *
  * To compress in parallel, any worker packs a piece of text, and whoever keeps the order writes
  * the packed pieces. Apart from packing, an output is for one thread at a time. */
@@ -7,6 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/failure.h"
+#include "io/container.h"
 
 typedef struct output output;
 
@@ -19,6 +20,9 @@ typedef enum output_ending {
 /* NULL and "-" name standard output. Workers are numbered below `workers`. */
 output *output_open(const char *path, unsigned workers, failure *why);
 
+/* The same, but with this compression whatever the name says. */
+output *output_open_as(const char *path, container compression, unsigned workers, failure *why);
+
 /* Whether it is being written as NAME.partial, and not directly. */
 bool output_is_partial(const output *self);
 
@@ -26,9 +30,19 @@ bool output_is_terminal(const output *self);
 
 bool output_write(output *self, span text, failure *why);
 
-/* Replaces `text` with what output_write_packed takes. */
-bool output_pack(output *self, unsigned worker, buffer *text, failure *why);
+/* Replaces the text from `start` on with what output_write_packed takes. */
+bool output_pack(output *self, unsigned worker, buffer *text, size_t start, failure *why);
 bool output_write_packed(output *self, span packed, failure *why);
+
+/* Writes the text that was held back to be compressed together with more. */
+bool output_flush(output *self, failure *why);
+
+/* Ends the text and makes sure that it is stored, so that only naming the file is left. With
+ * several outputs, finish all before closing any. Finishing NULL does nothing. */
+bool output_finish(output *self, failure *why);
+
+/* Ends this file, and goes on in another with the same compression. Packing may go on meanwhile. */
+bool output_switch(output *self, output_ending ending, const char *path, failure *why);
 
 /* Frees the output, whatever it returns. Closing NULL does nothing. */
 bool output_close(output *self, output_ending ending, failure *why);

@@ -9,7 +9,7 @@
 
 #include "io/descriptor.h"
 
-enum { MOST_LINKS = 40 };
+enum { MOST_LINKS = 40, MOST_ATTEMPTS = 10 };
 
 bool is_standard_stream(const char *path)
 {
@@ -41,28 +41,85 @@ static bool follow_links(buffer *name, failure *why)
     return fail(why, FAILURE_SYSTEM, "cannot write the output: too many symbolic links");
 }
 
+/* In a folder such as /tmp, only root and the owners may replace a file. */
+static bool is_guarded_by_folder(const char *name, const struct stat *older)
+{
+    char path[PATH_MAX];
+    const char *slash = strrchr(name, '/');
+    (void)snprintf(path, sizeof path, "%.*s.", slash ? (int)(slash + 1 - name) : 0, name);
+    struct stat folder;
+    uid_t user = geteuid();
+    return stat(path, &folder) == 0 && (folder.st_mode & S_ISVTX) && user != 0 &&
+           user != older->st_uid && user != folder.st_uid;
+}
+
+/* Finds, before the work, what would stop the rename after it. */
+static bool check_replaceable(const char *name, const struct stat *older, failure *why)
+{
+    if (access(name, W_OK) != 0)
+        return fail_errno(why, "cannot write %s", name);
+    struct statx status;
+    if (statx(AT_FDCWD, name, 0, 0, &status) != 0)
+        status.stx_attributes = 0;
+    const char *obstacle = status.stx_attributes & STATX_ATTR_MOUNT_ROOT ? "it is a mount point"
+                           : status.stx_attributes & STATX_ATTR_APPEND   ? "it is append-only"
+                           : is_guarded_by_folder(name, older)
+                               ? "it is another user's, in a sticky folder"
+                               : NULL;
+    return !obstacle || fail(why, FAILURE_SYSTEM,
+                             "cannot replace %s: %s; name another output, or redirect standard "
+                             "output to it",
+                             name, obstacle);
+}
+
+/* Between our open and our lock, another run may finish and give that very file its final name. So
+ * the lock counts only if the file is still the partial one. */
+static bool lock_partial(safe_file *self, mode_t mode, struct stat *locked, failure *why)
+{
+    const char *partial = self->partial_name.bytes;
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        self->descriptor = open(partial, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, mode);
+        if (self->descriptor < 0)
+            return fail_errno(why, "cannot create %s", partial);
+        /* Some file systems have no locks; that is no reason to refuse. */
+        if (flock(self->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+            break;
+        struct stat named;
+        if (fstat(self->descriptor, locked) != 0)
+            return fail_errno(why, "cannot write %s", partial);
+        if (lstat(partial, &named) == 0 && is_same_file(locked, &named))
+            return true;
+        (void)close(self->descriptor);
+        self->descriptor = -1;
+    }
+    return fail(why, FAILURE_SYSTEM, "another run is writing %s", partial);
+}
+
+/* Only root may give a file away, but anyone may give it to a group of theirs. Some file systems
+ * have neither owners nor modes. */
+static void inherit_access(int descriptor, const struct stat *older)
+{
+    const uid_t owners[] = {older->st_uid, (uid_t)-1};
+    (void)fchmod(descriptor, older->st_mode & 0777);
+    for (size_t i = 0; i < COUNT_OF(owners); i++)
+        if (fchown(descriptor, owners[i], older->st_gid) == 0)
+            return;
+}
+
 static bool open_partial(safe_file *self, const struct stat *older, failure *why)
 {
-    if (!follow_links(&self->name, why))
+    if (!follow_links(&self->name, why) ||
+        (older && !check_replaceable(self->name.bytes, older, why)))
         return false;
-    if (older && access(self->name.bytes, W_OK) != 0)
-        return fail_errno(why, "cannot write %s", self->name.bytes);
     if (!buffer_printf(&self->partial_name, "%s" PARTIAL_SUFFIX, self->name.bytes))
         return fail_memory(why);
-
-    const char *partial = self->partial_name.bytes;
-    self->descriptor = open(partial, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (self->descriptor < 0)
-        return fail_errno(why, "cannot create %s", partial);
-    /* Some file systems have no locks; that is no reason to refuse. */
-    if (flock(self->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return fail(why, FAILURE_SYSTEM, "another run is writing %s", partial);
-    struct stat left_over;
-    if (fstat(self->descriptor, &left_over) != 0 ||
-        (left_over.st_size > 0 && ftruncate(self->descriptor, 0) != 0))
-        return fail_errno(why, "cannot write %s", partial);
-    if (older) /* may fail, since some file systems have no modes */
-        (void)fchmod(self->descriptor, older->st_mode & 0777);
+    struct stat left_over = {0};
+    if (!lock_partial(self, older ? 0600 : 0666, &left_over, why))
+        return false;
+    if (left_over.st_size > 0 && ftruncate(self->descriptor, 0) != 0)
+        return fail_errno(why, "cannot write %s", self->partial_name.bytes);
+    if (older)
+        inherit_access(self->descriptor, older);
     return true;
 }
 
@@ -103,11 +160,16 @@ bool safe_file_write(safe_file *self, span bytes, failure *why)
 
 /* Closing may be the first to report a full disk. Closing a copy asks for that report, while the
  * original holds the lock until the file has its name. */
-static bool finish(safe_file *self, bool give_name, failure *why)
+bool safe_file_check(safe_file *self, failure *why)
 {
     int copy = dup(self->descriptor);
-    if (copy < 0 || close(copy) != 0)
-        return fail_to_write(self, why);
+    return (copy >= 0 && close(copy) == 0) || fail_to_write(self, why);
+}
+
+static bool finish(safe_file *self, bool give_name, failure *why)
+{
+    if (!safe_file_check(self, why))
+        return false;
     if (give_name && self->partial_name.length > 0 &&
         rename(self->partial_name.bytes, self->name.bytes) != 0)
         return fail_errno(why, "cannot rename %s", self->partial_name.bytes);
@@ -123,4 +185,22 @@ bool safe_file_close(safe_file *self, bool give_name, failure *why)
     buffer_free(&self->partial_name);
     self->descriptor = -1;
     return finished;
+}
+
+bool safe_file_name_later(const char *path, failure *why)
+{
+    struct stat older;
+    if (stat(path, &older) == 0 && !S_ISREG(older.st_mode)) /* it was written directly */
+        return true;
+    buffer name = {0};
+    buffer partial = {0};
+    buffer_append_text(&name, path);
+    bool is_named =
+        follow_links(&name, why) &&
+        (buffer_printf(&partial, "%s" PARTIAL_SUFFIX, name.bytes) || fail_memory(why)) &&
+        (rename(partial.bytes, name.bytes) == 0 ||
+         fail_errno(why, "cannot rename %s", partial.bytes));
+    buffer_free(&name);
+    buffer_free(&partial);
+    return is_named;
 }

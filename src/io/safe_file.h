@@ -21,6 +21,13 @@ bool is_standard_stream(const char *path);
 /* After a failure there is nothing to close. */
 bool safe_file_open(safe_file *self, const char *path, failure *why);
 bool safe_file_write(safe_file *self, span bytes, failure *why);
+
+/* Whether all that was written is stored. Closing asks this too. */
+bool safe_file_check(safe_file *self, failure *why);
+
 bool safe_file_close(safe_file *self, bool give_name, failure *why);
+
+/* Gives the name to a file that was opened as `path` and closed without it. */
+bool safe_file_name_later(const char *path, failure *why);
 
 #endif

@@ -2,22 +2,6 @@
 
 static const char *const input_endings[] = {".jsonl", ".ndjson", ".json", ".txt",
                                             ".csv",   ".tsv",    ".in"};
-static const char *const compression_endings[] = {".gz", ".bgz", ".zst", ".zstd", ".xz", ".bz2"};
-
-/* From the last dot on, or nothing. */
-static span ending_of(span name)
-{
-    const char *dot = memrchr(name.at, '.', name.length);
-    return span_between(dot ? dot : span_end(name), span_end(name));
-}
-
-span without_compression_ending(span name)
-{
-    span ending = ending_of(name);
-    if (span_find(ending, compression_endings, COUNT_OF(compression_endings)) >= 0)
-        name.length -= ending.length;
-    return name;
-}
 
 static bool is_input_ending(span ending)
 {
@@ -53,11 +37,11 @@ const char *reason_to_leave_out(span path)
     span name = path;
     for (const char *slash; (slash = memchr(name.at, '/', name.length));) {
         if (is_hidden(span_between(name.at, slash)))
-            return "hidden";
+            return REASON_HIDDEN;
         name = span_between(slash + 1, span_end(name));
     }
     if (is_hidden(name))
-        return "hidden";
+        return REASON_HIDDEN;
 
     span stem = without_compression_ending(name);
     span ending = ending_of(stem);
@@ -67,17 +51,27 @@ const char *reason_to_leave_out(span path)
     return "not named like an input";
 }
 
-bool omissions_add(omissions *self, span path, const char *reason)
+bool omission_add(buffer *list, span path, const char *reason)
 {
-    return self->count++ >= OMISSIONS_NAMED ||
-           buffer_printf(&self->named, "%.*s (%s)%c", (int)path.length, path.at, reason, '\0');
+    return buffer_printf(list, "%.*s%c%s%c", (int)path.length, path.at, '\0', reason, '\0');
 }
 
-bool omissions_merge(omissions *self, uint64_t count, span named)
+bool omission_take(span *rest, omission *first)
 {
-    size_t length = 0;
-    for (uint64_t had = self->count; had < OMISSIONS_NAMED && length < named.length; had++)
-        length += strlen(named.at + length) + 1;
-    self->count += count;
-    return length == 0 || buffer_append(&self->named, named.at, length);
+    if (rest->length == 0)
+        return false;
+    span path = span_of(rest->at);
+    span reason = span_of(span_end(path) + 1);
+    *first = (omission){path.at, reason.at};
+    *rest = span_between(span_end(reason) + 1, span_end(*rest));
+    return true;
+}
+
+size_t omission_count(const buffer *list)
+{
+    size_t count = 0;
+    omission each;
+    for (span rest = {list->bytes, list->length}; omission_take(&rest, &each);)
+        count++;
+    return count;
 }

@@ -2,9 +2,8 @@
 #ifndef IO_SELECTION_H
 #define IO_SELECTION_H
 
-#include <stdint.h>
-
 #include "base/buffer.h"
+#include "io/endings.h"
 
 /* The usual ones, for messages. */
 #define INPUT_ENDINGS ".jsonl, .json, .txt, .csv or .in"
@@ -12,20 +11,19 @@
 /* Why the file at `path`, relative to its directory or archive, is left out; NULL if it is not. */
 const char *reason_to_leave_out(span path);
 
-/* `name` without a compression ending such as .gz. */
-span without_compression_ending(span name);
+#define REASON_HIDDEN "hidden"
 
-enum { OMISSIONS_NAMED = 10 };
+typedef struct omission {
+    const char *path;
+    const char *reason;
+} omission;
 
-/* A zeroed one is empty. */
-typedef struct omissions {
-    uint64_t count;
-    buffer named; /* "path (reason)" for the first few, each ending in a NUL */
-} omissions;
+/* A list of omissions is a buffer with each path and reason in turn, and a NUL after each. */
+bool omission_add(buffer *list, span path, const char *reason);
 
-bool omissions_add(omissions *self, span path, const char *reason);
+/* Takes the first from the text of such a list. Returns false if there is none. */
+bool omission_take(span *rest, omission *first);
 
-/* Adds `count` more, of which `named` names the first. */
-bool omissions_merge(omissions *self, uint64_t count, span named);
+size_t omission_count(const buffer *list);
 
 #endif

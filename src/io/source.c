@@ -1,18 +1,32 @@
 #include "io/source.h"
 
 #include "io/archive_stream.h"
+#include "io/memory_stream.h"
 #include "io/safe_file.h"
 #include "io/utf16_stream.h"
 
-void source_open(source *self, const char *path, const char *cause)
+static void start(source *self, const char *path, file_stream *file, stream *bottom)
 {
     self->name.length = 0;
     buffer_append_text(&self->name, is_standard_stream(path) ? "stdin" : path);
-    self->known_cause = cause;
-    self->file = cause ? NULL : file_stream_open(path, self->is_cancelled);
-    self->top = self->file ? &self->file->base : NULL;
-    self->layers = self->file != NULL;
+    self->known_cause = NULL;
+    self->file = file;
+    self->top = file ? &file->base : bottom;
+    self->layers = self->top != NULL;
     self->is_fresh = true;
+}
+
+void source_open(source *self, const listed_file *input)
+{
+    bool is_file = !input->cause && !input->bytes.at;
+    start(self, input->path, is_file ? file_stream_open(input->path, self->is_cancelled) : NULL,
+          input->bytes.at ? memory_stream_new(input->bytes) : NULL);
+    self->known_cause = input->cause;
+}
+
+void source_open_descriptor(source *self, const char *path, int descriptor)
+{
+    start(self, path, file_stream_borrow(descriptor, self->is_cancelled), NULL);
 }
 
 static void drop_layers_above(source *self, const stream *kept)
@@ -39,13 +53,22 @@ static bool is_named_as_container(span name)
            span_is(ending, ".tar") || span_is(ending, ".tgz");
 }
 
+static span probe(const source *self, stream *below)
+{
+    span start = stream_peek(below, self->is_line_buffered ? 1 : CONTAINER_PROBE);
+    while (start.length < CONTAINER_PROBE && !below->has_ended &&
+           !memchr(start.at, '\n', start.length))
+        start = stream_peek(below, start.length + 1);
+    return start;
+}
+
 /* Adds layers until the top one gives text, or is an archive. */
 static bool unwrap(source *self)
 {
     self->is_misnamed = is_named_as_container(buffer_span(&self->name));
     for (;; self->is_misnamed = false) {
         stream *below = self->top;
-        span start = stream_peek(below, CONTAINER_PROBE);
+        span start = probe(self, below);
         container kind = container_of(start);
         if (start.length == 0 && self->is_misnamed && below->failure.kind == FAILURE_NONE)
             return fail(&self->failure, FAILURE_DAMAGE,
@@ -67,37 +90,33 @@ static bool unwrap(source *self)
     }
 }
 
-/* Moves to the innermost archive's next member that is an input. If there is none, that archive is
- * done with, perhaps with a failure. */
-static bool enter_member(source *self, omissions *left_out)
+/* Moves to the innermost archive's next member, and returns whether that is an input. If there is
+ * none, that archive is done with, perhaps with a failure. */
+static bool enter_member(source *self)
 {
     const open_archive *inner = &self->archives[self->archive_count - 1];
     drop_layers_above(self, inner->layer);
     /* If damage in the last member ended the whole archive, that member has the row for it. */
     bool was_reported = archive_is_lost(inner->layer);
-    while (!was_reported) {
-        self->name.length = inner->name_length;
-        buffer_append_text(&self->name, ":");
-        member_kind kind = archive_next_member(inner->layer, &self->name);
-        if (kind == MEMBER_NONE || self->name.failed)
-            break;
-        span name = buffer_span(&self->name);
-        const char *reason =
-            reason_to_leave_out(span_between(name.at + inner->name_length + 1, span_end(name)));
-        if (!reason && kind == MEMBER_FILE)
-            return true;
-        if (!reason)
-            return fail(&self->failure, FAILURE_SYSTEM,
-                        "the member is a link, whose text cannot be had from a stream; pack it "
-                        "with tar --dereference --hard-dereference, or zip without -y");
-        if (!omissions_add(left_out, name, reason))
-            return fail_memory(&self->failure);
-    }
     self->name.length = inner->name_length;
-    if (!was_reported)
-        self->failure = inner->layer->failure;
-    self->archive_count--;
-    return false;
+    buffer_append_text(&self->name, ":");
+    member_kind kind = was_reported ? MEMBER_NONE : archive_next_member(inner->layer, &self->name);
+    if (kind == MEMBER_NONE || self->name.failed) {
+        self->name.length = inner->name_length;
+        if (!was_reported)
+            self->failure = inner->layer->failure;
+        self->archive_count--;
+        return false;
+    }
+    span name = buffer_span(&self->name);
+    span member = span_between(name.at + inner->name_length + 1, span_end(name));
+    self->reason =
+        (self->reason_to_leave_out ? self->reason_to_leave_out : reason_to_leave_out)(member);
+    if (!self->reason && kind == MEMBER_LINK)
+        return fail(&self->failure, FAILURE_SYSTEM,
+                    "the member is a link, whose text cannot be had from a stream; pack it "
+                    "with tar --dereference --hard-dereference, or zip without -y");
+    return !self->reason;
 }
 
 void source_close(source *self)
@@ -107,8 +126,9 @@ void source_close(source *self)
     self->is_fresh = false;
 }
 
-source_event source_next(source *self, omissions *left_out)
+source_event source_next(source *self)
 {
+    self->reason = NULL;
     self->failure.kind = FAILURE_NONE;
     if (self->is_fresh && !self->top) {
         self->is_fresh = false;
@@ -118,11 +138,13 @@ source_event source_next(source *self, omissions *left_out)
             fail_memory(&self->failure);
     }
     while (self->failure.kind == FAILURE_NONE && (self->is_fresh || self->archive_count > 0)) {
-        bool has_bytes = self->is_fresh || enter_member(self, left_out);
+        bool has_bytes = self->is_fresh || enter_member(self);
         size_t archives = self->archive_count;
         self->is_fresh = false;
         if (self->name.failed)
             fail_memory(&self->failure);
+        else if (self->reason)
+            return SOURCE_LEFT_OUT;
         else if (has_bytes && unwrap(self) && self->archive_count == archives)
             return SOURCE_TEXT;
     }

@@ -5,7 +5,7 @@
 
 #include "io/file_stream.h"
 #include "io/gzip/gzip_stream.h"
-#include "io/selection.h"
+#include "io/listing.h"
 
 enum { MOST_LAYERS = 8 };
 
@@ -14,34 +14,40 @@ typedef struct open_archive {
     size_t name_length;
 } open_archive;
 
-/* Set the first two; the rest starts zeroed. It can then open one input after another. */
+/* Set the first group; the rest starts zeroed. It can then open one input after another. */
 typedef struct source {
     gzip_options gzip;
     const atomic_bool *is_cancelled;
+    const char *(*reason_to_leave_out)(span member); /* if not the usual one */
+    bool is_line_buffered; /* so it waits for no more than a line to tell a container */
 
-    file_stream *file;
-    stream *top; /* after SOURCE_TEXT, the text */
+    file_stream *file; /* NULL for bytes in memory */
+    stream *top;       /* after SOURCE_TEXT, the text */
     size_t layers;
     open_archive archives[MOST_LAYERS];
     size_t archive_count;
     bool is_fresh;
     const char *known_cause;
-    buffer name;      /* "stdin", "a.txt" or "a.zip:b.txt" */
-    bool is_misnamed; /* its name says that it is compressed, but it is not */
+    buffer name;        /* "stdin", "a.txt" or "a.zip:b.txt" */
+    bool is_misnamed;   /* its name says that it is compressed, but it is not */
+    const char *reason; /* after SOURCE_LEFT_OUT */
     failure failure;
 } source;
 
 typedef enum source_event {
     SOURCE_TEXT,
-    SOURCE_FAILED, /* about `name`; unless memory ran out, there may be more to come */
+    SOURCE_LEFT_OUT, /* `name` is a member that is no input */
+    SOURCE_FAILED,   /* about `name`; unless memory ran out, there may be more to come */
     SOURCE_END
 } source_event;
 
-/* With a `cause`, the input is known to be unreadable, and is only reported as that. */
-void source_open(source *self, const char *path, const char *cause);
+void source_open(source *self, const listed_file *input);
 
-/* Leaves the last text, if any, and finds the next. Members that are no input go to `left_out`. */
-source_event source_next(source *self, omissions *left_out);
+/* The same for a regular file that is open, and stays so. */
+void source_open_descriptor(source *self, const char *path, int descriptor);
+
+/* Leaves the last text, if any, and finds the next. */
+source_event source_next(source *self);
 
 /* After SOURCE_END, or earlier. No errand may be left to do. */
 void source_close(source *self);

@@ -23,8 +23,7 @@ void insist_on_tests(listing *inputs)
 
 static bool keep_tests(listing *inputs, failure *why)
 {
-    inputs->left_out.count = 0; /* these are mostly answer files, not worth naming */
-    inputs->left_out.named.length = 0;
+    inputs->left_out.length = 0; /* these are mostly answer files, not worth naming */
     for (size_t i = inputs->count; i-- > 0;) {
         const listed_file *file = &inputs->files[i];
         span path = span_of(file->path);
@@ -35,7 +34,7 @@ static bool keep_tests(listing *inputs, failure *why)
                         "--write takes directories and files named NAME.in, not %s",
                         is_standard_stream(file->path) ? "standard input" : file->path);
         if (is_test_name(without_compression_ending(path)) &&
-            !omissions_add(&inputs->left_out, path, "compressed"))
+            !omission_add(&inputs->left_out, path, "compressed"))
             return fail_memory(why);
         listing_remove(inputs, i);
     }

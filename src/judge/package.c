@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "audit/mistakes.h"
-#include "gen/rng.h"
+#include "base/rng.h"
 #include "judge/new_folder.h"
 #include "judge/secret_tests.h"
 #include "judge/shipped_files.h"

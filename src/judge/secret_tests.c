@@ -104,6 +104,8 @@ static void aim_x(const test_plan *plan, gen_case *drawn)
         drawn->x = above;
 }
 
+static const case_style edges_style = {.format = FORMAT_EDGES};
+
 /* In an edge list the left child is the one with the smaller label, and writing may change the
  * labels. So the case is written, and then read back. */
 static bool has_wanted_region(drawing *self, const gen_case *drawn, bool *has, failure *why)
@@ -113,8 +115,8 @@ static bool has_wanted_region(drawing *self, const gen_case *drawn, bool *has, f
                                                [PARENT_REGION] = TREECOLOR_REGION_PARENT};
     buffer *text = &self->candidate;
     text->length = 0;
-    if (!case_append_heading(FORMAT_EDGES, 1, false, text) ||
-        !case_append(FORMAT_EDGES, &drawn->tree, drawn->x, ANSWER_NONE, &self->memory, text))
+    if (!case_append_heading(&edges_style, 1, text) ||
+        !edges_append(&drawn->tree, drawn->x, EDGES_BY_CHILD, &self->memory, text))
         return fail_memory(why);
     outcome game;
     if (!test_text_play_largest(buffer_span(text), &game, why))
@@ -153,7 +155,7 @@ static bool draw_cases(drawing *self, const test_limits *limits, buffer *to, uin
         gen_case drawn;
         if (!gen_recipe_check(&self->recipe, why) || !draw_case(self, *count, &drawn, why))
             return false;
-        if (!case_append(FORMAT_EDGES, &drawn.tree, drawn.x, ANSWER_NONE, &self->memory, to))
+        if (!edges_append(&drawn.tree, drawn.x, EDGES_BY_CHILD, &self->memory, to))
             return fail_memory(why);
         nodes_left -= drawn.tree.n;
     }
@@ -170,7 +172,7 @@ bool secret_test_draw(size_t number, const test_limits *limits, uint64_t seed, b
     buffer cases = {0};
     uint64_t count;
     bool is_drawn = draw_cases(&self, limits, &cases, &count, why) &&
-                    ((case_append_heading(FORMAT_EDGES, count, false, to) &&
+                    ((case_append_heading(&edges_style, count, to) &&
                       buffer_append(to, cases.bytes, cases.length)) ||
                      fail_memory(why));
     buffer_free(&cases);

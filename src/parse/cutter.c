@@ -7,6 +7,12 @@
 static const format *const formats[FORMAT_ROWS] = {&csv_format, &json_lines_format, &json_format,
                                                    &edges_format, &text_format};
 
+bool cutter_can_start(const parse_rules *rules, span start)
+{
+    return start.length >= CUTTER_START_SIZE ||
+           (rules->is_line_buffered && opening_of(start, rules).is_live);
+}
+
 bool cutter_start(cutter *self, const parse_rules *rules, span start)
 {
     opening file = opening_of(start, rules);

@@ -27,7 +27,10 @@ typedef struct cutter {
 /* The opening, and the two bytes that a CR at its end depends on. */
 enum { CUTTER_START_SIZE = OPENING_SIZE + 2 };
 
-/* `start` is the whole text, or at least CUTTER_START_SIZE bytes. Returns false without memory. */
+/* Whether the format can be told from so much of a text that goes on. */
+bool cutter_can_start(const parse_rules *rules, span start);
+
+/* `start` is enough for that, or else the whole text. Returns false without memory. */
 bool cutter_start(cutter *self, const parse_rules *rules, span start);
 
 /* The end of the last LF in `text`, or NULL: what cutter_cut needs to know of new bytes, so that

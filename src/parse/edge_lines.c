@@ -83,6 +83,6 @@ treecolor_status read_edge_lines(const kernel *with, const record *found, edge_t
     }
     if (status != TREECOLOR_STATUS_OK || edge_tree_root(edges))
         return status;
-    *cause = span_of("the edges hold a cycle or a repeat, so they do not connect all n nodes");
+    *cause = span_of(CAUSE_CYCLE);
     return TREECOLOR_STATUS_NOT_A_TREE;
 }

@@ -119,6 +119,16 @@ static bool is_binary(span text)
     return memchr(text.at, '\0', text.length < BINARY_PROBE ? text.length : BINARY_PROBE) != NULL;
 }
 
+static bool is_live(const opening *self)
+{
+    span rest = self->data.rest;
+    span line = take_data_line(self->rules->kernel, &rest);
+    return self->rules->is_line_buffered &&
+           (self->rules->format == FORMAT_AUTO || self->rules->format == FORMAT_JSON) && line.at &&
+           span_end(line) < span_end(self->text) && span_trim(line).length > 1 &&
+           *span_trim(line).at == '{' && starts_like_json(line);
+}
+
 opening opening_of(span start, const parse_rules *rules)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -131,7 +141,8 @@ opening opening_of(span start, const parse_rules *rules)
     self.data.rest = self.text;
     while (skip_title(rules->kernel, &self.data))
         ;
-    self.has_json = has_json(&self);
+    self.is_live = is_live(&self);
+    self.has_json = self.is_live || has_json(&self);
     if (!self.has_json && is_binary(self.text))
         self.cause =
             "this is not text; if it is UTF-16, save it as UTF-8 or with a byte order mark";

@@ -19,6 +19,7 @@ typedef struct opening {
     span text;          /* after any byte order mark */
     bool is_whole_file;
     bool has_json;
+    bool is_live;      /* JSON Lines with --line-buffered, which the first line alone must tell */
     data_start data;   /* after the titles, unless the format moves it */
     const char *cause; /* why the file cannot be read at all, or NULL */
 } opening;

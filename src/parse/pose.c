@@ -142,9 +142,32 @@ static treecolor_status pose_edges_record(poser *self, const record *found, pose
     return read_edge_lines(self->rules->kernel, found, &game->tree.edges, self->kept, &self->cause);
 }
 
+treecolor_status pose_edges(poser *self, const int64_t *ends, size_t count, instance *posed)
+{
+    if (count >= MAX_NODES)
+        return refuse_size(self);
+    uint32_t n = (uint32_t)count + 1;
+    posed->kind = INSTANCE_EDGES;
+    if (!edge_tree_start(&posed->edges, n, self->scratch))
+        return TREECOLOR_STATUS_TOO_LARGE;
+    for (size_t i = 0; i < 2 * count; i++)
+        if (ends[i] < 1 || ends[i] > n)
+            return refuse(self, TREECOLOR_STATUS_NOT_A_TREE,
+                          arena_printf(self->kept,
+                                       "an edge ends at %" PRId64 ", outside 1 to %" PRIu32
+                                       "; number the nodes from 1 to n",
+                                       ends[i], n));
+    for (size_t i = 0; i < count; i++)
+        edge_tree_add(&posed->edges, (uint32_t)ends[2 * i], (uint32_t)ends[2 * i + 1]);
+    return edge_tree_root(&posed->edges)
+               ? TREECOLOR_STATUS_OK
+               : refuse(self, TREECOLOR_STATUS_NOT_A_TREE, span_of(CAUSE_CYCLE));
+}
+
 treecolor_status pose_record(poser *self, const record *found, posed_game *game)
 {
     game->id = found->id;
+    game->origin = found->origin;
     game->answer_text = found->answer;
     game->expected = found->answer.at ? answer_parse(found->answer) : ANSWER_NONE;
     if (found->kind == RECORD_PROBLEM)

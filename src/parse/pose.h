@@ -15,6 +15,7 @@ typedef struct posed_game {
     answer expected;
     span answer_text;
     span id;
+    record_origin origin;
 } posed_game;
 
 typedef struct poser {
@@ -36,7 +37,8 @@ static inline bool kernel_applies(const parse_rules *rules)
 /* For an ARRAY, EDGES or PROBLEM record. The id and the answer are set in any case. */
 treecolor_status pose_record(poser *self, const record *found, posed_game *game);
 
-/* Sets only the tree. */
+/* These two set only the tree. Edge i joins ends[2 * i] and ends[2 * i + 1]. */
+treecolor_status pose_edges(poser *self, const int64_t *ends, size_t count, instance *posed);
 treecolor_status pose_array(poser *self, const label_array *array, instance *posed);
 
 #endif

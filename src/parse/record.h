@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "parse/answer.h"
+#include "parse/kept.h"
 #include "treecolor.h"
 
 typedef enum record_kind {
@@ -15,6 +16,13 @@ typedef enum record_kind {
     RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
     RECORD_PROBLEM         /* `status` and `cause` say it all */
 } record_kind;
+
+/* What a record was, besides its game. It is sure to be set only if the rules keep origins. */
+typedef struct record_origin {
+    span source;      /* no text if it was too long to hold, or lies in prose that has gone by */
+    kept_value *kept; /* NULL if it has none of them */
+    bool is_id_json;  /* the id is no string, but a number or some other JSON */
+} record_origin;
 
 /* A field that is not there has no text. Quoting and escapes are already undone. */
 typedef struct record {
@@ -28,6 +36,7 @@ typedef struct record {
     span answer;
     const char *cause; /* for an array, optional: what to say if there is no x */
     uint64_t line;     /* from 0; in JSON Lines, from the end of the last RECORD_JSON_LINES */
+    record_origin origin;
 } record;
 
 /* The text of the records lies in the input, or in `memory`. */
@@ -59,6 +68,7 @@ static inline record *record_start(record_list *list, record_kind kind, uint64_t
         added->body = added->n = added->x = added->id = added->answer = (span){0};
         added->limit = added->cause = NULL;
         added->line = line;
+        added->origin = (record_origin){0};
     }
     return added;
 }
@@ -110,10 +120,18 @@ static inline void record_add_problem(record_list *list, uint64_t line, treecolo
     record_add(list, &row);
 }
 
+/* Gives the newest record its source. */
+static inline void record_set_source(record_list *list, span source)
+{
+    if (record_count(list) > 0)
+        record_at(list, record_count(list) - 1)->origin.source = source;
+}
+
 #define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"
 #define CAUSE_OTHER_ARGUMENT \
     "the argument '%s' is not one of this game's, which are the tree, n and x"
 #define CAUSE_OTHER_LIST "a list named '%s' is the tree only with both n and x beside it"
+#define CAUSE_CYCLE "the edges hold a cycle or a repeat, so they do not connect all n nodes"
 #define REST_IS_SKIPPED "; the rest of the file is skipped"
 
 #endif

@@ -3,6 +3,7 @@
 #define PARSE_RULES_H
 
 #include "game/layout.h"
+#include "parse/kept.h"
 #include "parse/kernel.h"
 #include "parse/keys.h"
 
@@ -30,7 +31,11 @@ typedef struct parse_rules {
     bool has_x; /* for records that have none */
     int64_t x;
     bool is_strict;
+    bool requires_answers;
     bool ignores_answers;
+    bool keeps_origins;     /* so records have their source text */
+    const kept_names *kept; /* or NULL; needs `keeps_origins` */
+    bool is_line_buffered;
     uint64_t max_record;
     const kernel *kernel;
 } parse_rules;

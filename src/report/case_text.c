@@ -3,16 +3,30 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
+#include "report/json_text.h"
+
+/* A few characters that are copied whole, whatever their number. */
+typedef struct mark {
+    char text[15];
+    uint8_t length;
+} mark;
+
+#define MARK(text)             \
+    {                          \
+        text, sizeof(text) - 1 \
+    }
 
 /* What stands before each field of a record that holds an array, and after the last. */
 typedef struct punctuation {
-    const char *tree, *n, *x, *answer, *end;
+    mark start, tree, n, x, answer, end;
 } punctuation;
 
 static const punctuation punctuation_of[] = {
-    [FORMAT_JSON] = {"{\"root\":[", "],\"n\":", ",\"x\":", ",\"expected\":", "}\n"},
-    [FORMAT_TEXT] = {"[", "]\n", "\n", "\n", "\n"},
-    [FORMAT_CSV] = {"\"[", "]\",", ",", ",", "\n"},
+    [FORMAT_JSON] = {MARK("{"), MARK("\"root\":["), MARK("],\"n\":"), MARK(",\"x\":"),
+                     MARK(",\"expected\":"), MARK("}\n")},
+    [FORMAT_TEXT] = {MARK(""), MARK("["), MARK("]\n"), MARK("\n"), MARK("\n"), MARK("\n")},
+    [FORMAT_CSV] = {MARK(""), MARK("\"["), MARK("]\","), MARK(","), MARK(","), MARK("\n")},
 };
 
 const char *case_extension(input_format format)
@@ -24,12 +38,16 @@ const char *case_extension(input_format format)
     return extensions[format];
 }
 
-bool case_append_heading(input_format format, uint64_t count, bool with_answers, buffer *to)
+bool case_append_heading(const case_style *style, uint64_t count, buffer *to)
 {
-    if (format == FORMAT_CSV)
-        buffer_append_text(to, with_answers ? "root,n,x,expected\n" : "root,n,x\n");
-    if (format == FORMAT_EDGES)
+    if (style->format == FORMAT_EDGES)
         buffer_printf(to, "%" PRIu64 "\n", count);
+    if (style->format == FORMAT_CSV) {
+        buffer_printf(to, "%sroot,n,x%s", style->with_ids ? "id," : "",
+                      style->with_answers ? ",expected" : "");
+        csv_append_kept_names(style->care, style->kept, to);
+        buffer_append_text(to, "\n");
+    }
     return !to->failed;
 }
 
@@ -67,62 +85,94 @@ static void append_entries(const tree *written, buffer *to)
     }
 }
 
-static void append_array_record(const punctuation *marks, const tree *written, uint32_t x,
-                                answer expected, buffer *to)
+static inline void append_mark(const mark *written, buffer *to)
 {
-    buffer_append_text(to, marks->tree);
-    append_entries(written, to);
-    buffer_append_text(to, marks->n);
-    append_number(written->n, to);
-    buffer_append_text(to, marks->x);
-    append_number(written->label[x], to);
-    if (is_verdict(expected)) {
-        buffer_append_text(to, marks->answer);
-        buffer_append_text(to, expected == ANSWER_TRUE ? "true" : "false");
+    char *at = buffer_reserve(to, sizeof *written);
+    if (at) {
+        memcpy(at, written, sizeof *written);
+        to->length += written->length;
     }
-    buffer_append_text(to, marks->end);
 }
 
-static void append_pair(uint32_t first, uint32_t second, buffer *to)
+/* Appends text of the user's own: a cell of CSV, or a JSON value. */
+static void append_own(const case_style *style, kept_value value, arena *scratch, buffer *to)
 {
-    char *at = buffer_reserve(to, 2 * (size_t)NUMBER_ROOM);
-    if (!at)
+    size_t start = to->length;
+    if (style->format == FORMAT_JSON && value.is_json) {
+        json_append_value(to, value.text, scratch);
         return;
-    at = write_unsigned(at, first);
-    *at++ = ' ';
-    at = write_unsigned(at, second);
-    *at++ = '\n';
-    to->length = (size_t)(at - to->bytes);
-}
-
-static uint32_t edge_label(const tree *written, uint32_t node)
-{
-    return node == 0 ? 1 : (uint32_t)written->label[written->label[node] == 1 ? 0 : node];
-}
-
-/* Edges go by their child's label, with the smaller end first. So shuffled labels also shuffle the
- * edges, and a solution cannot count on meeting a parent before its child. */
-static bool append_edges(const tree *written, uint32_t x, arena *scratch, buffer *to)
-{
-    uint32_t *parent_of = arena_take(scratch, (size_t)written->n + 1, sizeof *parent_of);
-    if (!parent_of)
-        return false;
-    for (uint32_t node = 1; node < written->n; node++)
-        parent_of[edge_label(written, node)] = edge_label(written, written->parent[node]);
-
-    append_pair(written->n, edge_label(written, x), to);
-    for (uint32_t child = 2; child <= written->n && !to->failed; child++) {
-        uint32_t parent = parent_of[child];
-        append_pair(parent < child ? parent : child, parent < child ? child : parent, to);
     }
-    return !to->failed;
+    span text = utf8_repair(value.text, scratch);
+    if (style->format == FORMAT_JSON) {
+        json_append_string(to, text);
+        return;
+    }
+    buffer_append(to, text.at, text.length);
+    csv_protect_cell(style->care, start, to);
 }
 
-bool case_append(input_format format, const tree *written, uint32_t x, answer expected,
-                 arena *scratch, buffer *to)
+static void append_id(const case_style *style, const written_case *written, arena *scratch,
+                      buffer *to)
 {
-    if (format == FORMAT_EDGES)
-        return append_edges(written, x, scratch, to);
-    append_array_record(&punctuation_of[format], written, x, expected, to);
-    return !to->failed;
+    if (style->format == FORMAT_JSON && written->id.length == 0)
+        return;
+    if (style->format == FORMAT_JSON)
+        buffer_append_text(to, "\"id\":");
+    append_own(style, (kept_value){written->id, written->origin.is_id_json}, scratch, to);
+    buffer_append(to, ",", 1);
+}
+
+static void append_answer(const case_style *style, const written_case *written, arena *scratch,
+                          buffer *to)
+{
+    static const mark words[] = {[ANSWER_FALSE] = MARK("false"), [ANSWER_TRUE] = MARK("true")};
+    if (written->expected == ANSWER_NONE && style->format != FORMAT_CSV)
+        return;
+    append_mark(&punctuation_of[style->format].answer, to);
+    if (written->expected == ANSWER_UNREADABLE)
+        append_own(style, (kept_value){written->answer_text, false}, scratch, to);
+    else
+        append_mark(&words[written->expected], to);
+}
+
+static void append_kept(const case_style *style, const kept_value *values, arena *scratch,
+                        buffer *to)
+{
+    if (style->format == FORMAT_CSV)
+        csv_append_kept(style->care, style->kept, values, scratch, to);
+    for (size_t i = 0; style->format == FORMAT_JSON && values && i < style->kept->count; i++) {
+        if (!values[i].text.at)
+            continue;
+        buffer_append(to, ",", 1);
+        json_append_string(to, style->kept->as[i]);
+        buffer_append(to, ":", 1);
+        append_own(style, values[i], scratch, to);
+    }
+}
+
+bool case_append(const case_style *style, const written_case *written, arena *scratch, buffer *to)
+{
+    const tree *nodes = written->tree;
+    if (style->format == FORMAT_EDGES)
+        return edges_append(nodes, written->x_node, style->edge_order, scratch, to);
+
+    const punctuation *marks = &punctuation_of[style->format];
+    append_mark(&marks->start, to);
+    if (style->with_ids && style->format != FORMAT_TEXT)
+        append_id(style, written, scratch, to);
+    append_mark(&marks->tree, to);
+    if (nodes)
+        append_entries(nodes, to);
+    else
+        buffer_append(to, written->entries.at, written->entries.length);
+    append_mark(&marks->n, to);
+    append_number(nodes ? nodes->n : written->n, to);
+    append_mark(&marks->x, to);
+    append_number(nodes ? nodes->label[written->x_node] : written->x, to);
+    if (style->with_answers)
+        append_answer(style, written, scratch, to);
+    if (style->kept)
+        append_kept(style, written->origin.kept, scratch, to);
+    append_mark(&marks->end, to);
+    return !to->failed && !scratch->failed;
 }

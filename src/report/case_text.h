@@ -1,26 +1,45 @@
-/* A binary tree and its x as text, in each of the formats that are read. */
+/* A case as text, in each of the formats that are read. */
 #ifndef REPORT_CASE_TEXT_H
 #define REPORT_CASE_TEXT_H
 
-#include "base/buffer.h"
-#include "game/tree.h"
-#include "parse/answer.h"
+#include "parse/record.h"
 #include "parse/rules.h"
+#include "report/csv_cell.h"
+#include "report/edge_text.h"
 
-/* `format` is never FORMAT_AUTO, and whatever appends returns false without memory. */
+/* What all cases of a file share. Only the format need be set, and it is never FORMAT_AUTO. */
+typedef struct case_style {
+    input_format format;
+    bool with_answers; /* `edges` never has them */
+    bool with_ids;     /* this and `kept` are for `json` and `csv` */
+    const kept_names *kept;
+    edge_order edge_order;
+    csv_care care;
+} case_style;
+
+typedef struct written_case {
+    const tree *tree; /* its sizes need not be set */
+    uint32_t x_node;
+    span entries; /* instead of those two, for any format but `edges`: as instance_entries has them
+                   */
+    uint32_t n;
+    int64_t x;
+
+    answer expected;
+    span answer_text; /* if that is unreadable, which `text` cannot say */
+    span id;          /* UTF-8 */
+    record_origin origin;
+} written_case;
 
 /* With its dot. */
 const char *case_extension(input_format format);
 
-/* Appends what comes before a file's `count` records: a CSV header, or the line T of `edges`. */
-bool case_append_heading(input_format format, uint64_t count, bool with_answers, buffer *to);
+/* Whatever appends returns false without memory. */
 
-/* Appends one record, with its line end. `x` is a node, not a label, and the sizes need not be set.
- * `expected` may be ANSWER_NONE, and `edges` leaves it out.
- *
- * For `edges` the labels must be 1 to n, and the root trades labels with the node that has 1. Only
- * that format uses `scratch`. */
-bool case_append(input_format format, const tree *written, uint32_t x, answer expected,
-                 arena *scratch, buffer *to);
+/* Appends what comes before a file's `count` records: a CSV header, or the line T of `edges`. */
+bool case_append_heading(const case_style *style, uint64_t count, buffer *to);
+
+/* Appends one record, with its line end. For any format but `edges`, the tree must be binary. */
+bool case_append(const case_style *style, const written_case *written, arena *scratch, buffer *to);
 
 #endif

@@ -1,7 +1,6 @@
 #include "report/csv_rows.h"
 
 #include "base/number.h"
-#include "base/utf8.h"
 
 /* A word that is copied whole, whatever its length, so that no branch depends on which it is. */
 typedef struct word {
@@ -17,78 +16,26 @@ typedef struct word {
 /* Enough bytes to write all of a plain row but its `file` and `id`. */
 enum { PLAIN_ROW_ROOM = 9 * NUMBER_ROOM + 4 * sizeof(word) };
 
-static bool is_plain_integer(span text)
-{
-    size_t at = text.at[0] == '-' || text.at[0] == '+';
-    size_t first_digit = at;
-    while (at < text.length && is_digit(text.at[at]))
-        at++;
-    return at == text.length && at > first_digit;
-}
-
-static bool looks_like_formula(span text)
-{
-    if (text.length == 0)
-        return false;
-    char first = text.at[0];
-    return (first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
-            first == '\r') &&
-           !is_plain_integer(text);
-}
-
-static size_t count_specials(span text, size_t *quotes)
-{
-    size_t others = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.at[i];
-        *quotes += c == '"';
-        others += c == ',' || c == '\n' || c == '\r';
-    }
-    return others + *quotes;
-}
-
-/* Quotes and guards, in place, the cell that runs from `start` to the end of the buffer. */
-static void protect_cell(buffer *to, size_t start, bool guard)
-{
-    span text = {to->bytes + start, to->length - start};
-    size_t quotes = 0;
-    bool needs_quotes = count_specials(text, &quotes) > 0;
-    bool needs_guard = guard && looks_like_formula(text);
-    if (!(needs_quotes || needs_guard) ||
-        !buffer_push(to, (needs_quotes ? 2 + quotes : 0) + needs_guard))
-        return;
-
-    char *cell = to->bytes + start;
-    char *out = to->bytes + to->length;
-    if (needs_quotes)
-        *--out = '"';
-    for (size_t i = text.length; i-- > 0;) {
-        char c = cell[i];
-        *--out = c;
-        if (c == '"')
-            *--out = '"';
-    }
-    if (needs_guard)
-        *--out = '\'';
-    if (needs_quotes)
-        *--out = '"';
-}
-
 static void append_cell(const csv_style *style, const section *place, const result *row,
                         treecolor_field field, buffer *to)
 {
     size_t start = to->length;
     field_append(place, row, field, to);
     bool is_copied = field == TREECOLOR_FIELD_FILE || field == TREECOLOR_FIELD_ID;
-    if (to->length == start || !(is_copied || field == TREECOLOR_FIELD_MESSAGE))
-        return;
-    if (style->is_for_terminal)
-        to->length = start + utf8_make_printable(to->bytes + start, to->length - start);
-    protect_cell(to, start, is_copied && !style->is_verbatim);
+    csv_care care = style->care;
+    care.is_verbatim |= !is_copied;
+    if (is_copied || field == TREECOLOR_FIELD_MESSAGE)
+        csv_protect_cell(care, start, to);
+}
+
+static void append_kept_cells(const csv_style *style, const result *row, arena *scratch, buffer *to)
+{
+    csv_append_kept(style->care, style->kept, row->origin->record.kept, scratch, to);
+    arena_reset(scratch);
 }
 
 static void append_any_row(const csv_style *style, const section *place, const result *row,
-                           buffer *to)
+                           arena *scratch, buffer *to)
 {
     size_t start = to->length;
     for (size_t i = 0; i < style->columns.count; i++) {
@@ -96,6 +43,8 @@ static void append_any_row(const csv_style *style, const section *place, const r
             buffer_append(to, ",", 1);
         append_cell(style, place, row, style->columns.fields[i], to);
     }
+    if (style->kept)
+        append_kept_cells(style, row, scratch, to);
     /* Readers skip a blank line, which would lose the row. */
     buffer_append_text(to, to->length == start ? "\"\"\n" : "\n");
 }
@@ -148,14 +97,15 @@ static bool is_plain(const result *row)
 }
 
 /* Nearly every row is this one. The `file` cell is protected once, and then copied. */
-static void append_default_rows(const csv_style *style, const section *place, buffer *to)
+static void append_default_rows(const csv_style *style, const section *place, arena *scratch,
+                                buffer *to)
 {
     size_t file_at = 0;
     size_t file_length = 0; /* with its comma; 0 until a row has had it */
     for (size_t i = 0; i < place->count && !to->failed; i++) {
         const result *row = &place->results[i];
         if (!is_plain(row)) {
-            append_any_row(style, place, row, to);
+            append_any_row(style, place, row, scratch, to);
             continue;
         }
         if (file_length == 0) {
@@ -178,15 +128,20 @@ static void append_default_rows(const csv_style *style, const section *place, bu
         }
         *at = ',';
         to->length = (size_t)(write_plain_cells(at + 1, row) - to->bytes);
+        if (style->kept) {
+            to->length--; /* the line end */
+            append_kept_cells(style, row, scratch, to);
+            buffer_append(to, "\n", 1);
+        }
     }
 }
 
 bool csv_append_header(const csv_style *style, buffer *to)
 {
     for (size_t i = 0; i < style->columns.count; i++)
-        buffer_printf(to, "%s%c", field_names[style->columns.fields[i]],
-                      i + 1 < style->columns.count ? ',' : '\n');
-    return !to->failed;
+        buffer_printf(to, "%s%s", i > 0 ? "," : "", field_names[style->columns.fields[i]]);
+    csv_append_kept_names(style->care, style->kept, to);
+    return buffer_append_text(to, "\n");
 }
 
 static bool are_default(const column_list *columns)
@@ -200,12 +155,15 @@ static bool are_default(const column_list *columns)
 bool csv_append_rows(const csv_style *style, const section *sections, size_t count, buffer *to)
 {
     bool has_default_columns = are_default(&style->columns);
+    arena scratch = {0};
     for (const section *place = sections; place < sections + count; place++) {
         if (has_default_columns)
-            append_default_rows(style, place, to);
+            append_default_rows(style, place, &scratch, to);
         else
             for (size_t i = 0; i < place->count; i++)
-                append_any_row(style, place, &place->results[i], to);
+                append_any_row(style, place, &place->results[i], &scratch, to);
     }
+    to->failed |= scratch.failed;
+    arena_free(&scratch);
     return !to->failed;
 }

@@ -3,11 +3,12 @@
 #define REPORT_CSV_ROWS_H
 
 #include "batch/fields.h"
+#include "report/csv_cell.h"
 
 typedef struct csv_style {
     column_list columns;
-    bool is_verbatim;     /* no guard against a spreadsheet taking a cell for a formula */
-    bool is_for_terminal; /* so no cell may hold a control character */
+    csv_care care;
+    const kept_names *kept; /* further columns, or NULL */
 } csv_style;
 
 /* These return false without memory. */

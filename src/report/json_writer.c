@@ -3,22 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { INDENT = 2 };
+#include "report/json_text.h"
 
-static void append_string(buffer *to, span text)
-{
-    buffer_append_text(to, "\"");
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char c = (unsigned char)text.at[i];
-        if (c == '"' || c == '\\')
-            buffer_printf(to, "\\%c", c);
-        else if (c < ' ' || c == 0x7F)
-            buffer_printf(to, "\\u%04x", c);
-        else
-            buffer_append(to, &c, 1);
-    }
-    buffer_append_text(to, "\"");
-}
+enum { INDENT = 2 };
 
 static void start_line(const json_writer *self)
 {
@@ -32,7 +19,7 @@ static void start_value(json_writer *self, const char *key)
     if (self->depth > 0)
         start_line(self);
     if (key) {
-        append_string(self->to, span_of(key));
+        json_append_string(self->to, span_of(key));
         buffer_append_text(self->to, ": ");
     }
     self->follows_value = true;
@@ -118,5 +105,5 @@ void json_write_text(json_writer *self, const char *key, span text)
         return;
     }
     start_value(self, key);
-    append_string(self->to, text);
+    json_append_string(self->to, text);
 }

@@ -16,6 +16,7 @@ typedef struct ticket {
     size_t weight;
     bool running;
     bool is_last;
+    bool awaits_head;
 } ticket;
 
 typedef struct load {
@@ -33,7 +34,6 @@ typedef struct lane {
     bool is_wide; /* its latest job was fetched, so it can keep every thread busy */
     bool plan_waits;
     bool has_news; /* since the last plan began, something has happened that one may wait for */
-    bool deliver_awaits_head;
 } lane;
 
 /* All that changes is guarded by `lock`, which is released only while a step runs. */
@@ -113,6 +113,11 @@ static bool choose_plan(const scheduler *self, bool narrow_only, choice *chosen)
            self->started - self->head < self->slots && has_room(self, self->started);
 }
 
+static bool awaits_head(const scheduler *self, const ticket *held)
+{
+    return held->awaits_head || (held->is_last && is_delivery(self, held->step));
+}
+
 /* Finds a serial step if there is one, since others wait for those, and else the oldest job. */
 static bool choose_job(const scheduler *self, choice *chosen)
 {
@@ -129,9 +134,7 @@ static bool choose_job(const scheduler *self, choice *chosen)
             if (!step_at(self, each->step)->is_serial) {
                 if (!chosen->ticket)
                     *chosen = (choice){number, each};
-            } else if (is_next_in_order &&
-                       (!is_delivery(self, each->step) || number == self->head ||
-                        !(each->is_last || state->deliver_awaits_head))) {
+            } else if (is_next_in_order && (number == self->head || !awaits_head(self, each))) {
                 *chosen = (choice){number, each};
                 return true;
             }
@@ -237,13 +240,11 @@ static void finish_step(scheduler *self, ticket *held, sched_outcome outcome, la
     size_t step = held->step;
     if (step == PLAN)
         note_plan(state, held, outcome);
-    if (is_delivery(self, step)) {
-        state->deliver_awaits_head = outcome == SCHED_WAIT;
-        if (outcome == SCHED_WAIT)
-            return;
-        if (held->is_last)
-            lane_at(self, ++self->head)->has_news = true;
-    }
+    held->awaits_head = step != PLAN && outcome == SCHED_WAIT;
+    if (held->awaits_head)
+        return;
+    if (is_delivery(self, step) && held->is_last)
+        lane_at(self, ++self->head)->has_news = true;
     state->errands -= step == ERRAND;
     state->fetching -= is_fetching(self, step);
     if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || step == ERRAND ||
@@ -256,7 +257,8 @@ static void finish_step(scheduler *self, ticket *held, sched_outcome outcome, la
         self->backlog += held->step == self->task->ready_step;
         set_weight(self, state, held, held->job->weight);
     }
-    state->has_news |= step == ERRAND || (is_fetching(self, step) && state->fetching == 0);
+    state->has_news |= step == ERRAND || (is_fetching(self, step) && state->fetching == 0) ||
+                       (is_delivery(self, step) && state->load.jobs == state->planning);
 }
 
 /* Takes the chosen step, with the lock released. `since` is when the lock was last taken. */
@@ -276,6 +278,7 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
                        .slot = chosen.lane % self->slots,
                        .fetch_pending = lane_at(self, chosen.lane)->fetching > 0,
                        .errand_pending = lane_at(self, chosen.lane)->errands > 0,
+                       .delivery_pending = lane_at(self, chosen.lane)->load.jobs > 1,
                        .now = *since,
                        .idle = self->times.idle + self->sleepers * *since - self->asleep_since,
                        .is_head = chosen.lane == self->head,

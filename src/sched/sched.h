@@ -32,8 +32,8 @@ typedef enum sched_outcome {
     SCHED_ERRAND, /* from plan: run `errand` on it, and then recycle it */
     SCHED_LAST,   /* from plan, with nothing pending: as READY, and the lane has no more jobs */
     SCHED_EMPTY,  /* before `ready_step`: there is nothing in it, so recycle it */
-    SCHED_WAIT,   /* from plan: ask again after an errand, the last fetch, or on becoming the head.
-  From deliver: ask again as the head */
+    SCHED_WAIT,   /* from a serial step: ask again as the head. A plan is also asked again after an
+ errand, the last fetch, or the last delivery */
     SCHED_FAIL    /* stop the run; the step has filled in `why` */
 } sched_outcome;
 
@@ -49,10 +49,11 @@ typedef struct sched_turn {
     size_t slot;        /* below sched_slots(), and no two unfinished lanes have the same one */
     bool fetch_pending; /* some job of the lane is planned, but has not reached `ready_step` */
     bool errand_pending;
-    double now;   /* by clock_seconds */
-    double idle;  /* the seconds that threads have slept so far, summed */
-    bool is_head; /* if not, deliver must set the job's output aside or wait; a lane's last
-                     job is only ever delivered as the head */
+    bool delivery_pending; /* some other job of the lane is under way */
+    double now;            /* by clock_seconds */
+    double idle;           /* the seconds that threads have slept so far, summed */
+    bool is_head;          /* if not, deliver must set the job's output aside or wait; a lane's last
+                              job is only ever delivered as the head */
     failure *why;
 } sched_turn;
 

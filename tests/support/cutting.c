@@ -7,6 +7,7 @@
 #include "check.h"
 #include "parse/cutter.h"
 #include "report/csv_rows.h"
+#include "report/json_text.h"
 #include "solving.h"
 
 typedef struct cutting {
@@ -29,7 +30,8 @@ static size_t show(cutting *self, span text, size_t added, window_ending ending)
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &self->records);
     REQUIRE(released <= text.length && !record_list_failed(&self->records));
     const cutter *cut = &self->cutter;
-    if (ending == WINDOW_GOES_ON && cut->format->is_between_records(cut->state, cut->lines_end))
+    if (ending == WINDOW_GOES_ON && !cut->rules->keeps_origins &&
+        cut->format->is_between_records(cut->state, cut->lines_end))
         CHECK(cut->origin >= cut->lines_end, "%s", "between records, a whole line is still held");
     for (size_t i = 0; i < record_count(&self->records); i++)
         REQUIRE(solver_solve(&self->solver, record_at(&self->records, i), &self->results));
@@ -38,7 +40,14 @@ static size_t show(cutting *self, span text, size_t added, window_ending ending)
                      .first_line = self->cutter.first_line + 1,
                      .results = (const result *)self->results.results.bytes,
                      .count = result_count(&self->results)};
-    REQUIRE(csv_append_rows(&self->style, &place, 1, &self->rows));
+    for (size_t i = 0; i < place.count; i++) {
+        section alone = section_of_one(&place, i, &place.results[i]);
+        REQUIRE(csv_append_rows(&self->style, &alone, 1, &self->rows));
+        span source =
+            cut->rules->keeps_origins ? place.results[i].origin->record.source : (span){0};
+        if (source.at)
+            json_append_string(&self->rows, utf8_repair(source, &self->memory));
+    }
     self->cases += place.count;
     self->records.records.length = self->results.results.length = 0;
     arena_reset(&self->memory);
@@ -49,7 +58,7 @@ static size_t show(cutting *self, span text, size_t added, window_ending ending)
 buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
 {
     cutting self = {
-        .style = {.columns = options->columns},
+        .style = {.columns = options->columns, .kept = options->rules.kept},
         .solver = {&options->rules, .wants_measures = columns_need_measures(&options->columns)},
         .records = {.memory = &self.memory},
         .results = {.kept = &self.memory},
@@ -77,7 +86,7 @@ buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
     return self.rows;
 }
 
-void cutting_check_consistent(const settings *options, span text, int variations, dice *luck)
+static void check_consistent(const settings *options, span text, int variations, dice *luck)
 {
     uint64_t prose_lines;
     buffer rows = cutting_rows(options, text, &prose_lines);
@@ -98,4 +107,15 @@ void cutting_check_consistent(const settings *options, span text, int variations
     }
     arena_free(&memory);
     buffer_free(&rows);
+}
+
+void cutting_check_consistent(const settings *options, span text, int variations, dice *luck)
+{
+    static const kept_names names = {.count = 4,
+                                     .from = {{"root", 4}, {"id", 2}, {"name", 4}, {"input", 5}}};
+    settings keeping = *options;
+    keeping.rules.kept = &names;
+    keeping.rules.keeps_origins = true;
+    check_consistent(options, text, variations, luck);
+    check_consistent(&keeping, text, 1, luck);
 }

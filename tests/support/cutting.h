@@ -12,7 +12,8 @@
 /* The CSV rows of UTF-8 text that arrives `batch_size` bytes at a time. The caller frees them. */
 buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines);
 
-/* The rows must be valid UTF-8, and the same in one piece as in `variations` other ways. */
+/* The rows must be valid UTF-8, and the same in one piece as in `variations` other ways. So must
+ * kept fields and sources. */
 void cutting_check_consistent(const settings *options, span text, int variations, dice *luck);
 
 #endif

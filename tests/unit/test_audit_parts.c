@@ -26,7 +26,7 @@ static size_t peak_bytes(const seen_set *set)
         slots += set->tables[i].capacity;
         largest = set->tables[i].capacity > largest ? set->tables[i].capacity : largest;
     }
-    return (slots + 2 * largest) * sizeof(uint64_t);
+    return (slots + 2 * largest) * sizeof(seen_slot);
 }
 
 static void the_set_forgets_nothing_and_stays_small(void **state)
@@ -38,7 +38,7 @@ static void the_set_forgets_nothing_and_stays_small(void **state)
     for (size_t count = 1; count <= PRINTS; count++) {
         assert_false(was_seen(&set, random_print(&luck)));
         if (count % 2000 == 0)
-            assert_in_range(peak_bytes(&set), 8 * count, 22 * count);
+            assert_in_range(peak_bytes(&set), 12 * count, 33 * count);
     }
     luck = (dice){1};
     for (size_t count = 0; count < PRINTS; count++)

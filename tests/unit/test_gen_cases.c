@@ -172,7 +172,9 @@ static void check_record(input_format format, const int64_t labels[4], const cha
     tree written = {.n = 4, .label = labels, .parent = parents, .side = sides};
     arena scratch = {0};
     buffer text = {0};
-    REQUIRE(case_append(format, &written, 3, ANSWER_TRUE, &scratch, &text));
+    REQUIRE(case_append(&(case_style){.format = format, .with_answers = true},
+                        &(written_case){.tree = &written, .x_node = 3, .expected = ANSWER_TRUE},
+                        &scratch, &text));
     CHECK_SAME_TEXT(buffer_span(&text), span_of(wanted), case_extension(format));
     buffer_free(&text);
     arena_free(&scratch);

@@ -158,6 +158,7 @@ static void write_entry(const ledger *self, entry *each, record_list *out)
         record_add_problem(out, each->line, TREECOLOR_STATUS_MISSING_FIELD,
                            each->kind == ENTRY_REFUSAL ? text.at
                                                        : "no call gives this list an n and an x");
+        record_set_source(out, each->kind == ENTRY_REFUSAL ? (span){0} : text);
         return;
     }
     record made = {.kind = each->kind == ENTRY_TEXT ? RECORD_TEXT : RECORD_ARRAY,
@@ -165,7 +166,8 @@ static void write_entry(const ledger *self, entry *each, record_list *out)
                    .n = integer_text(each->has_n, each->n, out->memory),
                    .x = integer_text(each->has_x, each->x, out->memory),
                    .cause = "no call gives this tree an n and an x; --x gives every record an x",
-                   .line = each->line};
+                   .line = each->line,
+                   .origin.source = text};
     if (each->id.end > 0)
         made.id = arena_copy(out->memory, text_of(self, each->id));
     if (each->rank != CLAIM_NONE)

@@ -26,7 +26,8 @@ typedef struct csv_cutter {
     uint64_t skipped_row_line;
 
     buffer header_text;
-    buffer lack; /* the cause for each row, if the header is not enough */
+    buffer lack;         /* the cause for each row, if the header is not enough */
+    buffer kept_columns; /* with --keep, a kept_match for each column */
 } csv_cutter;
 
 static void describe_lack(csv_cutter *self, const parse_rules *rules)
@@ -46,17 +47,23 @@ static void describe_lack(csv_cutter *self, const parse_rules *rules)
 
 static void set_header(csv_cutter *self, const parse_rules *rules, csv_header header)
 {
-    self->header_text.length = self->lack.length = 0;
+    self->header_text.length = self->lack.length = self->kept_columns.length = 0;
     self->named_verdicts = 0;
     (void)buffer_append(&self->header_text, header.text.at, header.text.length);
     self->header = header;
     self->header.text = buffer_span(&self->header_text);
     if (!csv_header_is_enough(&header, rules))
         describe_lack(self, rules);
+    csv_row row = csv_header_row(&header, rules->kernel);
+    for (csv_cell cell; rules->kept && csv_next_cell(&row, &cell);) {
+        kept_match match = kept_named(rules->kept, span_trim(cell.text));
+        (void)buffer_append(&self->kept_columns, &match, sizeof match);
+    }
 }
 
 typedef struct row_fields {
     span fields[KEY_COUNT];
+    kept_value *kept;
     size_t width;
     size_t filled;     /* cells that are not blank */
     uint64_t verdicts; /* a bit for each unknown column that has true or false */
@@ -65,10 +72,15 @@ typedef struct row_fields {
     bool has_number; /* so it is no header */
 } row_fields;
 
-static void read_fields(const csv_header *header, csv_row *row, arena *memory, row_fields *found)
+static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row_fields *found)
 {
+    const csv_header *header = &self->header;
+    const kept_match *kept = (const kept_match *)self->kept_columns.bytes;
+    size_t kept_width = self->kept_columns.length / sizeof *kept;
     for (csv_cell cell; csv_next_cell(row, &cell);) {
         size_t column = ++found->width;
+        if (column <= kept_width && (kept[column - 1].exact | kept[column - 1].loose))
+            kept_offer(found->kept, kept[column - 1], csv_cell_text(cell, memory), false);
         if (cell.text.length == 0)
             continue;
         found->filled++;
@@ -116,6 +128,7 @@ static record record_of(const csv_cutter *self, const csv_row *row, const row_fi
                         arena *memory)
 {
     record made = record_of_fields(found->fields, self->line);
+    made.origin.kept = found->kept;
     if (self->lack.length > 0)
         record_spoil(&made, TREECOLOR_STATUS_MISSING_FIELD,
                      arena_copy(memory, buffer_span(&self->lack)).at);
@@ -168,7 +181,7 @@ static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *v
                            record_list *out)
 {
     span rest = span_between(window_at(view, self->offset), view->lines_end);
-    (void)take_line(with, &rest);
+    span line = take_line(with, &rest);
     span below = rest;
     span next = {0};
     while (below.length > 0 && span_trim(next).length == 0)
@@ -181,6 +194,7 @@ static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *v
         width != self->header.map.width)
         return false;
     record_add_problem(out, self->line++, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE);
+    record_set_source(out, line);
     self->offset = window_offset(view, rest.at);
     self->has_passed_header = true;
     return true;
@@ -205,6 +219,7 @@ static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row 
                                     CAUSE_OPEN_QUOTE "; reading goes on at line %" PRIu64,
                                     self->line + 1)
                            .at);
+    record_set_source(out, lost);
     return true;
 }
 
@@ -221,8 +236,8 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
     const char *start = window_at(view, self->offset);
     csv_row row =
         csv_row_of(rules->kernel, self->header.delimiter, span_between(start, view->lines_end));
-    row_fields found = {0};
-    read_fields(&self->header, &row, out->memory, &found);
+    row_fields found = {.kept = kept_values_new(rules->kept, out->memory)};
+    read_fields(self, &row, out->memory, &found);
     span text = span_between(start, row.at);
     if (row.quoting == CSV_QUOTE_OPEN && view->ending == WINDOW_GOES_ON)
         return is_too_long_to_hold((uint64_t)(view->end - start), rules->max_record) &&
@@ -232,13 +247,16 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
         if (is_cut_by_damage)
             return row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
         if (!cut_broken_row(self, rules->kernel, view, out) &&
-            !cut_up_to_quote(self, rules->kernel, &row, text, out))
+            !cut_up_to_quote(self, rules->kernel, &row, text, out)) {
             give_up(self, self->line, out);
+            record_set_source(out, take_line(rules->kernel, &text));
+        }
         return true;
     }
 
     if (self->has_passed_header && !take_other_row(self, rules, text, &found, out)) {
         record made = record_of(self, &row, &found, out->memory);
+        made.origin.source = text;
         if (text.length > rules->max_record && span_trim(text).length > rules->max_record)
             made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
         else if ((uintptr_t)made.body.at - (uintptr_t)start < text.length) /* not a copy */
@@ -291,7 +309,8 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
             break;
         }
     }
-    out->records.failed |= self->header_text.failed || self->lack.failed;
+    out->records.failed |=
+        self->header_text.failed || self->lack.failed || self->kept_columns.failed;
     if (self->has_given_up)
         return end;
 
@@ -356,6 +375,7 @@ static void free_state(void *state)
     csv_cutter *self = state;
     buffer_free(&self->header_text);
     buffer_free(&self->lack);
+    buffer_free(&self->kept_columns);
 }
 
 const format csv_format = {.kind = FORMAT_CSV,

@@ -30,9 +30,10 @@ typedef struct edges_cutter {
     uint64_t edges_start;
 } edges_cutter;
 
-static void give_up(edges_cutter *self, uint64_t line, span cause, record_list *out)
+static void give_up(edges_cutter *self, uint64_t line, span source, span cause, record_list *out)
 {
     record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, cause.at);
+    record_set_source(out, source);
     self->has_given_up = out->skips_rest = true;
 }
 
@@ -55,6 +56,7 @@ static void finish_case(edges_cutter *self, const parse_rules *rules, const wind
         return;
     made->body = window_span(view, (extent){self->edges_start, self->offset});
     made->limit = view->end;
+    made->origin.source = window_span(view, (extent){self->n.start, self->offset});
     made->n = window_span(view, self->n);
     made->x = rules->has_x ? (span){0} : window_span(view, self->x);
 }
@@ -72,7 +74,7 @@ static void read_heading(edges_cutter *self, const parse_rules *rules, const win
         self->has_stated_cases = true;
         self->stated_cases = (uint64_t)values[0];
     } else if (self->has_stated_cases && self->cases == self->stated_cases) {
-        give_up(self, self->line,
+        give_up(self, self->line, line,
                 arena_printf(out->memory,
                              "there is more after the T = %" PRIu64
                              " cases" MAY_HAVE_SHIFTED REST_IS_SKIPPED,
@@ -86,7 +88,7 @@ static void read_heading(edges_cutter *self, const parse_rules *rules, const win
         self->x = window_extent(view, words[count - 1]);
         self->edges_start = self->offset;
     } else {
-        give_up(self, self->line,
+        give_up(self, self->line, line,
                 arena_printf(out->memory,
                              "a case must start with the line %s, not '%s'%s" REST_IS_SKIPPED,
                              rules->has_x ? "'n', since --x is given" : "'n x' (or 'n', with --x)",
@@ -111,17 +113,20 @@ static void read_line(edges_cutter *self, const parse_rules *rules, const window
     self->line++;
 }
 
-static void check_end(edges_cutter *self, record_list *out)
+static void check_end(edges_cutter *self, const parse_rules *rules, const window *view,
+                      record_list *out)
 {
     if (self->is_in_case)
         give_up(self, self->case_line,
+                is_too_long(self, rules) ? (span){0}
+                                         : window_span(view, (extent){self->n.start, self->offset}),
                 arena_printf(out->memory,
                              "the file ends with this case %" PRIu64
                              " short of its n - 1 edges" MAY_HAVE_SHIFTED,
                              self->edges_wanted),
                 out);
     else if (self->cases < self->stated_cases)
-        give_up(self, self->line - 1,
+        give_up(self, self->line - 1, (span){0},
                 arena_printf(out->memory,
                              "the file ends after %" PRIu64 " of the T = %" PRIu64
                              " cases" MAY_HAVE_SHIFTED,
@@ -169,7 +174,7 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
         self->has_given_up = out->skips_rest = true;
     }
     if (!self->has_given_up && view->ending == WINDOW_ENDS)
-        check_end(self, out);
+        check_end(self, rules, view, out);
     if (self->has_given_up)
         return window_offset(view, view->end);
     return self->is_in_case && !is_too_long(self, rules) ? self->n.start : self->offset;

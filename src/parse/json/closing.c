@@ -1,6 +1,7 @@
 #include "parse/json/closing.h"
 
 #include "base/utf8.h"
+#include "parse/json/elements.h"
 #include "parse/json/table.h"
 
 const char *cause_for_suspect(const json_records *self, span name)
@@ -15,6 +16,13 @@ const char *cause_for_suspect(const json_records *self, span name)
 static record too_large(uint64_t line, const char *cause)
 {
     return record_problem(line, TREECOLOR_STATUS_TOO_LARGE, cause);
+}
+
+static record_origin origin_of(const json_records *self, const scope *closed, uint64_t end)
+{
+    span source = source_of(self, closed, end);
+    return (record_origin){source, json_kept_values(self->rules, source, self->store.memory),
+                           false};
 }
 
 /* Reads an object that is a table, and returns whether it is one. */
@@ -44,10 +52,10 @@ static bool read_table(json_records *self, scope *closed, uint64_t end)
         json_table_by_row(&table, field_source(&self->store, own, FIELD_COLUMNS),
                           field_source(&self->store, own, FIELD_DATA));
     } else {
-        span columns[KEY_COUNT];
+        span columns[KEY_COUNT] = {0};
         for (key name = KEY_TREE; name <= KEY_INPUT; name++)
             columns[name] = field_source(&self->store, own, name);
-        json_table_by_column(&table, columns);
+        json_table_by_column(&table, columns, origin_of(self, closed, end));
     }
     closed->holds_record = true;
     closed->holds_unanswered = table.has_unanswered;
@@ -61,7 +69,16 @@ static record row_of(json_records *self, const scope *closed, uint64_t end, key 
         return too_large(closed->line, CAUSE_TOO_DEEP);
     if (is_too_long(self, closed->start, end))
         return too_large(closed->line, CAUSE_TOO_LONG);
-    return record_of_object(&self->store, &closed->own, closed->line, rank);
+    record made = record_of_object(&self->store, &closed->own, closed->line, rank);
+    if (self->rules->keeps_origins) {
+        bool is_id_json = made.origin.is_id_json;
+        made.origin = origin_of(self, closed, end);
+        made.origin.is_id_json = is_id_json;
+    }
+    if (self->rules->kept && !made.origin.source.at)
+        record_spoil(&made, TREECOLOR_STATUS_TOO_LARGE,
+                     "this record holds others, and is too long for --keep to find its fields");
+    return made;
 }
 
 static void add_loose_answer(json_records *self, const scope *closed)
@@ -81,6 +98,10 @@ static void lend_fields(json_records *self, scope *closed, uint64_t end)
     if (closed->holds_one_directly && self->rows.is_holding) {
         if (rank == self->held_rank && answer_parse(lender.answer) != answer_parse(held->answer))
             record_spoil(held, TREECOLOR_STATUS_SYNTAX, key_given_twice(rank));
+        held->origin =
+            (record_origin){lender.origin.source.at ? lender.origin.source : held->origin.source,
+                            kept_join(self->rules->kept, held->origin.kept, lender.origin.kept),
+                            held->id.at ? held->origin.is_id_json : lender.origin.is_id_json};
         held->id = held->id.at ? held->id : lender.id;
         held->answer = rank < self->held_rank ? lender.answer : held->answer;
         closed->holds_unanswered = !held->answer.at;

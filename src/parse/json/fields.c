@@ -36,6 +36,7 @@ record record_of_object(const field_store *store, const field_set *fields, uint6
         texts[name] = is_field_set(fields, name) ? field_text(store, fields, name) : (span){0};
     record made = record_of_fields(texts, line);
     *rank = best_answer(texts);
+    made.origin.is_id_json = made.id.at && fields->values[KEY_ID].kind != JSON_STRING;
     const json_value *tree = texts[KEY_TREE].at ? &fields->values[KEY_TREE] : NULL;
     if (tree && !tree->is_saved && !tree->has_escapes)
         made.limit = store->view->end;

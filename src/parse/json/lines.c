@@ -32,6 +32,8 @@ static bool detect(opening *file)
 {
     const kernel *with = file->rules->kernel;
     span rest = file->data.rest;
+    if (file->is_live)
+        return true;
     if (!file->has_json && file->rules->format != FORMAT_JSON)
         return false;
     span line = take_data_line(with, &rest);

@@ -48,4 +48,22 @@ static inline bool is_too_long(const json_records *self, uint64_t start, uint64_
     return end - start > self->rules->max_record;
 }
 
+/* Whether all of a scope's text up to `end` is kept in view, as the source of a record. One that
+ * holds records is let go unless it is small, or may yet lend its fields to the only one. */
+static inline bool holds_source(const json_records *self, const scope *open, uint64_t end)
+{
+    enum { SMALL_OBJECT = 1 << 20 };
+    return self->rules->keeps_origins && !is_too_long(self, open->start, end) &&
+           open->start >= self->store.view->origin &&
+           (!(open->holds_record || open->holds_triple) ||
+            (open->holds_one_directly && self->rows.is_holding) ||
+            (open->kind == JSON_OBJECT && end - open->start <= SMALL_OBJECT));
+}
+
+static inline span source_of(const json_records *self, const scope *open, uint64_t end)
+{
+    return holds_source(self, open, end) ? window_span(self->store.view, (extent){open->start, end})
+                                         : (span){0};
+}
+
 #endif

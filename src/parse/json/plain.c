@@ -75,6 +75,7 @@ static const char *take_scalar(const char *at, const char *end, const kernel *wi
 /* What a line has shown, besides its game. */
 typedef struct plain_line {
     unsigned seen; /* a bit for each key */
+    size_t members;
     size_t verdict_count;
     span verdict_names[4]; /* unknown keys that have true or false under them */
 } plain_line;
@@ -92,16 +93,11 @@ static const char *take_other(const char *at, const char *end, span name, const 
     return at;
 }
 
-static inline const char *take_member(const char *at, const char *end, const parse_rules *rules,
-                                      arena *scratch, plain_line *line, posed_game *game)
+static inline const char *take_value(const char *at, const char *end, key name,
+                                     const parse_rules *rules, arena *scratch, plain_line *line,
+                                     posed_game *game)
 {
     const unsigned answers = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED);
-    span written;
-    if (!(at = take_key(at, end, &written)))
-        return NULL;
-    key name = key_named(&rules->names, written).key;
-    if (name == KEY_OTHER)
-        return take_other(at, end, written, rules->kernel, line);
     if (line->seen & (is_answer_key(name) ? answers : 1U << name))
         return NULL;
     line->seen |= 1U << name;
@@ -116,21 +112,56 @@ static inline const char *take_member(const char *at, const char *end, const par
     case KEY_X:
         return take_integer(at, end, &game->x);
     case KEY_ID:
+        game->origin.is_id_json = at < end && *at != '"';
         return take_scalar(at, end, rules->kernel, &game->id);
     default:
         return is_answer_key(name) ? take_verdict(at, end, &game->expected) : NULL;
     }
 }
 
-const char *json_pose_plain_line(const char *at, const char *end, const parse_rules *rules,
-                                 arena *scratch, buffer *unread, posed_game *game)
+/* Most lines have the keys of the line before, in its order. */
+static const known_key *recall_key(plain_reader *self, size_t place, span written)
 {
+    known_key *known = &self->keys[place % COUNT_OF(self->keys)];
+    if (written.length > 0 && span_equals(written, (span){known->text, known->length}))
+        return known;
+    known->key = key_named(&self->rules->names, written).key;
+    known->kept = kept_named(self->rules->kept, written);
+    known->length = written.length <= sizeof known->text ? written.length : 0;
+    memcpy(known->text, written.at, known->length);
+    return known;
+}
+
+static inline const char *take_member(plain_reader *self, const char *at, const char *end,
+                                      plain_line *line, posed_game *game)
+{
+    const parse_rules *rules = self->rules;
+    span written;
+    if (!(at = take_key(at, end, &written)))
+        return NULL;
+    key name = rules->names.given || rules->kept ? KEY_OTHER : exact_key(written);
+    const known_key *known = name == KEY_OTHER ? recall_key(self, line->members++, written) : NULL;
+    name = known ? known->key : name;
+    const char *next = name == KEY_OTHER
+                           ? take_other(at, end, written, rules->kernel, line)
+                           : take_value(at, end, name, rules, self->scratch, line, game);
+    if (known && next && (known->kept.exact | known->kept.loose))
+        kept_offer(game->origin.kept, known->kept, span_between(at, next), true);
+    return next;
+}
+
+const char *json_pose_plain_line(plain_reader *self, const char *at, const char *end,
+                                 posed_game *game)
+{
+    const parse_rules *rules = self->rules;
     const unsigned needed = 1U << KEY_TREE | (unsigned)!rules->has_x << KEY_X;
     const char *start = at;
     plain_line line;
     line.seen = 0;
-    line.verdict_count = 0;
+    line.members = line.verdict_count = 0;
+    game->origin.kept = kept_values_new(rules->kept, self->lasting);
     game->id = (span){0};
+    game->origin.is_id_json = false;
     game->expected = ANSWER_NONE;
     game->x = rules->x;
 
@@ -138,7 +169,7 @@ const char *json_pose_plain_line(const char *at, const char *end, const parse_ru
     if (!member)
         return NULL;
     do {
-        if (!(at = take_member(member, end, rules, scratch, &line, game)))
+        if (!(at = take_member(self, member, end, &line, game)))
             return NULL;
     } while ((member = take(at, end, ',')));
 
@@ -147,7 +178,8 @@ const char *json_pose_plain_line(const char *at, const char *end, const parse_ru
         (uint64_t)(at - start) > rules->max_record)
         return NULL;
     for (size_t i = 0; i < line.verdict_count && game->expected == ANSWER_NONE; i++)
-        name_set_add(unread, line.verdict_names[i]);
+        name_set_add(self->unread, line.verdict_names[i]);
+    game->origin.source = span_between(start, at);
     game->has_n = line.seen >> KEY_N & 1;
     instance_adopt_scan(&game->tree, rules->kernel);
     return skip_line_end(at, end);

@@ -5,9 +5,24 @@
 
 #include "parse/pose.h"
 
-/* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`.
- * `unread` is as in a record_list. */
-const char *json_pose_plain_line(const char *at, const char *end, const parse_rules *rules,
-                                 arena *scratch, buffer *unread, posed_game *game);
+typedef struct known_key {
+    char text[32];
+    size_t length;
+    key key;
+    kept_match kept;
+} known_key;
+
+/* Set the first four; the rest starts zeroed. The rules must stay the same. */
+typedef struct plain_reader {
+    const parse_rules *rules;
+    arena *scratch; /* for the tree */
+    arena *lasting; /* for the values of --keep */
+    buffer *unread; /* as in a record_list */
+    known_key keys[16];
+} plain_reader;
+
+/* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`. */
+const char *json_pose_plain_line(plain_reader *self, const char *at, const char *end,
+                                 posed_game *game);
 
 #endif

@@ -10,7 +10,7 @@ void json_records_start(json_records *self, const parse_rules *rules)
     memset(self, 0, offsetof(json_records, store));
     self->rules = rules;
     self->scopes.length = self->store.saved.length = self->verdict_names.length = 0;
-    json_rows_start(&self->rows);
+    json_rows_start(&self->rows, rules->kept);
 }
 
 void json_records_resume(json_records *self, const window *view, record_list *out)
@@ -222,7 +222,7 @@ uint64_t json_records_pause(json_records *self, uint64_t offset)
             continue; /* its text will never be read */
         bool is_field =
             (open->role != KEY_OTHER && !open->holds_record) || may_become_tree(self, i);
-        if (is_field && open->start < needed)
+        if ((is_field || holds_source(self, open, offset)) && open->start < needed)
             needed = open->start;
         needed =
             save_fields(&self->store, &open->inner, save_fields(&self->store, &open->own, needed));
@@ -240,6 +240,7 @@ void json_records_abandon(json_records *self, record row, uint64_t offset)
             is_too_long(self, open->start, offset))
             continue;
         row.id = field_text(&self->store, &open->own, KEY_ID);
+        row.origin.source = source_of(self, open, offset);
         json_rows_dismiss(&self->rows, open->doubt_mark);
         break;
     }

@@ -10,9 +10,10 @@ typedef struct doubt {
     uint64_t further; /* like it, for which there was no room */
 } doubt;
 
-void json_rows_start(json_rows *self)
+void json_rows_start(json_rows *self, const kept_names *kept)
 {
     memset(self, 0, offsetof(json_rows, held));
+    self->kept = kept;
     self->doubts.length = 0;
     arena_reset(&self->doubt_text);
 }
@@ -32,14 +33,25 @@ static size_t index_of(const json_rows *self, uint64_t mark)
     return mark > self->doubts_settled ? (size_t)(mark - self->doubts_settled) : 0;
 }
 
-static record with_text_in(arena *memory, record moved)
+static kept_value *kept_in(arena *memory, const kept_names *names, const kept_value *values)
 {
-    span *texts[] = {&moved.body, &moved.n, &moved.x, &moved.id, &moved.answer};
+    kept_value *copies = values ? kept_values_new(names, memory) : NULL;
+    for (size_t i = 0; copies && i < names->count; i++)
+        if (values[i].text.at)
+            copies[i] = (kept_value){arena_copy(memory, values[i].text), values[i].is_json};
+    return copies;
+}
+
+static record with_text_in(const json_rows *self, arena *memory, record moved)
+{
+    span *texts[] = {&moved.body, &moved.n,      &moved.x,
+                     &moved.id,   &moved.answer, &moved.origin.source};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         if (texts[i]->at)
             *texts[i] = arena_copy(memory, *texts[i]);
     if (moved.cause)
         moved.cause = arena_copy(memory, span_of(moved.cause)).at;
+    moved.origin.kept = kept_in(memory, self->kept, moved.origin.kept);
     moved.limit = NULL;
     return moved;
 }
@@ -53,7 +65,8 @@ static void add(json_rows *self, record row)
 void json_rows_release(json_rows *self)
 {
     if (self->is_holding)
-        add(self, self->is_held_copied ? with_text_in(self->out->memory, self->held) : self->held);
+        add(self,
+            self->is_held_copied ? with_text_in(self, self->out->memory, self->held) : self->held);
     self->is_holding = false;
 }
 
@@ -64,7 +77,7 @@ void json_rows_confirm(json_rows *self)
         return;
     for (size_t i = 0; i < doubt_count(self); i++) {
         const doubt *each = doubt_at(self, i);
-        record row = with_text_in(self->out->memory, each->row);
+        record row = with_text_in(self, self->out->memory, each->row);
         if (each->further > 0)
             row.cause =
                 arena_printf(self->out->memory,
@@ -104,7 +117,7 @@ void json_rows_doubt(json_rows *self, record row, bool needs_sibling, uint64_t l
         doubt_at(self, count - 1)->further++;
         return;
     }
-    doubt made = {with_text_in(&self->doubt_text, row), needs_sibling, 0};
+    doubt made = {with_text_in(self, &self->doubt_text, row), needs_sibling, 0};
     (void)buffer_append(&self->doubts, &made, sizeof made);
     if (!needs_sibling && count + 1 >= MOST_DOUBTS)
         json_rows_confirm(self);
@@ -144,7 +157,7 @@ void json_rows_pause(json_rows *self)
     if (!self->is_holding || self->is_held_copied)
         return;
     arena_reset(&self->held_text);
-    self->held = with_text_in(&self->held_text, self->held);
+    self->held = with_text_in(self, &self->held_text, self->held);
     self->is_held_copied = true;
 }
 

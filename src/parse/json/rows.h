@@ -11,7 +11,8 @@
 /* Zeroed once, and then started for each text. */
 typedef struct json_rows {
     record_list *out; /* set for each walk */
-    uint64_t count;   /* added so far */
+    const kept_names *kept;
+    uint64_t count; /* added so far */
     uint64_t doubts_settled;
     bool is_holding;
     bool is_held_copied;
@@ -22,7 +23,7 @@ typedef struct json_rows {
     arena held_text;
 } json_rows;
 
-void json_rows_start(json_rows *self);
+void json_rows_start(json_rows *self, const kept_names *kept);
 
 /* Adds a row, after all that waited. */
 void json_rows_add(json_rows *self, const record *row);

@@ -18,7 +18,7 @@ bool is_json_column(key name, span text);
 
 /* {"root": [...], "x": [...]}, or with {"0": ..., "1": ...} for each list. `columns` has the text
  * under each key, if any. */
-void json_table_by_column(json_table *self, const span columns[KEY_COUNT]);
+void json_table_by_column(json_table *self, const span columns[KEY_COUNT], record_origin whole);
 
 /* {"columns": ["root", "x"], "data": [[...], ...]}. */
 bool json_columns_name_a_tree(const parse_rules *rules, span columns);

@@ -2,8 +2,8 @@
  *
  * The text of every corpus depends on each draw and on their order, so neither may ever change.
  * Never draw twice in one expression, since C leaves the order open. */
-#ifndef GEN_RNG_H
-#define GEN_RNG_H
+#ifndef BASE_RNG_H
+#define BASE_RNG_H
 
 #include <stdbool.h>
 #include <stdint.h>

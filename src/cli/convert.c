@@ -1,0 +1,191 @@
+/* treecolor convert */
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "cli/case_options.h"
+#include "cli/commands.h"
+#include "cli/ending_warning.h"
+#include "cli/keep_option.h"
+#include "cli/messages.h"
+#include "cli/summary_file.h"
+#include "convert/conversion.h"
+#include "io/safe_file.h"
+#include "report/prose.h"
+
+enum { SOLVED_STATUSES = TREECOLOR_STATUS_WRONG_ANSWER + 1 };
+
+/* Under such a name, a field would be read back as part of the case. */
+static bool is_our_key(const reading *run, span name)
+{
+    (void)run;
+    return usual_key(name).key != KEY_OTHER;
+}
+
+static bool read_style(const reading *run, const arguments *given, convert_plan *plan, failure *why)
+{
+    enum { KEEP, FIX, DROP };
+    static const char *const choices[] = {"keep", "fix", "drop"};
+    int answers = KEEP;
+    case_style *style = &plan->style;
+    if (!read_case_style(given, "to", style, why) ||
+        !argument_choice(given, "answers", choices, COUNT_OF(choices), &answers, why))
+        return false;
+    plan->fixes_answers = answers == FIX;
+    style->with_answers = answers != DROP;
+    style->with_ids = true;
+    style->kept = run->settings.rules.kept;
+    style->care = (csv_care){.is_verbatim = argument(given, "verbatim"), .is_for_reading = true};
+    if (style->kept && style->format != FORMAT_JSON && style->format != FORMAT_CSV)
+        return fail(why, FAILURE_USAGE, "only json and csv have a place for the fields of --keep");
+    return style->format != FORMAT_EDGES || answers != FIX ||
+           fail(why, FAILURE_USAGE,
+                "edges has no place for answers; 'treecolor judge answer' writes them apart");
+}
+
+static bool read_statuses(const arguments *given, convert_plan *plan, failure *why)
+{
+    plan->statuses = argument(given, "only") ? 0 : (1U << SOLVED_STATUSES) - 1;
+    for (const option_use *use = given->uses; use < given->uses + given->use_count; use++) {
+        span rest = strcmp(use->option->name, "only") == 0 ? span_of(use->value) : (span){0};
+        for (span name; take_listed(&rest, &name);) {
+            int status = span_find(name, status_names, SOLVED_STATUSES);
+            if (status < 0)
+                return fail(why, FAILURE_USAGE,
+                            "--only must be ok, constraint, n-mismatch or wrong-answer, not '%s'; "
+                            "--rejects gets the records that are not solved",
+                            excerpt_of(name).text);
+            plan->statuses |= 1U << status;
+        }
+    }
+    return true;
+}
+
+static bool read_destination(const arguments *given, convert_plan *plan, failure *why)
+{
+    plan->path = argument(given, "output");
+    if (!argument_count(given, "cases-per-file", 1, UINT64_MAX, &plan->cases_per_file, why))
+        return false;
+    bool is_numbered = plan->cases_per_file > 0;
+    if (is_numbered && (is_standard_stream(plan->path) || *plan->path == '\0'))
+        return fail(why, FAILURE_USAGE, "--cases-per-file needs a directory: add -o DIRECTORY");
+    if (!is_numbered && plan->path) {
+        plan->compression = compression_by_ending(span_of(plan->path));
+        warn_of_ending(plan->path, case_extension(plan->style.format), "--to chooses the format");
+    }
+    if (!argument(given, "gzip"))
+        return true;
+    if (plan->compression != CONTAINER_NONE && plan->compression != CONTAINER_GZIP)
+        return fail(why, FAILURE_USAGE, "--gzip does not go with the name %s", plan->path);
+    plan->compression = CONTAINER_GZIP;
+    return true;
+}
+
+static void say_outcome(const reading *run, const conversion *done, const arguments *given)
+{
+    const uint64_t *counts = done->counts.by_fate;
+    warn_of_unseen_names(run);
+    if (done->counts.misfits > 0)
+        say_plainly("%.*s", (int)done->first_misfit.length, done->first_misfit.bytes);
+    if (done->counts.misfits > 1)
+        say("the format cannot hold %" PRIu64 " cases, of which that is the first",
+            done->counts.misfits);
+    reading_summarise(run);
+    if (!run->is_quiet)
+        say("%" PRIu64 " written, %" PRIu64 " filtered, %" PRIu64 " duplicate%s, %" PRIu64
+            " rejected%s",
+            counts[FATE_WRITTEN], counts[FATE_FILTERED], counts[FATE_DUPLICATE],
+            plural(counts[FATE_DUPLICATE]), counts[FATE_REJECTED],
+            counts[FATE_REJECTED] > 0 && !argument(given, "rejects")
+                ? "; --rejects FILE keeps those"
+                : "");
+}
+
+static bool finish_summary(output *summary, const reading *run, const conversion *done,
+                           failure *why)
+{
+    const uint64_t *counts = done->counts.by_fate;
+    const named_count fates[] = {{"written", counts[FATE_WRITTEN]},
+                                 {"filtered", counts[FATE_FILTERED]},
+                                 {"duplicates", counts[FATE_DUPLICATE]},
+                                 {"rejected", counts[FATE_REJECTED]}};
+    return summary_file_finish(summary, run, fates, COUNT_OF(fates), why);
+}
+
+/* No output gets its name until all are stored. The rejects go with the cases. */
+static exit_code convert(reading *run, const convert_plan *plan, const arguments *given,
+                         failure *why)
+{
+    const char *rejects_path = argument(given, "rejects");
+    warn_of_ending(rejects_path, ".jsonl", NULL);
+    destination to;
+    output *rejects = NULL;
+    output *summary = NULL;
+    conversion work = {0};
+    consumer sink;
+    bool is_whole = destination_open(&to, plan, &run->inputs, why) &&
+                    (!rejects_path || (rejects = output_open(rejects_path, plan->threads, why))) &&
+                    summary_file_open(run, given, &summary, why) &&
+                    conversion_start(&work, &to, rejects, &sink, why) &&
+                    reading_run(run, &sink, why) && destination_finish(&to, why) &&
+                    output_finish(rejects, why) && finish_summary(summary, run, &work, why);
+    output_ending ending =
+        is_whole ? reading_ending(run, given, output_is_partial(to.out)) : OUTPUT_ABANDONED;
+    is_whole &= destination_close(&to, ending, why);
+    is_whole &= output_close(rejects, is_whole ? ending : OUTPUT_ABANDONED, why);
+    is_whole &= output_close(summary, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
+    exit_code code = is_whole ? reading_exit_code(run) : EXIT_RUN_FAILED;
+    if (is_whole)
+        say_outcome(run, &work, given);
+    conversion_free(&work);
+    return code == EXIT_ALL_OK && work.counts.misfits > 0 ? EXIT_SOME_NOT_OK : code;
+}
+
+static int run_convert(const arguments *given, failure *why)
+{
+    reading run;
+    convert_plan plan = {.is_unique = argument(given, "unique")};
+    exit_code code = EXIT_RUN_FAILED;
+    if (reading_start(&run, given, why) && read_keep_option(&run, given, is_our_key, why) &&
+        read_style(&run, given, &plan, why) && read_statuses(given, &plan, why) &&
+        read_destination(given, &plan, why) &&
+        reading_protect_from_all(&run, given, (const char *[]){"rejects", "summary", NULL}, why)) {
+        run.settings.rules.keeps_origins = true;
+        plan.threads = run.settings.threads;
+        code = convert(&run, &plan, given, why);
+    }
+    reading_free(&run);
+    return (int)code;
+}
+
+const command convert_command = {
+    .name = "convert",
+    .operands = "[INPUT...]",
+    .summary = "Write the solved cases back out, cleaned and in any format.",
+    .details = "Cases keep their order, and are spelled as gen spells them. Every record is\n"
+               "written, filtered, a duplicate or rejected. --format names the input's format.\n"
+               "\n"
+               "Exit code: 0 every record is ok, 1 some record is not, or does not fit the\n"
+               "format, 2 the run failed, 3 some input was unreadable.",
+    .options =
+        (const option_spec[]){
+            OUTPUT_OPTION,
+            {"to", 0, "FORMAT", "json (the default), text, csv or edges"},
+            {"answers", 0, "WHICH", "keep the record's own (the default), fix all, or drop"},
+            {"only", 0, "STATUS,...",
+             "only cases that are ok, constraint, n-mismatch or\nwrong-answer"},
+            {"unique", 0, NULL, "only the first of cases with the same tree and x"},
+            KEEP_OPTION,
+            {"rejects", 0, "FILE", "JSON Lines for each record that cannot be written"},
+            SUMMARY_OPTION,
+            {"cases-per-file", 0, "N",
+             "write numbered files in the directory -o, in place of\nany that it has"},
+            {"gzip", 0, NULL, "compress as BGZF"},
+            EDGE_ORDER_OPTION,
+            {"verbatim", 0, NULL, "in csv, copy text exactly, with no spreadsheet guard"},
+            {"keep-going", 0, NULL, "name the output even if an input was unreadable"},
+            {"quiet", 'q', NULL, "show no summary and no progress bar"},
+            {0},
+        },
+    .reads_instances = true,
+    .run = run_convert,
+};

@@ -1,0 +1,259 @@
+#include "convert/conversion.h"
+
+#include <stdlib.h>
+
+#include "convert/reject_line.h"
+#include "parse/entries.h"
+
+/* The note on each solved result. */
+typedef struct case_note {
+    span entries; /* no text if it is written from its tree */
+    fingerprint print;
+    bool is_binary;
+    bool is_duplicate;
+    bool starts_file;
+} case_note;
+
+/* A parcel is this, then pieces of cases, then the packed rejects, and then the first misfit. */
+typedef struct parcel_head {
+    conversion_counts counts;
+    size_t pieces_end;
+    size_t rejects_end;
+} parcel_head;
+
+/* Stands before each piece's packed text. */
+typedef struct piece_head {
+    uint64_t cases;
+    size_t length;
+} piece_head;
+
+static bool is_binary(const edge_tree *edges, arena *scratch)
+{
+    uint8_t *children = arena_take_zeroed(scratch, (size_t)edges->n + 1, 1);
+    for (uint32_t label = 2; children && label <= edges->n; label++)
+        if (++children[edges->nodes[label].link] > 2)
+            return false;
+    return true;
+}
+
+static bool inspect_case(void *context, instance *solved, result *row, inspection memory)
+{
+    const conversion *self = context;
+    bool is_to_array = self->plan.style.format != FORMAT_EDGES;
+    case_note *note = row->note = arena_take(memory.kept, 1, sizeof *note);
+    if (!note)
+        return false;
+    span entries =
+        is_to_array || self->plan.is_unique ? instance_entries(solved, memory.kept) : (span){0};
+    *note = (case_note){.entries = is_to_array ? entries : (span){0},
+                        .is_binary = solved->kind != INSTANCE_EDGES ||
+                                     is_binary(&solved->edges, memory.scratch)};
+    return !self->plan.is_unique ||
+           fingerprint_take(self->key, solved, entries, memory.scratch, &note->print);
+}
+
+static bool wants_tree(void *context, const result *row)
+{
+    (void)context;
+    return row->note && !((const case_note *)row->note)->entries.at;
+}
+
+/* Why the format cannot hold a solved case, or NULL. */
+static const char *misfit_of(const convert_plan *plan, const result *row)
+{
+    const case_style *style = &plan->style;
+    if (style->format != FORMAT_EDGES && !((const case_note *)row->note)->is_binary)
+        return "a node has more than two children, which no array can say; use --to edges";
+    if (style->format == FORMAT_TEXT && style->with_answers && !plan->fixes_answers &&
+        row->expected == ANSWER_UNREADABLE)
+        return "text cannot say an answer that is neither true nor false; use --answers fix or "
+               "drop";
+    return NULL;
+}
+
+static bool is_chosen(const convert_plan *plan, const result *row)
+{
+    return is_solved(row->status) && plan->statuses >> row->status & 1;
+}
+
+static row_fate fate_of(const convert_plan *plan, const result *row)
+{
+    if (!is_chosen(plan, row))
+        return is_solved(row->status) ? FATE_FILTERED : FATE_REJECTED;
+    if (((const case_note *)row->note)->is_duplicate)
+        return FATE_DUPLICATE;
+    return misfit_of(plan, row) ? FATE_REJECTED : FATE_WRITTEN;
+}
+
+static bool choose_cases(void *context, const section *place, failure *why)
+{
+    conversion *self = context;
+    const convert_plan *plan = &self->plan;
+    for (size_t i = 0; i < place->count; i++) {
+        const case_note *ahead =
+            i + SEEN_LOOK_AHEAD < place->count ? place->results[i + SEEN_LOOK_AHEAD].note : NULL;
+        if (ahead)
+            seen_set_prefetch(&self->seen, ahead->print);
+        const result *row = &place->results[i];
+        case_note *note = row->note;
+        if (plan->is_unique && is_chosen(plan, row) &&
+            !seen_set_add(&self->seen, note->print, &note->is_duplicate))
+            return fail_memory(why);
+        if (plan->cases_per_file > 0 && fate_of(plan, row) == FATE_WRITTEN)
+            note->starts_file = self->chosen++ % plan->cases_per_file == 0;
+    }
+    return true;
+}
+
+/* A parcel while a worker makes it. */
+typedef struct packing {
+    const conversion *run;
+    unsigned worker;
+    buffer *parcel;
+    parcel_head head;
+    size_t piece_start; /* after its head */
+    uint64_t piece_cases;
+    buffer rejects;
+    buffer misfit;
+} packing;
+
+static bool end_piece(packing *self, failure *why)
+{
+    if (self->piece_cases == 0)
+        return true;
+    if (!output_pack(self->run->to->out, self->worker, self->parcel, self->piece_start, why))
+        return false;
+    piece_head head = {self->piece_cases, self->parcel->length - self->piece_start};
+    memcpy(self->parcel->bytes + self->piece_start - sizeof head, &head, sizeof head);
+    self->piece_cases = 0;
+    return true;
+}
+
+static bool pack_case(packing *self, const result *row, arena *scratch, failure *why)
+{
+    const convert_plan *plan = &self->run->plan;
+    const case_note *note = row->note;
+    if (note->starts_file && !end_piece(self, why))
+        return false;
+    if (self->piece_cases++ == 0) {
+        (void)buffer_push(self->parcel, sizeof(piece_head));
+        self->piece_start = self->parcel->length;
+    }
+    written_case written = {
+        .tree = note->entries.at ? NULL : &row->tree->board,
+        .x_node = note->entries.at ? 0 : row->tree->x,
+        .entries = note->entries,
+        .n = row->game.n,
+        .x = row->game.x,
+        .expected = plan->fixes_answers ? answer_of(blue_wins(&row->game)) : row->expected,
+        .answer_text = row->origin->answer,
+        .id = row->id,
+        .origin = row->origin->record,
+    };
+    return case_append(&plan->style, &written, scratch, self->parcel) || fail_memory(why);
+}
+
+static void pack_reject(packing *self, const section *place, size_t index, arena *scratch)
+{
+    result row = place->results[index];
+    section alone = section_of_one(place, index, &row);
+    if (is_solved(row.status)) {
+        row.cause = span_of(misfit_of(&self->run->plan, &row));
+        row.status = TREECOLOR_STATUS_CONSTRAINT;
+        if (self->head.counts.misfits++ == 0)
+            problem_append(&alone, &row, &self->misfit);
+    }
+    if (self->run->rejects)
+        reject_line_append(&alone, &row, scratch, &self->rejects);
+}
+
+static bool pack_section(packing *self, const section *place, failure *why)
+{
+    arena *scratch = &self->run->scratch[self->worker];
+    for (size_t i = 0; i < place->count; i++, arena_reset(scratch)) {
+        row_fate fate = fate_of(&self->run->plan, &place->results[i]);
+        self->head.counts.by_fate[fate]++;
+        if (fate == FATE_REJECTED)
+            pack_reject(self, place, i, scratch);
+        if (fate == FATE_WRITTEN && !pack_case(self, &place->results[i], scratch, why))
+            return false;
+    }
+    return !(scratch->failed || self->rejects.failed || self->misfit.failed) || fail_memory(why);
+}
+
+static bool end_parcel(packing *self, failure *why)
+{
+    buffer *parcel = self->parcel;
+    if (!end_piece(self, why))
+        return false;
+    self->head.pieces_end = parcel->length;
+    buffer_append(parcel, self->rejects.bytes, self->rejects.length);
+    if (self->rejects.length > 0 &&
+        !output_pack(self->run->rejects, self->worker, parcel, self->head.pieces_end, why))
+        return false;
+    self->head.rejects_end = parcel->length;
+    memcpy(parcel->bytes, &self->head, sizeof self->head);
+    return buffer_append(parcel, self->misfit.bytes, self->misfit.length) || fail_memory(why);
+}
+
+static bool pack_batch(void *context, const section *sections, size_t count, unsigned worker,
+                       buffer *parcel, failure *why)
+{
+    packing self = {.run = context, .worker = worker, .parcel = parcel};
+    bool is_packed = buffer_push(parcel, sizeof self.head) || fail_memory(why);
+    for (size_t i = 0; i < count && is_packed; i++)
+        is_packed = pack_section(&self, &sections[i], why);
+    is_packed = is_packed && end_parcel(&self, why);
+    buffer_free(&self.rejects);
+    buffer_free(&self.misfit);
+    return is_packed;
+}
+
+static bool write_parcel(void *context, span parcel, failure *why)
+{
+    conversion *self = context;
+    const parcel_head *head = (const void *)parcel.at;
+    for (size_t at = sizeof *head; at < head->pieces_end;) {
+        piece_head next;
+        memcpy(&next, parcel.at + at, sizeof next);
+        if (!destination_write(self->to, next.cases,
+                               (span){parcel.at + at + sizeof next, next.length}, why))
+            return false;
+        at += sizeof next + next.length;
+    }
+    span rejects = span_between(parcel.at + head->pieces_end, parcel.at + head->rejects_end);
+    if (rejects.length > 0 && !output_write_packed(self->rejects, rejects, why))
+        return false;
+    if (self->counts.misfits == 0)
+        buffer_append(&self->first_misfit, span_end(rejects), parcel.length - head->rejects_end);
+    self->counts.misfits += head->counts.misfits;
+    for (size_t fate = 0; fate < FATE_COUNT; fate++)
+        self->counts.by_fate[fate] += head->counts.by_fate[fate];
+    return !self->first_misfit.failed || fail_memory(why);
+}
+
+bool conversion_start(conversion *self, destination *to, output *rejects, consumer *sink,
+                      failure *why)
+{
+    *self =
+        (conversion){.plan = *to->plan, .to = to, .rejects = rejects, .key = siphash_random_key()};
+    self->plan.style.care.is_for_terminal = output_is_terminal(to->out);
+    *sink = (consumer){
+        .context = self,
+        .inspect = inspect_case,
+        .wants_tree = wants_tree,
+        .choose = self->plan.is_unique || self->plan.cases_per_file > 0 ? choose_cases : NULL,
+        .render = pack_batch,
+        .deliver = write_parcel};
+    self->scratch = calloc(self->plan.threads, sizeof *self->scratch);
+    return self->scratch || fail_memory(why);
+}
+
+void conversion_free(conversion *self)
+{
+    for (unsigned worker = 0; self->scratch && worker < self->plan.threads; worker++)
+        arena_free(&self->scratch[worker]);
+    free(self->scratch);
+    seen_set_free(&self->seen);
+    buffer_free(&self->first_misfit);
+}

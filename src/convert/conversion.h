@@ -1,0 +1,45 @@
+/* Writes cases back out, as a consumer of the pipeline.
+ *
+ * Workers spell, hash, write and compress. Only two things need the order of the whole input, and
+ * so a serial step: which of two equal cases is the first, and where a numbered file ends. */
+#ifndef CONVERT_CONVERSION_H
+#define CONVERT_CONVERSION_H
+
+#include "audit/seen_set.h"
+#include "batch/consumer.h"
+#include "convert/destination.h"
+
+/* Every row has exactly one. */
+typedef enum row_fate {
+    FATE_WRITTEN,
+    FATE_FILTERED,
+    FATE_DUPLICATE,
+    FATE_REJECTED,
+    FATE_COUNT
+} row_fate;
+
+typedef struct conversion_counts {
+    uint64_t by_fate[FATE_COUNT];
+    uint64_t misfits; /* those rejected because the format cannot hold them */
+} conversion_counts;
+
+typedef struct conversion {
+    convert_plan plan;
+    destination *to;
+    output *rejects; /* or NULL */
+    conversion_counts counts;
+    buffer first_misfit; /* as "file:line: cause" */
+
+    hash128 key;
+    seen_set seen;
+    uint64_t chosen; /* cases to be written, so far */
+    arena *scratch;  /* one for each worker */
+} conversion;
+
+/* The run must keep origins. Call conversion_free whatever this returns. */
+bool conversion_start(conversion *self, destination *to, output *rejects, consumer *sink,
+                      failure *why);
+
+void conversion_free(conversion *self);
+
+#endif

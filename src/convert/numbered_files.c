@@ -1,0 +1,115 @@
+#include "convert/numbered_files.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "io/descriptor.h"
+#include "io/folders.h"
+#include "io/safe_file.h"
+
+/* All numbers have the same width, so that the order of the names is the order of the cases. */
+enum { DIGITS = 8, MOST_FILES = 99999999 };
+
+static bool is_numbered_name(span name)
+{
+    if (span_is(ending_of(name), PARTIAL_SUFFIX))
+        name.length -= strlen(PARTIAL_SUFFIX);
+    if (span_is(ending_of(name), ".gz"))
+        name.length -= strlen(".gz");
+    bool has_our_ending = false;
+    for (input_format format = FORMAT_JSON; format <= FORMAT_EDGES; format++)
+        has_our_ending |= span_equals(ending_of(name), span_of(case_extension(format)));
+    return has_our_ending && name.length - ending_of(name).length == DIGITS &&
+           strspn(name.at, "0123456789") == DIGITS;
+}
+
+static bool is_numbered_in(const struct stat *folder, const char *path)
+{
+    char real[PATH_MAX];
+    char *slash =
+        realpath(is_standard_stream(path) ? "/dev/stdin" : path, real) ? strrchr(real, '/') : NULL;
+    if (!slash || !is_numbered_name(span_of(slash + 1)))
+        return false;
+    slash[1] = '\0';
+    struct stat around;
+    return stat(real, &around) == 0 && is_same_file(&around, folder);
+}
+
+bool numbered_files_open(numbered_files *self, const convert_plan *plan, const listing *inputs,
+                         failure *why)
+{
+    *self = (numbered_files){.plan = plan};
+    if (!buffer_printf(&self->path, "%s/", plan->path))
+        return fail_memory(why);
+    if (!make_parent_folders(self->path.bytes, NULL, why))
+        return false;
+    struct stat folder;
+    if (!(self->folder = opendir(plan->path)) || fstat(dirfd(self->folder), &folder) != 0)
+        return fail_errno(why, "cannot open the folder %s", plan->path);
+    if (flock(dirfd(self->folder), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return fail(why, FAILURE_SYSTEM, "another run is writing to %s", plan->path);
+    for (size_t i = 0; i < inputs->count; i++)
+        if (is_numbered_in(&folder, inputs->files[i].path))
+            return fail(why, FAILURE_USAGE, "the output would replace the input %s",
+                        inputs->files[i].path);
+    return true;
+}
+
+typedef struct file_name {
+    char text[32];
+} file_name;
+
+static file_name name_of(const numbered_files *self, uint64_t number)
+{
+    file_name name;
+    (void)snprintf(name.text, sizeof name.text, "%0*" PRIu64 "%s%s", DIGITS, number,
+                   case_extension(self->plan->style.format),
+                   self->plan->compression == CONTAINER_GZIP ? ".gz" : "");
+    return name;
+}
+
+static bool set_path(numbered_files *self, uint64_t number, failure *why)
+{
+    self->path.length = 0;
+    return buffer_printf(&self->path, "%s/%s", self->plan->path, name_of(self, number).text) ||
+           fail_memory(why);
+}
+
+bool numbered_files_add(numbered_files *self, failure *why)
+{
+    if (self->count == MOST_FILES)
+        return fail(why, FAILURE_USAGE, "there would be more than %d files; raise --cases-per-file",
+                    MOST_FILES);
+    return set_path(self, ++self->count, why);
+}
+
+static bool is_stale(const numbered_files *self, const char *name)
+{
+    uint64_t number = strtoull(name, NULL, 10);
+    return is_numbered_name(span_of(name)) &&
+           (number == 0 || number > self->count || strcmp(name, name_of(self, number).text) != 0);
+}
+
+bool numbered_files_publish(numbered_files *self, failure *why)
+{
+    for (uint64_t number = 1; number <= self->count; number++)
+        if (!set_path(self, number, why) || !safe_file_name_later(self->path.bytes, why))
+            return false;
+    for (const struct dirent *entry; (errno = 0, entry = readdir(self->folder));)
+        if (is_stale(self, entry->d_name) && unlinkat(dirfd(self->folder), entry->d_name, 0) != 0)
+            return fail_errno(why, "cannot remove the older %s/%s", self->plan->path,
+                              entry->d_name);
+    return errno == 0 || fail_errno(why, "cannot list %s", self->plan->path);
+}
+
+void numbered_files_close(numbered_files *self)
+{
+    if (self->folder)
+        (void)closedir(self->folder);
+    buffer_free(&self->path);
+}

@@ -1,0 +1,53 @@
+#include "parse/entries.h"
+
+#include "base/number.h"
+
+static const char missing[] = {'n', 'u', 'l', 'l'};
+
+/* A kernel accepts only plain integers, so just spaces, None and trailing nulls have to go. */
+static span spell_scanned(const scanned_array *array, arena *memory)
+{
+    span text = span_between(array->text, array->end);
+    while (!is_digit(text.at[text.length - 1]))
+        text.length--;
+    if (!memchr(text.at, ' ', text.length) && !memchr(text.at, 'N', text.length))
+        return text;
+
+    char *copy = arena_take(memory, text.length, 1);
+    if (!copy)
+        return (span){0};
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        copy[length] = text.at[i];
+        length += text.at[i] != ' ';
+    }
+    for (char *at = copy; (at = memchr(at, 'N', (size_t)(copy + length - at)));)
+        at = mempcpy(at, missing, sizeof missing);
+    return (span){copy, length};
+}
+
+static span spell_converted(const level_bits *shape, const int64_t *labels, arena *memory)
+{
+    /* There are fewer missing children than nodes, once those at the end are gone. */
+    char *text = arena_take(memory, (size_t)shape->nodes, NUMBER_ROOM + sizeof missing + 2);
+    if (!text)
+        return (span){0};
+    char *to = text;
+    for (uint64_t slot = 0, node = 0; node < shape->nodes; slot++) {
+        if (level_bits_has(shape, slot))
+            to = write_signed(to, labels[node++]);
+        else
+            to = mempcpy(to, missing, sizeof missing);
+        *to++ = ',';
+    }
+    return span_between(text, to - 1);
+}
+
+span instance_entries(const instance *posed, arena *memory)
+{
+    if (posed->kind == INSTANCE_EDGES)
+        return (span){0};
+    return posed->kind == INSTANCE_SCANNED
+               ? spell_scanned(&posed->array, memory)
+               : spell_converted(&posed->array.shape, posed->labels, memory);
+}

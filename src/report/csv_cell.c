@@ -1,0 +1,110 @@
+#include "report/csv_cell.h"
+
+#include "base/utf8.h"
+#include "parse/json/elements.h"
+#include "report/json_text.h"
+
+static bool is_plain_integer(span text)
+{
+    size_t at = text.at[0] == '-' || text.at[0] == '+';
+    size_t first_digit = at;
+    while (at < text.length && is_digit(text.at[at]))
+        at++;
+    return at == text.length && at > first_digit;
+}
+
+static bool looks_like_formula(span text)
+{
+    if (text.length == 0)
+        return false;
+    char first = text.at[0];
+    return (first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
+            first == '\r') &&
+           !is_plain_integer(text);
+}
+
+static size_t count_specials(span text, size_t *quotes)
+{
+    size_t others = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.at[i];
+        *quotes += c == '"';
+        others += c == ',' || c == '\n' || c == '\r';
+    }
+    return others + *quotes;
+}
+
+static bool is_misread_bare(span text)
+{
+    return closer_of(*text.at) || span_trim(text).length < text.length;
+}
+
+void csv_protect_cell(csv_care care, size_t start, buffer *to)
+{
+    if (to->length == start)
+        return;
+    if (care.is_for_terminal)
+        to->length = start + utf8_make_printable(to->bytes + start, to->length - start);
+    span text = {to->bytes + start, to->length - start};
+    size_t quotes = 0;
+    bool needs_quotes =
+        count_specials(text, &quotes) > 0 || (care.is_for_reading && is_misread_bare(text));
+    bool needs_guard = !care.is_verbatim && looks_like_formula(text);
+    if (!(needs_quotes || needs_guard) ||
+        !buffer_push(to, (needs_quotes ? 2 + quotes : 0) + needs_guard))
+        return;
+
+    char *cell = to->bytes + start;
+    char *out = to->bytes + to->length;
+    if (needs_quotes)
+        *--out = '"';
+    for (size_t i = text.length; i-- > 0;) {
+        char c = cell[i];
+        *--out = c;
+        if (c == '"')
+            *--out = '"';
+    }
+    if (needs_guard)
+        *--out = '\'';
+    if (needs_quotes)
+        *--out = '"';
+}
+
+void csv_append_kept_names(csv_care care, const kept_names *names, buffer *to)
+{
+    for (size_t i = 0; names && i < names->count; i++) {
+        buffer_append(to, ",", 1);
+        size_t start = to->length;
+        buffer_append(to, names->as[i].at, names->as[i].length);
+        csv_protect_cell(care, start, to);
+    }
+}
+
+/* A string is its text, null is nothing, and any other value is JSON. */
+static void append_value(kept_value value, arena *scratch, buffer *to)
+{
+    size_t start = to->length;
+    if (value.is_json && !is_json_string(value.text)) {
+        json_append_value(to, value.text, scratch);
+        if (to->failed || !is_one_of(to->bytes[start], "\"n"))
+            return;
+        to->length = start;
+        if (to->bytes[start] == 'n')
+            return;
+    }
+    span text =
+        utf8_repair(value.is_json ? element_text(value.text, scratch) : value.text, scratch);
+    buffer_append(to, text.at, text.length);
+}
+
+void csv_append_kept(csv_care care, const kept_names *names, const kept_value *values,
+                     arena *scratch, buffer *to)
+{
+    for (size_t i = 0; names && i < names->count; i++) {
+        buffer_append(to, ",", 1);
+        size_t start = to->length;
+        if (values && values[i].text.length > 0)
+            append_value(values[i], scratch, to);
+        csv_protect_cell(care, start, to);
+    }
+}

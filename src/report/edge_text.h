@@ -1,0 +1,16 @@
+#ifndef REPORT_EDGE_TEXT_H
+#define REPORT_EDGE_TEXT_H
+
+#include "base/buffer.h"
+#include "game/tree.h"
+
+typedef enum edge_order {
+    EDGES_BY_CHILD, /* by their child's label, with the smaller end first */
+    EDGES_SHUFFLED  /* in a way that depends on the case alone */
+} edge_order;
+
+/* Appends the line "n x" and the edges. Labels other than 1 to n are replaced by those, in level
+ * order, and the root trades labels with the node that has 1. Returns false without memory. */
+bool edges_append(const tree *written, uint32_t x, edge_order order, arena *scratch, buffer *to);
+
+#endif
