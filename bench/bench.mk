@@ -12,13 +12,17 @@ CORPORA ?= $(BUILD)/corpora
 PEER_FLAGS ?= -O3 -march=native -DNDEBUG
 
 .PHONY: bench
-bench: $(BUILD)/treecolor $(BUILD)/bench/obvious $(BUILD)/bench/on_demand
+bench: $(BUILD)/treecolor $(addprefix $(BUILD)/bench/,obvious on_demand empty_callback)
 	$(PYTHON) bench/run.py --build $(BUILD) --corpora $(CORPORA) $(ROUNDS:%=--rounds %) \
 	    $(BASELINE:%=--baseline %) $(BENCH_FLAGS) $(SECTIONS)
 
 $(BUILD)/bench/obvious: bench/peers/obvious.c
 	@mkdir -p $(@D)
 	$(CC) -std=c11 -fopenmp $(WARNINGS) $(PEER_FLAGS) $< -lz -o $@
+
+$(BUILD)/bench/empty_callback: bench/peers/empty_callback.c $(BUILD)/libtreecolor.a
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
 
 $(BUILD)/bench/on_demand: bench/peers/on_demand.cpp
 	@mkdir -p $(@D)

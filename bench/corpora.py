@@ -23,6 +23,7 @@ UTF8_ID = '{"id":"树-%(number)d-é",'.encode() + b'"root":%(root)s,"n":%(n)s,"x
 METADATA = (b'{"source":"leetcode","problem":"binary-tree-coloring-game","difficulty":"Medium",'
             b'"license":"CC-BY-4.0","split":"train","language":"english","v":"1.0.0",'
             b'"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
+FOREIGN = b'{"model":"model-7b","values":%(root)s,"size":%(n)s,"red":%(x)s,"sample":%(number)d}\n'
 NAMED = b"root = %(root)s, n = %(n)s, x = %(x)s\n"
 
 
@@ -106,6 +107,9 @@ class Corpora:
         return {"a UTF-8 id": gzipped(joined("utf8.jsonl", respelled(small, [UTF8_ID], b","))),
                 "150 bytes of metadata": gzipped(joined("metadata.jsonl",
                                                         respelled(small, [METADATA], b",")))}
+
+    def with_own_names(self) -> str:
+        return joined("foreign.jsonl", respelled(self.plain("small"), [FOREIGN], b","))
 
     def large_in_eight(self) -> str:
         def make(folder: Path) -> None:

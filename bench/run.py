@@ -15,7 +15,8 @@ from pathlib import Path
 from commands import BenchError
 from corpora import Corpora
 from figures import table_head
-from sections import SECTIONS, Bench
+from sections import SECTIONS
+from setting import Bench
 
 TOOLS = ["gzip", "igzip", "bgzip", "time", "taskset", "prlimit"]
 FULL_ROUNDS = 15

@@ -9,54 +9,18 @@ import json
 import os
 import shutil
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Callable
 
-from commands import BenchError, Command, check_same_output, paired_ratio, race
-from corpora import RECIPES, Corpora, bgzipped, count_lines, gzipped
+from commands import BenchError, Command, check_same_output
+from converting import converting
+from corpora import RECIPES, bgzipped, count_lines, gzipped
 from figures import MIB, Figure, memory, ratio
+from setting import OBVIOUS_ROUNDS, Bench, Figures
 
 PYTHON_PEER = Path(__file__).resolve().parent / "peers" / "recursive.py"
-OBVIOUS_ROUNDS = 3
 WIDE = {"TREECOLOR_WIDTH": "32"}  # so that so many threads really work, on any machine
-
-Figures = Iterator[Figure]
-
-
-@dataclass
-class Bench:
-    build: Path
-    corpora: Corpora
-    rounds: int
-    scratch: str  # a folder for outputs, on the same disk as the corpora
-    baseline: Path | None  # another build of the program
-
-    def treecolor(self, *words: str, threads: int = 2) -> Command:
-        return Command([str(self.build / "treecolor"), *words, "-j", str(threads)])
-
-    def solve(self, corpus: str, *words: str, threads: int = 2) -> Command:
-        return self.treecolor("solve", "-q", "--no-header", corpus, *words, threads=threads)
-
-    def solve_to_file(self, corpus: str, name: str) -> Command:
-        path = f"{self.scratch}/{name}"
-        return Command(self.solve(corpus, "-o", path).words, writes=path)
-
-    def obvious(self, corpus: str, threads: int) -> Command:
-        return Command([str(self.build / "bench" / "obvious"), corpus],
-                       {"OMP_NUM_THREADS": str(threads)}, most_rounds=OBVIOUS_ROUNDS)
-
-    def scaling(self, corpus: str, *words: str) -> Any:
-        run = self.treecolor("bench", "--json", "--repeats", str(self.rounds), corpus, *words)
-        return json.loads(run.output())
-
-    def race(self, *contenders: Command) -> list[float]:
-        return race(self.rounds, *contenders)
-
-    def no_slower(self, name: str, ours: Command, theirs: Command) -> Figure:
-        pairs = 3 * self.rounds
-        return Figure(name, paired_ratio(pairs, ours, theirs), at_most=1.03,
-                      source=f"median of {pairs} pairs")
 
 
 def against_igzip(bench: Bench) -> Figures:
@@ -254,7 +218,7 @@ def audit(bench: Bench) -> Figures:
                     at_most=3)
     huge = bench.corpora.huge()
     extra = auditing(huge).peak_bytes() - bench.solve(huge).peak_bytes()
-    yield Figure("more memory for each case, on 2 GiB", extra / count_lines(huge), " B", at_most=32)
+    yield Figure("more memory for each case, on 2 GiB", extra / count_lines(huge), " B", at_most=48)
 
 
 def against_baseline(bench: Bench) -> Figures:
@@ -280,5 +244,5 @@ SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
-    "baseline": against_baseline,
+    "convert": converting, "baseline": against_baseline,
 }

@@ -15,7 +15,7 @@ static void open_input(const answer_finder *self, const listed_file *input, sour
     source_open_descriptor(to, input->path, self->copy);
 }
 
-void answer_finder_open(answer_finder *self, const settings *options, const listed_file *input,
+bool answer_finder_open(answer_finder *self, const settings *options, const listed_file *input,
                         source *to)
 {
     listed_file opened = *input;
@@ -28,6 +28,7 @@ void answer_finder_open(answer_finder *self, const settings *options, const list
         opened.cause = self->has_copy ? NULL : self->copy_failure.message;
     }
     open_input(self, &opened, to);
+    return self->copy_failure.kind != FAILURE_MEMORY;
 }
 
 bool answer_finder_look(answer_finder *self, const settings *options, const listed_file *input,

@@ -14,8 +14,8 @@ typedef struct answer_finder {
     failure copy_failure;
 } answer_finder;
 
-/* Opens `input` as source_open does. */
-void answer_finder_open(answer_finder *self, const settings *options, const listed_file *input,
+/* Opens `input` as source_open does. Returns false without memory. */
+bool answer_finder_open(answer_finder *self, const settings *options, const listed_file *input,
                         source *to);
 
 /* For the text or member at which `at` is. Sets *page to its answers if it is a test, to itself if

@@ -242,7 +242,8 @@ static bool open_text(feed *self, job *batch, failure *why)
         self->listed_state = LISTED_OPEN;
         self->listed_has_rows = false;
         self->stored_counted = 0;
-        answer_finder_open(&self->finder, self->options, file, &self->source);
+        if (!answer_finder_open(&self->finder, self->options, file, &self->source))
+            return fail_memory(why);
     }
     source_event event = source_next(&self->source);
     if (event == SOURCE_FAILED && self->source.failure.kind == FAILURE_MEMORY)

@@ -38,7 +38,8 @@ static answer_page *find_page(const answer_book *self, span name)
 
 const answer_page *answer_book_find(const answer_book *self, span name)
 {
-    return find_page(self, name);
+    const answer_page *found = find_page(self, name);
+    return found || !self->lost.cause ? found : &self->lost;
 }
 
 static const char *unless_answers(span member)
@@ -76,6 +77,15 @@ static bool add_page(answer_book *self, source *from, bool has_text, uint64_t lo
            buffer_append(&self->pages, &page, sizeof page);
 }
 
+static bool note_loss(answer_book *self, const source *from, source_event event)
+{
+    const failure *why = event == SOURCE_TEXT ? &from->top->failure : &from->failure;
+    if (why->kind != FAILURE_NONE)
+        self->lost.cause =
+            arena_printf(&self->texts, "its answer file may be lost: %s", why->message).at;
+    return why->kind != FAILURE_MEMORY && !self->texts.failed;
+}
+
 bool answer_book_read(answer_book *self, source *from, uint64_t longest)
 {
     buffer tests = {0};
@@ -85,9 +95,10 @@ bool answer_book_read(answer_book *self, source *from, uint64_t longest)
         span name = buffer_span(&from->name);
         if (event != SOURCE_LEFT_OUT && is_named_as_answers(name))
             has_memory = add_page(self, from, event == SOURCE_TEXT, longest);
+        else if (event != SOURCE_LEFT_OUT)
+            has_memory = note_loss(self, from, event);
         else if (is_named_as_test(name))
             has_memory = omission_add(&tests, name, "");
-        has_memory &= from->failure.kind != FAILURE_MEMORY;
     }
     source_close(from);
     if (self->pages.length > 0)

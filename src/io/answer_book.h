@@ -15,7 +15,8 @@ typedef struct answer_page {
 
 /* A zeroed one is empty. */
 typedef struct answer_book {
-    buffer pages; /* by stem, and NAME.ans before NAME.out */
+    buffer pages;     /* by stem, and NAME.ans before NAME.out */
+    answer_page lost; /* if it has a cause, pages may be missing */
     arena texts;
 } answer_book;
 
@@ -23,7 +24,8 @@ typedef struct answer_book {
  * without memory. */
 bool answer_book_read(answer_book *self, source *from, uint64_t longest);
 
-/* The page that has the answers for a test, or for the test of this answer file; or NULL. */
+/* The page that has the answers for a test, or for the test of this answer file. Failing that,
+ * `lost` or NULL. */
 const answer_page *answer_book_find(const answer_book *self, span name);
 
 void answer_book_free(answer_book *self);

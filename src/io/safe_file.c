@@ -25,20 +25,22 @@ static bool names_descriptor(const char *path)
 }
 
 /* Replaces a link's name with its target's, which need not exist yet, so that the link survives. */
-static bool follow_links(buffer *name, failure *why)
+static bool follow_links(const char *path, char name[PATH_MAX], failure *why)
 {
     char target[PATH_MAX];
-    for (int links = 0; links < MOST_LINKS; links++) {
-        if (!buffer_text(name))
-            return fail_memory(why);
-        ssize_t length = readlink(name->bytes, target, sizeof target);
+    span rest = span_of(path);
+    size_t kept = 0; /* of `name` */
+    for (int links = 0; links < MOST_LINKS && kept + rest.length < PATH_MAX; links++) {
+        *(char *)mempcpy(name + kept, rest.at, rest.length) = '\0';
+        ssize_t length = readlink(name, target, sizeof target);
         if (length <= 0)
             return true;
-        const char *slash = strrchr(name->bytes, '/');
-        name->length = slash && target[0] != '/' ? (size_t)(slash + 1 - name->bytes) : 0;
-        buffer_append(name, target, (size_t)length);
+        const char *slash = strrchr(name, '/');
+        kept = slash && target[0] != '/' ? (size_t)(slash + 1 - name) : 0;
+        rest = (span){target, (size_t)length};
     }
-    return fail(why, FAILURE_SYSTEM, "cannot write the output: too many symbolic links");
+    return fail(why, FAILURE_SYSTEM,
+                "cannot write the output: too many symbolic links, or too long a name");
 }
 
 /* In a folder such as /tmp, only root and the owners may replace a file. */
@@ -108,10 +110,13 @@ static void inherit_access(int descriptor, const struct stat *older)
 
 static bool open_partial(safe_file *self, const struct stat *older, failure *why)
 {
-    if (!follow_links(&self->name, why) ||
-        (older && !check_replaceable(self->name.bytes, older, why)))
+    char name[PATH_MAX];
+    if (!follow_links(self->name.bytes, name, why) ||
+        (older && !check_replaceable(name, older, why)))
         return false;
-    if (!buffer_printf(&self->partial_name, "%s" PARTIAL_SUFFIX, self->name.bytes))
+    self->name.length = 0;
+    if (!buffer_printf(&self->name, "%s", name) ||
+        !buffer_printf(&self->partial_name, "%s" PARTIAL_SUFFIX, name))
         return fail_memory(why);
     struct stat left_over = {0};
     if (!lock_partial(self, older ? 0600 : 0666, &left_over, why))
@@ -155,6 +160,7 @@ static bool fail_to_write(const safe_file *self, failure *why)
 
 bool safe_file_write(safe_file *self, span bytes, failure *why)
 {
+    self->is_checked = false;
     return write_all(self->descriptor, bytes.at, bytes.length) || fail_to_write(self, why);
 }
 
@@ -162,8 +168,11 @@ bool safe_file_write(safe_file *self, span bytes, failure *why)
  * original holds the lock until the file has its name. */
 bool safe_file_check(safe_file *self, failure *why)
 {
-    int copy = dup(self->descriptor);
-    return (copy >= 0 && close(copy) == 0) || fail_to_write(self, why);
+    if (!self->is_checked) {
+        int copy = dup(self->descriptor);
+        self->is_checked = copy >= 0 && close(copy) == 0;
+    }
+    return self->is_checked || fail_to_write(self, why);
 }
 
 static bool finish(safe_file *self, bool give_name, failure *why)
@@ -192,15 +201,10 @@ bool safe_file_name_later(const char *path, failure *why)
     struct stat older;
     if (stat(path, &older) == 0 && !S_ISREG(older.st_mode)) /* it was written directly */
         return true;
-    buffer name = {0};
-    buffer partial = {0};
-    buffer_append_text(&name, path);
-    bool is_named =
-        follow_links(&name, why) &&
-        (buffer_printf(&partial, "%s" PARTIAL_SUFFIX, name.bytes) || fail_memory(why)) &&
-        (rename(partial.bytes, name.bytes) == 0 ||
-         fail_errno(why, "cannot rename %s", partial.bytes));
-    buffer_free(&name);
-    buffer_free(&partial);
-    return is_named;
+    char name[PATH_MAX];
+    char partial[PATH_MAX + sizeof PARTIAL_SUFFIX];
+    if (!follow_links(path, name, why))
+        return false;
+    (void)snprintf(partial, sizeof partial, "%s" PARTIAL_SUFFIX, name);
+    return rename(partial, name) == 0 || fail_errno(why, "cannot rename %s", partial);
 }

@@ -11,6 +11,7 @@
 typedef struct safe_file {
     int descriptor;
     bool is_borrowed; /* standard output, which stays open */
+    bool is_checked;  /* and nothing has been written since */
     buffer name;
     buffer partial_name; /* empty when written directly */
 } safe_file;

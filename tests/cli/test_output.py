@@ -1,5 +1,7 @@
 """Where the rows go: the safe -o, BGZF, full disks, closed pipes, signals and the progress bar."""
+import bz2
 import gzip
+import lzma
 import os
 import pty
 import resource
@@ -10,7 +12,7 @@ import subprocess
 import time
 import unittest
 
-from support import PATIENCE, ProgramTest, survives_a_file_size_limit
+from support import PATIENCE, ProgramTest, has_libarchive, survives_a_file_size_limit
 from support.corpora import BGZF_END, CLASSIC, HEADER, bgzf_blocks, json_lines
 
 OLDER = b"the older output\n"
@@ -75,6 +77,49 @@ class SafeOutputTest(ProgramTest):
         self.assertTrue(self.read("out.csv").startswith(HEADER.encode()))
         self.assertEqual(stat.S_IMODE(os.stat(self.folder / "out.csv").st_mode), 0o640)
 
+    @unittest.skipUnless(os.geteuid() == 0, "only root may give a file away")
+    def test_the_owner_and_the_group_survive(self):
+        os.chown(self.folder / "out.csv", 1234, 5678)
+        self.treecolor("solve", "a", "-o", "out.csv")
+        status = os.stat(self.folder / "out.csv")
+        self.assertEqual((status.st_uid, status.st_gid), (1234, 5678))
+
+    def test_a_mount_point_is_refused_before_the_work(self):
+        script = 'mount --bind a out.csv || exit 9; "$0" solve -o out.csv'
+        done = subprocess.run(["unshare", "--mount", "sh", "-c", script, self.program], input=b"{",
+                              cwd=self.folder, capture_output=True, check=False)
+        if done.returncode != 2:
+            self.assertRegex(done.stderr, b"unshare|mount:")
+            self.skipTest("there is no right to mount")
+        self.assertRegex(done.stderr, rb"\Atreecolor: [^\n]*mount point[^\n]*\n\Z")
+        self.assert_files()
+
+    def test_the_ending_chooses_the_compression(self):
+        def unzstd(data):
+            return subprocess.run(["zstd", "-d"], input=data, capture_output=True,
+                                  check=True).stdout
+
+        self.write("b", json_lines(9000))
+        for ending, unpack in {"bgz": gzip.decompress, "GZ": gzip.decompress, "zst": unzstd,
+                               "xz": lzma.decompress, "bz2": bz2.decompress}.items():
+            name = f"out.{ending}"
+            if unpack is not gzip.decompress and not has_libarchive():
+                self.treecolor("solve", "a", "-o", name, code=2)
+                continue
+            for words in (["solve", "b"], ["gen", "--count", 5000], ["convert", "b"], ["convert"]):
+                with self.subTest(ending=ending, words=words):
+                    self.treecolor(*words, "-o", name)
+                    self.assertTrue(unpack(self.read(name)) == self.treecolor(*words).stdout)
+                    if words[0] != "solve":
+                        self.assertEqual(self.cells("n", name),
+                                         self.cells("n", stdin=unpack(self.read(name))))
+
+    def test_an_ending_that_promises_another_format_draws_a_warning(self):
+        for command, name, warns in [("solve", "b.parquet", True), ("solve", "b.jsonl.gz", True),
+                                     ("gen", "b.zip", True), ("convert", "b.csv", True),
+                                     ("solve", "b.txt", False), ("convert", "b.json", False)]:
+            self.assertEqual(b"warning" in self.treecolor(command, "-o", name).stderr, warns, name)
+
     def test_a_pipe_is_written_directly(self):
         wanted = self.treecolor("solve", "a").stdout
         os.mkfifo(self.folder / "pipe")
@@ -138,6 +183,18 @@ class SafeOutputTest(ProgramTest):
         while not partial.exists() or partial.stat().st_size <= len(HEADER):
             process.stdin.write(json_lines(1000))
         return process
+
+    def test_a_killed_conversion_spares_all_its_older_outputs(self):
+        names = ["out.csv", "rejects", "summary", "d/00000001.jsonl", "d/00000002.jsonl"]
+        for name in names:
+            self.write(name, OLDER)
+        for words in (["-o", "out.csv"], ["-o", "out.csv", "--to", "edges"],
+                      ["-o", "d", "--cases-per-file", 500]):
+            process = self.start("convert", *words, "--rejects", "rejects", "--summary", "summary")
+            process.stdin.write((json_lines(1000) + b"{\n") * 20)
+            process.kill()
+            process.wait(PATIENCE)
+            self.assertEqual({self.read(name) for name in names}, {OLDER})
 
     def test_a_signal_spares_the_older_output(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):

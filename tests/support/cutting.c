@@ -111,10 +111,10 @@ static void check_consistent(const settings *options, span text, int variations,
 
 void cutting_check_consistent(const settings *options, span text, int variations, dice *luck)
 {
-    static const kept_names names = {.count = 4,
-                                     .from = {{"root", 4}, {"id", 2}, {"name", 4}, {"input", 5}}};
+    static const kept_names wanted = {.count = 4,
+                                      .from = {{"root", 4}, {"id", 2}, {"name", 4}, {"input", 5}}};
     settings keeping = *options;
-    keeping.rules.kept = &names;
+    keeping.rules.kept = &wanted;
     keeping.rules.keeps_origins = true;
     check_consistent(options, text, variations, luck);
     check_consistent(&keeping, text, 1, luck);

@@ -2,11 +2,13 @@
  *
  * FAULT=KIND:N makes call number N of that kind fail, where KIND is allocation, read, write or
  * close; KIND:N+ makes all later ones fail too. A fault that happens leaves the file `.fault` in
- * the current directory. FAULT=stutter makes every read and write short, or interrupts it. */
+ * the current directory. FAULT=stutter makes every read and write short, or interrupts it. With
+ * FAULT=overtaken:1, another run finishes `out` just before the first lock is taken. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -114,4 +116,11 @@ WRAPPED(int, close, int descriptor)
     bool was_written = (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY;
     int status = real_close(descriptor);
     return was_written && fails("close", ENOSPC) ? -1 : status;
+}
+
+WRAPPED(int, flock, int descriptor, int operation)
+{
+    if (fails("overtaken", 0) && rename("out.partial", "out") != 0)
+        abort();
+    return real_flock(descriptor, operation);
 }

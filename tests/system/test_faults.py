@@ -142,6 +142,52 @@ class FaultTest(ProgramTest):
                 self.assertEqual(done.returncode, 2, about)
                 self.assertRegex(done.stderr, rb"out\.csv.*No space left", about)
 
+    def test_a_run_that_is_overtaken_spares_the_finished_file(self):
+        self.write("out.partial", OLDER)
+        self.treecolor("solve", "absent", "-o", "out", env={"FAULT": "overtaken:1"}, code=3)
+        self.assertEqual(self.read("out"), OLDER)
+        self.assertIn(b"unreadable", self.read("out.partial"))
+
+    def test_allocations_for_answer_files_and_kept_fields(self):
+        files = {"1.in": b"3 2\n1 2\n1 3\n", "1.ans": b"YES 1\n", "2.out": b"NO\n"}
+        for name, data in files.items():
+            self.write(f"d/{name}", data)
+        self.check_allocations(self.write_formats(), "-", "-j1", "--answer-files", "--keep",
+                               "a=id,b=root", "--summary", "s",
+                               stdin=tarred(files) if has_libarchive() else LINES)
+
+    def conversions(self, fault, words, names):
+        """Yields each run that the fault spoilt, and what the outputs then hold."""
+        wanted = None
+        for number in itertools.count():
+            (self.folder / ".fault").unlink(missing_ok=True)
+            for name in names:
+                self.write(name, OLDER)
+            about = f"{fault}:{number}" if number else ""
+            done = self.treecolor("convert", "-q", "-j1", "d", "--rejects", "r.gz", "--summary",
+                                  "s", *words, code=None, env={"FAULT": about})
+            texts = list(map(self.read, names))
+            wanted = wanted or texts
+            if done.returncode == 1:
+                self.assertTrue(texts == wanted and OLDER not in texts, about)
+            else:
+                self.assertEqual(done.returncode, 2, f"{about}: {done.stderr}")
+                yield about, texts
+            if number and not (self.folder / ".fault").exists():
+                return
+
+    def test_a_conversion_that_fails_spares_all_its_older_outputs(self):
+        self.write_formats()
+        for fault in ("allocation", "write", "close"):
+            for words, name in [(["-o", "out", "--unique", "--keep", "a=id"], "out"),
+                                (["-o", "out", "--to", "csv", "--keep", "a=root"], "out"),
+                                (["-o", "f", "--to", "edges", "--gzip", "--cases-per-file", 20],
+                                 "f/00000001.in.gz")]:
+                failures = list(self.conversions(fault, words, [name, "r.gz", "s"]))
+                self.assertNotEqual(failures, [])
+                for about, texts in failures:
+                    self.assertEqual(set(texts), {OLDER}, about)
+
     def test_short_and_interrupted_transfers_change_nothing(self):
         words = [self.write_formats(), *self.write_compressed()[1:], "-", "-j2"]
         clean, wanted, _ = self.attempt("", words, "out.csv.gz", gzipped(LINES))

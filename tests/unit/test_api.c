@@ -222,6 +222,109 @@ TEST_CASE(files_give_their_results_in_order)
     treecolor_options_free(options);
 }
 
+TEST_CASE(edges_give_a_result_or_a_status)
+{
+    treecolor_result *result = treecolor_result_new();
+    assert_int_equal(
+        treecolor_analyze_edges(NULL, (const int64_t[]){2, 1, 1, 3, 4, 1}, 3, 1, result),
+        TREECOLOR_SUCCESS);
+    check_cells(result, ",,,4,1,,,0,child,2,1,3,false,,ok,,,,,,,\n");
+    assert_int_equal(treecolor_analyze_edges(NULL, NULL, 0, 1, result), TREECOLOR_SUCCESS);
+    check_cells(result, ",,,1,1,0,0,0,,,0,1,false,,ok,,,,,,,\n");
+    static const int64_t no_trees[][4] = {{1, 2, 2, 1}, {1, 2, 0, 1}, {1, 2, 2, 4}, {1, 2, 3, 3}};
+    for (size_t i = 0; i < COUNT_OF(no_trees); i++) {
+        assert_int_equal(treecolor_analyze_edges(NULL, no_trees[i], 2, 1, result),
+                         TREECOLOR_SUCCESS);
+        assert_string_equal(treecolor_result_text(result, TREECOLOR_FIELD_STATUS, NULL),
+                            "not-a-tree");
+    }
+    assert_int_equal(treecolor_analyze_edges(NULL, NULL, 1, 1, result), TREECOLOR_ERROR_ARGUMENT);
+    treecolor_result_free(result);
+}
+
+TEST_CASE(fields_statuses_and_refused_options_have_texts)
+{
+    assert_string_equal(treecolor_field_name(TREECOLOR_FIELD_BEST_MOVE), "best_move");
+    assert_string_equal(treecolor_status_name(TREECOLOR_STATUS_X_ABSENT), "x-absent");
+    assert_null(treecolor_field_name((treecolor_field)(LAST_FIELD + 1)));
+    assert_null(treecolor_status_name((treecolor_status)(TREECOLOR_STATUS_UNREADABLE + 1)));
+    assert_true(treecolor_status_is_solved(TREECOLOR_STATUS_WRONG_ANSWER));
+    assert_false(treecolor_status_is_solved(TREECOLOR_STATUS_X_DUPLICATE));
+
+    treecolor_options *options = treecolor_options_new();
+    assert_int_equal(treecolor_options_set(options, "layout", "hep"), TREECOLOR_ERROR_ARGUMENT);
+    assert_non_null(strstr(treecolor_options_error(options), "heap"));
+    assert_int_equal(treecolor_options_set(options, "layout", "heap"), TREECOLOR_SUCCESS);
+    assert_null(treecolor_options_error(options));
+    treecolor_options_free(options);
+}
+
+static int collect_all(const treecolor_result *result, void *rows)
+{
+    append_cells(result, TREECOLOR_FIELD_FILE, LAST_FIELD, rows);
+    return 0;
+}
+
+TEST_CASE(a_buffer_gives_what_its_file_would)
+{
+    buffer text = {0};
+    for (int i = 0; i < MANY_CASES; i++)
+        buffer_printf(&text, "{\"id\":%d,\"root\":[1,2,3],\"x\":%d}\n", i, i % 4);
+    scratch_write("many", buffer_span(&text));
+    treecolor_options *options = options_with("columns", "all");
+    buffer rows[2] = {{0}};
+    assert_int_equal(treecolor_run(options, (const char *[]){"many"}, 1, collect_all, &rows[0]),
+                     TREECOLOR_SUCCESS);
+    assert_int_equal(
+        treecolor_run_buffer(options, "many", text.bytes, text.length, collect_all, &rows[1], NULL),
+        TREECOLOR_SUCCESS);
+    assert_int_equal(treecolor_run_buffer(options, NULL, NULL, 0, collect_all, &rows[1], NULL),
+                     TREECOLOR_SUCCESS);
+    CHECK_SAME_TEXT(buffer_span(&rows[1]), buffer_span(&rows[0]), "rows");
+    assert_non_null(
+        strstr(buffer_text(&rows[1]), "many,29997,29996,,,,,,,,,,,,x-absent,line 29997: no node"));
+    assert_non_null(strstr(rows[1].bytes,
+                           "many,30000,29999,3,3,0,0,2,parent,1,2,1,true,,ok,,30000,2,2,1,1,1\n"));
+    buffer_free(&rows[0]);
+    buffer_free(&rows[1]);
+    buffer_free(&text);
+    treecolor_options_free(options);
+}
+
+TEST_CASE(a_summary_has_the_counts_and_the_files)
+{
+    scratch_write("tests/1.in", span_of("3 2\n1 2\n1 3\n"));
+    scratch_write("tests/1.ans", span_of("NO\n"));
+    scratch_write("tests/notes.md", span_of(""));
+    treecolor_options *options = options_with("answer-files", "true");
+    treecolor_summary *summary = treecolor_summary_new();
+    const char *paths[] = {"tests", "absent"};
+    assert_int_equal(treecolor_run_summarised(NULL, paths, 1, NULL, NULL, summary),
+                     TREECOLOR_SUCCESS);
+    assert_int_equal(treecolor_summary_count(summary, TREECOLOR_COUNT_UNCHECKED_ANSWER_FILES), 1);
+    assert_int_equal(treecolor_run_summarised(options, paths, 2, NULL, NULL, summary),
+                     TREECOLOR_SUCCESS);
+    static const uint64_t counts[] = {2, 1, 1, 2, 1, 0, 0};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        assert_int_equal(treecolor_summary_count(summary, (treecolor_count)i), counts[i]);
+    assert_int_equal(treecolor_summary_rows(summary, TREECOLOR_STATUS_WRONG_ANSWER), 1);
+
+    uint64_t rows = 0;
+    uint64_t ok = 1;
+    bool is_complete = false;
+    assert_string_equal(treecolor_summary_file(summary, 0, &rows, &ok, &is_complete), "tests/1.in");
+    assert_true(rows == 1 && ok == 0 && is_complete);
+    assert_string_equal(treecolor_summary_file(summary, 1, NULL, NULL, &is_complete), "absent");
+    assert_false(is_complete);
+    assert_null(treecolor_summary_file(summary, 2, NULL, NULL, NULL));
+    const char *reason = "";
+    assert_string_equal(treecolor_summary_left_out(summary, 0, &reason), "tests/notes.md");
+    assert_string_equal(reason, "not named like an input");
+    assert_null(treecolor_summary_left_out(summary, 1, NULL));
+    treecolor_summary_free(summary);
+    treecolor_options_free(options);
+}
+
 static int keep_id(const treecolor_result *result, void *id)
 {
     size_t length = 0;
@@ -389,6 +492,10 @@ int main(void)
         cmocka_unit_test(null_pointers_are_refused),
         cmocka_unit_test(errors_and_the_version_have_texts),
         cmocka_unit_test(files_give_their_results_in_order),
+        cmocka_unit_test(edges_give_a_result_or_a_status),
+        cmocka_unit_test(fields_statuses_and_refused_options_have_texts),
+        cmocka_unit_test(a_buffer_gives_what_its_file_would),
+        cmocka_unit_test(a_summary_has_the_counts_and_the_files),
         cmocka_unit_test(an_id_may_hold_a_nul),
         cmocka_unit_test(a_callback_can_stop_the_run),
         cmocka_unit_test(runs_on_several_threads_do_not_disturb_each_other),

@@ -79,11 +79,47 @@ static void bins_tile_the_whole_range(void **state)
     assert_true(next == whole.most + 1);
 }
 
+/* The values are OpenSSL's, with one round for each word and three at the end. */
+static void the_hash_is_siphash(void **state)
+{
+    static const struct {
+        const char *rest;
+        uint64_t bytes[2]; /* as it prints them */
+    } known[] = {
+        {"", {0x15884F839AC437BA, 0xAAFF89ADEB87A89A}},
+        {"rest", {0x1BFC391740F3AB84, 0xE44AD951B1E6E2B2}},
+        {"0123456789abcdef", {0xF99CD13742DFE5EB, 0xE703315DA1E0EDD2}},
+        {"[1,2,3,null,4] and more", {0xC40A093E5A19BB0A, 0xAD5571CCB39FD3CA}},
+    };
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        hash128 hash = siphash((hash128){0x0706050403020100, 0x0F0E0D0C0B0A0908},
+                               load_le64("prefix__"), span_of(known[i].rest));
+        assert_true(__builtin_bswap64(hash.low) == known[i].bytes[0]);
+        assert_true(__builtin_bswap64(hash.high) == known[i].bytes[1]);
+    }
+}
+
+static void the_set_compares_105_bits(void **state)
+{
+    (void)state;
+    seen_set set = {0};
+    size_t distinct = 0;
+    assert_false(was_seen(&set, (fingerprint){0}));
+    for (uint64_t bit = 1; bit; bit <<= 1)
+        distinct +=
+            (size_t)!was_seen(&set, (fingerprint){bit, 0}) + !was_seen(&set, (fingerprint){0, bit});
+    assert_int_equal(distinct, 105);
+    seen_set_free(&set);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_set_forgets_nothing_and_stays_small),
         cmocka_unit_test(a_zero_fingerprint_is_not_a_free_slot),
+        cmocka_unit_test(the_hash_is_siphash),
+        cmocka_unit_test(the_set_compares_105_bits),
         cmocka_unit_test(bins_tile_the_whole_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,7 +48,7 @@ static void add_record(const text_draft *self, const window *view, record_list *
         return;
     made->body = text_of(self->fields[KEY_TREE], view);
     made->limit = view->end;
-    made->origin.source = text_of(self->whole, view);
+    made->origin.source = text_of((extent){self->source_start, draft_end(self)}, view);
     made->n = text_of(self->fields[KEY_N], view);
     made->x = text_of(self->fields[KEY_X], view);
     made->answer = text_of(self->answer, view);

@@ -20,6 +20,7 @@ typedef struct text_draft {
     treecolor_status status; /* with `cause`, what is wrong with it */
     const char *cause;
     extent whole;
+    uint64_t source_start; /* its line's, or the end of the record before it there */
     uint64_t line;
     uint64_t last_line;
 } text_draft;
@@ -27,6 +28,11 @@ typedef struct text_draft {
 static inline bool is_filled(extent range)
 {
     return range.end > range.start;
+}
+
+static inline uint64_t draft_end(const text_draft *self)
+{
+    return self->answer.end > self->whole.end ? self->answer.end : self->whole.end;
 }
 
 /* The text of a draft that is too long is let go, and must not be read. */

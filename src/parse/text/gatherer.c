@@ -64,10 +64,13 @@ static bool is_on_this_line(const gatherer *self)
 
 static void open_draft(gatherer *self, uint64_t start)
 {
-    self->draft = (text_draft){.answer_rank = KEY_OTHER,
-                               .whole = {start, start},
-                               .line = self->line,
-                               .last_line = self->line};
+    uint64_t taken = draft_end(&self->draft);
+    self->draft = (text_draft){
+        .answer_rank = KEY_OTHER,
+        .source_start = taken > self->line_start && taken <= start ? taken : self->line_start,
+        .whole = {start, start},
+        .line = self->line,
+        .last_line = self->line};
     self->draft_start = self->line_start;
     self->draft_is_commented = self->is_commented;
     self->draft_has_mark = self->has_mark;
