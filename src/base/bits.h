@@ -108,4 +108,10 @@ static inline uint32_t load_le32(const void *from)
     return load_le16(from) | load_le16((const uint8_t *)from + 2) << 16;
 }
 
+/* By 1 to 63 bits. */
+static inline uint64_t rotate_left(uint64_t word, unsigned bits)
+{
+    return word << bits | word >> (64 - bits);
+}
+
 #endif

@@ -9,22 +9,17 @@ typedef struct sip_state {
     uint64_t a, b, c, d;
 } sip_state;
 
-static inline uint64_t rotate(uint64_t word, unsigned bits)
-{
-    return word << bits | word >> (64 - bits);
-}
-
 static inline sip_state mix(sip_state s)
 {
     s.a += s.b;
     s.c += s.d;
-    s.b = rotate(s.b, 13) ^ s.a;
-    s.d = rotate(s.d, 16) ^ s.c;
-    s.a = rotate(s.a, 32) + s.d;
+    s.b = rotate_left(s.b, 13) ^ s.a;
+    s.d = rotate_left(s.d, 16) ^ s.c;
+    s.a = rotate_left(s.a, 32) + s.d;
     s.c += s.b;
-    s.b = rotate(s.b, 17) ^ s.c;
-    s.d = rotate(s.d, 21) ^ s.a;
-    s.c = rotate(s.c, 32);
+    s.b = rotate_left(s.b, 17) ^ s.c;
+    s.d = rotate_left(s.d, 21) ^ s.a;
+    s.c = rotate_left(s.c, 32);
     return s;
 }
 

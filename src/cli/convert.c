@@ -84,6 +84,10 @@ static void say_outcome(const reading *run, const conversion *done, const argume
 {
     const uint64_t *counts = done->counts.by_fate;
     warn_of_unseen_names(run);
+    if (done->counts.nests > 0)
+        say("warning: in %" PRIu64
+            " case%s a kept value has a key such as root, and may read back as a further case",
+            done->counts.nests, plural(done->counts.nests));
     if (done->counts.misfits > 0)
         say_plainly("%.*s", (int)done->first_misfit.length, done->first_misfit.bytes);
     if (done->counts.misfits > 1)

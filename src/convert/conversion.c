@@ -4,6 +4,7 @@
 
 #include "convert/reject_line.h"
 #include "parse/entries.h"
+#include "parse/json/elements.h"
 
 /* The note on each solved result. */
 typedef struct case_note {
@@ -58,14 +59,18 @@ static bool wants_tree(void *context, const result *row)
     return row->note && !((const case_note *)row->note)->entries.at;
 }
 
+static bool has_unwritable_answer(const convert_plan *plan, const result *row)
+{
+    return plan->style.format == FORMAT_TEXT && plan->style.with_answers && !plan->fixes_answers &&
+           row->expected == ANSWER_UNREADABLE;
+}
+
 /* Why the format cannot hold a solved case, or NULL. */
 static const char *misfit_of(const convert_plan *plan, const result *row)
 {
-    const case_style *style = &plan->style;
-    if (style->format != FORMAT_EDGES && !((const case_note *)row->note)->is_binary)
+    if (plan->style.format != FORMAT_EDGES && !((const case_note *)row->note)->is_binary)
         return "a node has more than two children, which no array can say; use --to edges";
-    if (style->format == FORMAT_TEXT && style->with_answers && !plan->fixes_answers &&
-        row->expected == ANSWER_UNREADABLE)
+    if (has_unwritable_answer(plan, row))
         return "text cannot say an answer that is neither true nor false; use --answers fix or "
                "drop";
     return NULL;
@@ -96,7 +101,9 @@ static bool choose_cases(void *context, const section *place, failure *why)
             seen_set_prefetch(&self->seen, ahead->print);
         const result *row = &place->results[i];
         case_note *note = row->note;
-        if (plan->is_unique && is_chosen(plan, row) &&
+        /* A later copy may have a better answer, so one that is rejected for its answer hides none.
+         */
+        if (plan->is_unique && is_chosen(plan, row) && !has_unwritable_answer(plan, row) &&
             !seen_set_add(&self->seen, note->print, &note->is_duplicate))
             return fail_memory(why);
         if (plan->cases_per_file > 0 && fate_of(plan, row) == FATE_WRITTEN)
@@ -129,6 +136,17 @@ static bool end_piece(packing *self, failure *why)
     return true;
 }
 
+static bool may_nest_a_case(const case_style *style, const kept_value *values)
+{
+    static const char *const keys[] = {"root\"", "root'", "tree\"", "tree'", "input\"", "input'"};
+    for (size_t i = 0; values && style->format == FORMAT_JSON && i < style->kept->count; i++)
+        for (size_t k = 0;
+             values[i].is_json && is_json_collection(values[i].text) && k < COUNT_OF(keys); k++)
+            if (span_contains(values[i].text, keys[k]))
+                return true;
+    return false;
+}
+
 static bool pack_case(packing *self, const result *row, arena *scratch, failure *why)
 {
     const convert_plan *plan = &self->run->plan;
@@ -139,6 +157,7 @@ static bool pack_case(packing *self, const result *row, arena *scratch, failure 
         (void)buffer_push(self->parcel, sizeof(piece_head));
         self->piece_start = self->parcel->length;
     }
+    self->head.counts.nests += may_nest_a_case(&plan->style, row->origin->record.kept);
     written_case written = {
         .tree = note->entries.at ? NULL : &row->tree->board,
         .x_node = note->entries.at ? 0 : row->tree->x,
@@ -227,6 +246,7 @@ static bool write_parcel(void *context, span parcel, failure *why)
     if (self->counts.misfits == 0)
         buffer_append(&self->first_misfit, span_end(rejects), parcel.length - head->rejects_end);
     self->counts.misfits += head->counts.misfits;
+    self->counts.nests += head->counts.nests;
     for (size_t fate = 0; fate < FATE_COUNT; fate++)
         self->counts.by_fate[fate] += head->counts.by_fate[fate];
     return !self->first_misfit.failed || fail_memory(why);

@@ -21,6 +21,7 @@ typedef enum row_fate {
 typedef struct conversion_counts {
     uint64_t by_fate[FATE_COUNT];
     uint64_t misfits; /* those rejected because the format cannot hold them */
+    uint64_t nests;   /* those written with a kept value that may read back as a case of its own */
 } conversion_counts;
 
 typedef struct conversion {

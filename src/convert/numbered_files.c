@@ -1,6 +1,7 @@
 #include "convert/numbered_files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -43,15 +44,16 @@ static bool is_numbered_in(const struct stat *folder, const char *path)
 bool numbered_files_open(numbered_files *self, const convert_plan *plan, const listing *inputs,
                          failure *why)
 {
-    *self = (numbered_files){.plan = plan};
+    *self = (numbered_files){.plan = plan, .folder = -1};
     if (!buffer_printf(&self->path, "%s/", plan->path))
         return fail_memory(why);
     if (!make_parent_folders(self->path.bytes, NULL, why))
         return false;
     struct stat folder;
-    if (!(self->folder = opendir(plan->path)) || fstat(dirfd(self->folder), &folder) != 0)
+    self->folder = open(plan->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (self->folder < 0 || fstat(self->folder, &folder) != 0)
         return fail_errno(why, "cannot open the folder %s", plan->path);
-    if (flock(dirfd(self->folder), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (flock(self->folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return fail(why, FAILURE_SYSTEM, "another run is writing to %s", plan->path);
     for (size_t i = 0; i < inputs->count; i++)
         if (is_numbered_in(&folder, inputs->files[i].path))
@@ -61,22 +63,24 @@ bool numbered_files_open(numbered_files *self, const convert_plan *plan, const l
 }
 
 typedef struct file_name {
-    char text[32];
+    char text[40];
 } file_name;
 
-static file_name name_of(const numbered_files *self, uint64_t number)
+static file_name name_of(uint64_t number, input_format format, bool is_gzip, bool is_partial)
 {
     file_name name;
-    (void)snprintf(name.text, sizeof name.text, "%0*" PRIu64 "%s%s", DIGITS, number,
-                   case_extension(self->plan->style.format),
-                   self->plan->compression == CONTAINER_GZIP ? ".gz" : "");
+    (void)snprintf(name.text, sizeof name.text, "%0*" PRIu64 "%s%s%s", DIGITS, number,
+                   case_extension(format), is_gzip ? ".gz" : "", is_partial ? PARTIAL_SUFFIX : "");
     return name;
 }
 
 static bool set_path(numbered_files *self, uint64_t number, failure *why)
 {
     self->path.length = 0;
-    return buffer_printf(&self->path, "%s/%s", self->plan->path, name_of(self, number).text) ||
+    return buffer_printf(&self->path, "%s/%s", self->plan->path,
+                         name_of(number, self->plan->style.format,
+                                 self->plan->compression == CONTAINER_GZIP, false)
+                             .text) ||
            fail_memory(why);
 }
 
@@ -88,11 +92,18 @@ bool numbered_files_add(numbered_files *self, failure *why)
     return set_path(self, ++self->count, why);
 }
 
-static bool is_stale(const numbered_files *self, const char *name)
+/* An earlier run's numbers have no gap, so a file such as 20240101.csv is never reached. */
+static bool remove_older(const numbered_files *self, input_format format, bool is_gzip,
+                         bool is_partial, failure *why)
 {
-    uint64_t number = strtoull(name, NULL, 10);
-    return is_numbered_name(span_of(name)) &&
-           (number == 0 || number > self->count || strcmp(name, name_of(self, number).text) != 0);
+    bool is_our_kind = format == self->plan->style.format &&
+                       is_gzip == (self->plan->compression == CONTAINER_GZIP);
+    for (uint64_t number = is_our_kind ? self->count + 1 : 1;; number++) {
+        file_name name = name_of(number, format, is_gzip, is_partial);
+        if (unlinkat(self->folder, name.text, 0) != 0)
+            return errno == ENOENT || errno == EISDIR ||
+                   fail_errno(why, "cannot remove the older %s/%s", self->plan->path, name.text);
+    }
 }
 
 bool numbered_files_publish(numbered_files *self, failure *why)
@@ -100,16 +111,16 @@ bool numbered_files_publish(numbered_files *self, failure *why)
     for (uint64_t number = 1; number <= self->count; number++)
         if (!set_path(self, number, why) || !safe_file_name_later(self->path.bytes, why))
             return false;
-    for (const struct dirent *entry; (errno = 0, entry = readdir(self->folder));)
-        if (is_stale(self, entry->d_name) && unlinkat(dirfd(self->folder), entry->d_name, 0) != 0)
-            return fail_errno(why, "cannot remove the older %s/%s", self->plan->path,
-                              entry->d_name);
-    return errno == 0 || fail_errno(why, "cannot list %s", self->plan->path);
+    for (input_format format = FORMAT_JSON; format <= FORMAT_EDGES; format++)
+        for (unsigned endings = 0; endings < 4; endings++)
+            if (!remove_older(self, format, endings & 1, endings & 2, why))
+                return false;
+    return true;
 }
 
 void numbered_files_close(numbered_files *self)
 {
-    if (self->folder)
-        (void)closedir(self->folder);
+    if (self->plan && self->folder >= 0)
+        (void)close(self->folder);
     buffer_free(&self->path);
 }

@@ -4,14 +4,12 @@
 #ifndef CONVERT_NUMBERED_FILES_H
 #define CONVERT_NUMBERED_FILES_H
 
-#include <dirent.h>
-
 #include "convert/plan.h"
 #include "io/listing.h"
 
 typedef struct numbered_files {
     const convert_plan *plan;
-    DIR *folder; /* locked */
+    int folder; /* open, and locked */
     uint64_t count;
     buffer path; /* of the last */
 } numbered_files;

@@ -1,5 +1,7 @@
 #include "io/compressor.h"
 
+#include "io/zstd_checksum.h"
+
 #ifdef HAVE_LIBARCHIVE
 
 #include <archive.h>
@@ -75,8 +77,13 @@ static bool compress_by_libarchive(container kind, span text, buffer *to, failur
 bool compressor_run(compressor *self, container kind, span text, failure *why)
 {
     self->bytes.length = 0;
-    if (kind != CONTAINER_GZIP)
-        return compress_by_libarchive(kind, text, &self->bytes, why);
+    if (kind != CONTAINER_GZIP) {
+        if (!compress_by_libarchive(kind, text, &self->bytes, why))
+            return false;
+        if (kind == CONTAINER_ZSTD)
+            zstd_add_checksum(&self->bytes, text);
+        return !self->bytes.failed || fail_memory(why);
+    }
     if (!self->bgzf)
         self->bgzf = bgzf_writer_new();
     return (self->bgzf && bgzf_compress(self->bgzf, text, &self->bytes)) || fail_memory(why);

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -22,6 +23,19 @@ static bool names_descriptor(const char *path)
     span text = span_of(path);
     return span_starts_with(text, "/dev/std") || span_starts_with(text, "/dev/fd/") ||
            span_starts_with(text, "/proc/");
+}
+
+/* Opened anew, a file behind it would have a second position, and the two would overwrite each
+ * other. Returns -1 if the path is of another kind. */
+static int copy_named_descriptor(const char *path)
+{
+    static const char prefix[] = "/dev/fd/";
+    if (span_starts_with(span_of(path), prefix) && is_digit(path[strlen(prefix)]))
+        return fcntl((int)strtol(path + strlen(prefix), NULL, 10), F_DUPFD_CLOEXEC, 0);
+    int descriptor = strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+                     : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                                        : -1;
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 /* Replaces a link's name with its target's, which need not exist yet, so that the link survives. */
@@ -136,7 +150,9 @@ static bool open_path(safe_file *self, const char *path, failure *why)
     bool exists = stat(path, &older) == 0;
     if (!names_descriptor(path) && (!exists || S_ISREG(older.st_mode)))
         return open_partial(self, exists ? &older : NULL, why);
-    self->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    self->descriptor = copy_named_descriptor(path);
+    if (self->descriptor < 0)
+        self->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     return self->descriptor >= 0 || fail_errno(why, "cannot write %s", path);
 }
 

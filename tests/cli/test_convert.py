@@ -206,6 +206,16 @@ class Choosing(ConvertTest):
             ("a", 6, 6, "syntax", self.LINES[5]), ("b", 2, 1, "constraint", STAR.strip()),
             ("absent", None, None, "unreadable", "")])
 
+    def test_a_case_with_an_unwritable_answer_hides_no_later_copy(self):
+        text = '{"root":[1],"x":1,"answer":"maybe"}\n{"root":[1],"x":1,"answer":false}\n'
+        self.assertEqual(self.convert("--unique", "--to", "text", stdin=text, code=1),
+                         b"[1]\n1\n1\nfalse\n")
+
+    def test_rejects_can_share_a_file_with_the_messages(self):
+        with open(self.folder / "log", "wb") as log:
+            self.convert("--rejects", "/dev/stderr", stdin='{"root":[1],"x":2}', stderr=log, code=1)
+        self.assertRegex(self.read("log"), rb'(?s)\{"file":"stdin".*\}\n.*1 rejected')
+
     def test_a_misfit_alone_exits_1_and_names_its_cure(self):
         self.assertIn(b"--to edges", self.treecolor("convert", "-q", stdin=STAR, code=1).stderr)
         self.assertEqual(self.convert("--to", "edges", stdin=STAR).decode(), "1\n" + STAR)
@@ -255,7 +265,7 @@ class Choosing(ConvertTest):
                       ["--keep", "output"], ["--keep", "a,A"], ["--keep", "a="], ["-o", "a"],
                       ["--rejects", "a"], ["--summary", "a"], ["--rejects", "-"],
                       ["-o", "b", "--rejects", "b"], ["--rejects", "b", "--summary", "b"],
-                      ["--gzip", "-o", "b.xz"]):
+                      ["--gzip", "-o", "b.xz"], ["-o", "b.partial", "--rejects", "b"]):
             with self.subTest(words=words):
                 self.assertEqual(self.convert("a", *words, code=2), b"")
                 self.assertEqual(self.files("."), {"a": CLASSIC.encode()})
@@ -275,12 +285,13 @@ class NumberedFiles(ConvertTest):
                 self.assertEqual(self.cells("n,blue_score", "d"), self.cells("n,blue_score", "a"))
 
     def test_a_run_replaces_the_numbered_files_and_no_others(self):
-        self.write("d/7.jsonl", "mine")
+        self.write("d/20240101.csv", "mine")
         self.convert("--cases-per-file", 1, "-o", "d", stdin=json_lines(12))
         self.convert("--cases-per-file", 2, "-o", "d", stdin=json_lines(4))
-        self.assertEqual(list(self.files("d")), ["00000001.jsonl", "00000002.jsonl", "7.jsonl"])
+        self.assertEqual(list(self.files("d")),
+                         ["00000001.jsonl", "00000002.jsonl", "20240101.csv"])
         self.convert("--cases-per-file", 2, "-o", "d")
-        self.assertEqual(self.files("d"), {"00000001.jsonl": b"", "7.jsonl": b"mine"})
+        self.assertEqual(self.files("d"), {"00000001.jsonl": b"", "20240101.csv": b"mine"})
 
     def test_older_files_outlast_a_run_that_is_not_whole(self):
         self.convert("--cases-per-file", 1, "-o", "d", stdin=json_lines(3))

@@ -102,6 +102,10 @@ class Keep(ProgramTest):
         self.assertEqual(done.stderr.count(b"warning"), 1)
         self.assertIn(b"=Status", self.treecolor("solve", "--keep", "Status", code=2).stderr)
 
+    def test_a_kept_value_that_holds_a_case_draws_a_warning(self):
+        done = self.treecolor("convert", "--keep", "a=input", stdin='{"input":{"root":[1],"x":1}}')
+        self.assertIn(b"further case", done.stderr)
+
     def test_results_with_kept_columns_are_still_no_input(self):
         self.write("d/a.jsonl", json_lines(3))
         for _ in range(2):

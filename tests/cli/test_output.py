@@ -114,6 +114,14 @@ class SafeOutputTest(ProgramTest):
                         self.assertEqual(self.cells("n", name),
                                          self.cells("n", stdin=unpack(self.read(name))))
 
+    @unittest.skipUnless(has_libarchive(), "this build has no libarchive")
+    def test_zstd_has_a_checksum_at_every_length(self):
+        for length in range(1, 70):
+            self.treecolor("solve", "--no-header", "--columns", "id", "-o", "z.zst",
+                           stdin=f'{{"id":"{"a" * length}","root":[1],"x":1}}')
+            self.assertTrue(self.read("z.zst")[4] & 4)
+            subprocess.run(["zstd", "--quiet", "--test", self.folder / "z.zst"], check=True)
+
     def test_an_ending_that_promises_another_format_draws_a_warning(self):
         for command, name, warns in [("solve", "b.parquet", True), ("solve", "b.jsonl.gz", True),
                                      ("gen", "b.zip", True), ("convert", "b.csv", True),
