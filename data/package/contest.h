@@ -1,8 +1,5 @@
 /* Reads the cases, and prints for each what choose_move makes of it. */
-#include <stdio.h>
-#include <stdlib.h>
-
-enum { NO_MOVE = 0 };
+#include "package/numbers.h"
 
 /* One of the parts into which x cuts the tree. */
 typedef struct region {
@@ -10,18 +7,19 @@ typedef struct region {
     int entrance; /* its node next to x, or NO_MOVE if it is empty */
 } region;
 
-typedef struct position {
-    int n;
-    region left; /* below the child with the smaller label */
-    region right;
-    region parent;
-} position;
-
 typedef struct node {
     int degree;
     int link; /* the XOR of the neighbours that are left, which in the end is the parent */
     int size;
 } node;
+
+typedef struct position {
+    int n;
+    region left; /* below the child with the smaller label */
+    region right;
+    region parent;
+    const node *nodes; /* by label */
+} position;
 
 static int choose_move(const position *game);
 
@@ -33,17 +31,6 @@ static inline region larger(region a, region b)
 static inline region largest_region(const position *game)
 {
     return larger(larger(game->left, game->right), game->parent);
-}
-
-static int read_number(void)
-{
-    int c = getchar();
-    while (c != EOF && c < '0')
-        c = getchar();
-    int value = 0;
-    for (; c >= '0'; c = getchar())
-        value = value * 10 + (c - '0');
-    return value;
 }
 
 /* Finds parents and sizes by peeling leaves, since a path may be too deep for recursion. */
@@ -70,7 +57,7 @@ static void read_tree(node *nodes, int n)
 
 static position cut_at(const node *nodes, int n, int x)
 {
-    position game = {.n = n};
+    position game = {.n = n, .nodes = nodes};
     for (int v = 2; v <= n; v++)
         if (nodes[v].link == x)
             *(game.left.size == 0 ? &game.left : &game.right) = (region){nodes[v].size, v};
@@ -83,15 +70,11 @@ int main(void)
     for (int cases = read_number(); cases > 0; cases--) {
         int n = read_number();
         int x = read_number();
-        node *nodes = calloc((size_t)n + 1, sizeof *nodes);
-        if (!nodes)
-            return EXIT_FAILURE;
+        node *nodes = zeroed(n + 1, sizeof *nodes);
         read_tree(nodes, n);
         position game = cut_at(nodes, n, x);
+        print_answer(choose_move(&game));
         free(nodes);
-        int y = choose_move(&game);
-        if ((y == NO_MOVE ? printf("NO\n") : printf("YES %d\n", y)) < 0)
-            return EXIT_FAILURE;
     }
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,8 @@
 #include "audit/audit.h"
 
+#include <inttypes.h>
+
+#include "batch/checks.h"
 #include "parse/entries.h"
 
 /* The note that inspection leaves on a result. */
@@ -38,6 +41,11 @@ static bool inspect_case(void *context, instance *solved, result *row, inspectio
     const audit *self = context;
     findings *found = arena_take(memory.kept, 1, sizeof *found);
     row->note = found;
+    if (self->max_n > 0 && row->game.n > self->max_n)
+        add_cause(
+            row, row->status == TREECOLOR_STATUS_OK ? TREECOLOR_STATUS_CONSTRAINT : row->status,
+            arena_printf(memory.kept, "n is %" PRIu32 ", which is above --max-n", row->game.n),
+            memory.kept);
     return found &&
            fingerprint_take(self->key, solved, instance_entries(solved, memory.scratch),
                             memory.scratch, &found->print) &&
@@ -83,7 +91,7 @@ static void pack_case(buffer *parcel, const section *place, size_t index, parcel
     census_add_case(&head->counted, &row->game, &found->exposed);
 }
 
-static void pack_section(buffer *parcel, const section *place, layout reading)
+static void pack_section(buffer *parcel, const section *place, const audit *self)
 {
     parcel_text file = pack_text(parcel, place->file);
     uint32_t largest_n = 0;
@@ -101,7 +109,8 @@ static void pack_section(buffer *parcel, const section *place, layout reading)
     if (head->first_format == FORMAT_AUTO)
         head->first_format = place->format;
     if (largest_n > 0)
-        head->possible |= mistakes_possible(place->format, reading, largest_n);
+        head->possible |=
+            mistakes_possible(place->format, self->rules.layout, largest_n, self->max_n);
 }
 
 static bool pack_batch(void *context, const section *sections, size_t count, unsigned worker,
@@ -117,7 +126,7 @@ static bool pack_batch(void *context, const section *sections, size_t count, uns
         return fail_memory(why);
     memset(head, 0, parcel->length); /* all of it may be written to disk */
     for (size_t i = 0; i < count; i++)
-        pack_section(parcel, &sections[i], self->rules.layout);
+        pack_section(parcel, &sections[i], self);
     return !parcel->failed || fail_memory(why);
 }
 
@@ -175,9 +184,12 @@ static bool take_parcel(void *context, span parcel, failure *why)
     return (is_taken && !self->texts.failed) || fail_memory(why);
 }
 
-consumer audit_start(audit *self, const parse_rules *rules)
+consumer audit_start(audit *self, const parse_rules *rules, uint64_t max_n)
 {
-    *self = (audit){.rules = *rules, .first_format = rules->format, .key = siphash_random_key()};
+    *self = (audit){.rules = *rules,
+                    .max_n = max_n,
+                    .first_format = rules->format,
+                    .key = siphash_random_key()};
     return (consumer){
         .context = self, .inspect = inspect_case, .render = pack_batch, .deliver = take_parcel};
 }
@@ -190,8 +202,8 @@ input_format audit_format(const audit *self)
 mistake_set audit_applicable(const audit *self)
 {
     if (self->counted.cases == 0)
-        return mistakes_possible(audit_format(self), self->rules.layout, 0);
-    return self->possible;
+        return mistakes_possible(audit_format(self), self->rules.layout, 0, self->max_n);
+    return self->possible | self->caught;
 }
 
 mistake_set audit_survivors(const audit *self)

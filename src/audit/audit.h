@@ -18,6 +18,7 @@ typedef struct case_place {
 
 typedef struct audit {
     parse_rules rules;
+    uint64_t max_n;            /* the problem's limit, or 0 */
     input_format first_format; /* AUTO until some input has text */
     census counted;
     mistake_set possible; /* in the formats and sizes seen */
@@ -33,7 +34,7 @@ typedef struct audit {
 } audit;
 
 /* Returns the consumer that fills in the audit. Call audit_free afterwards. */
-consumer audit_start(audit *self, const parse_rules *rules);
+consumer audit_start(audit *self, const parse_rules *rules, uint64_t max_n);
 
 /* The format in which further cases belong: that of the first input with any text. */
 input_format audit_format(const audit *self);

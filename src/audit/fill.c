@@ -4,7 +4,7 @@
 
 #include "report/case_text.h"
 
-enum { MISSING = 0, WITNESS_SLOTS = 7, PATH_NODES = RECURSION_LIMIT + 1 };
+enum { MISSING = 0, WITNESS_SLOTS = 9 };
 
 /* A case that catches some mistakes, in whichever format and layout it is written. So that it is
  * the same tree in all of them, its root is 1, each left child has the smaller label, and its array
@@ -13,22 +13,32 @@ enum { MISSING = 0, WITNESS_SLOTS = 7, PATH_NODES = RECURSION_LIMIT + 1 };
 typedef struct witness {
     mistake_set catches;
     int64_t x;
-    int64_t entries[WITNESS_SLOTS]; /* none for the path that is too tall to recurse on */
+    int64_t entries[WITNESS_SLOTS];               /* none for a path, which ends at x */
+    enum { IN_ANY, IN_HEAPS, IN_OTHERS } layouts; /* where no one array serves all */
 } witness;
 
-#define CATCHES(name) (1U << MISTAKE_##name)
-
 static const witness witnesses[] = {
-    {CATCHES(ALWAYS_FALSE) | CATCHES(IGNORES_PARENT) | CATCHES(NEEDS_ONE_MORE), 2, {1, 2, 3}},
+    {CATCHES(ALWAYS_FALSE) | CATCHES(IGNORES_PARENT) | CATCHES(NEEDS_ONE_MORE),
+     2,
+     {1, 2, 3},
+     IN_ANY},
     {CATCHES(ALWAYS_TRUE) | CATCHES(HALF_IS_ENOUGH) | CATCHES(COUNTS_X_IN_PARENT),
      2,
-     {1, 2, 3, 4, 5}},
-    {CATCHES(IGNORES_LEFT), 1, {1, 2, 3, 4, 5}},
-    {CATCHES(X_AS_POSITION), 3, {1, 3, 4, 2, 5}},
-    {CATCHES(IGNORES_RIGHT), 1, {1, 2, 3, MISSING, MISSING, 4, 5}},
-    {CATCHES(NULLS_AS_NODES), 2, {1, 2, 3, MISSING, MISSING, 4, 5}},
-    {CATCHES(RECURSIVE), PATH_NODES, {MISSING}},
+     {1, 2, 3, 4, 5},
+     IN_ANY},
+    {CATCHES(IGNORES_LEFT), 1, {1, 2, 3, 4, 5}, IN_ANY},
+    {CATCHES(X_AS_POSITION), 3, {1, 3, 4, 2, 5}, IN_ANY},
+    {CATCHES(IGNORES_RIGHT), 1, {1, 2, 3, MISSING, MISSING, 4, 5}, IN_ANY},
+    {CATCHES(NULLS_AS_NODES), 2, {1, 2, 3, MISSING, MISSING, 4, 5}, IN_ANY},
+    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, 3, 4, 5, 6, 7, 8, 9}, IN_HEAPS},
+    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, MISSING, 3, 4, 5}, IN_OTHERS},
+    {CATCHES(RECURSIVE), RECURSION_LIMIT + 1, {MISSING}, IN_ANY},
+    {CATCHES(QUADRATIC), SLOW_PATH_NODES, {MISSING}, IN_ANY},
 };
+
+/* One edge list is enough for all mistakes that lean on how it is written. */
+static const mistake_set edge_mistakes = (1U << MISTAKE_COUNT) - CATCHES(EDGES_BY_CHILD);
+static const char edge_witness[] = "5 2\n5 2\n5 3\n2 1\n4 1\n";
 
 /* The tree that `entries` make in level order. */
 static bool read_entries(const int64_t *entries, size_t count, arena *memory, tree *read)
@@ -46,12 +56,12 @@ static bool make_tree(const witness *chosen, arena *memory, tree *made)
 {
     if (chosen->entries[0] != MISSING)
         return read_entries(chosen->entries, WITNESS_SLOTS, memory, made);
-    int64_t *path = arena_take_zeroed(memory, 2 * PATH_NODES, sizeof *path);
+    int64_t *path = arena_take_zeroed(memory, 2 * (size_t)chosen->x, sizeof *path);
     if (!path)
         return false;
-    for (int64_t node = 0; node < PATH_NODES; node++)
+    for (int64_t node = 0; node < chosen->x; node++)
         path[2 * node] = node + 1;
-    return read_entries(path, 2 * PATH_NODES, memory, made);
+    return read_entries(path, 2 * (size_t)chosen->x, memory, made);
 }
 
 /* Records are written in level order. But every preorder array is also the level-order array of
@@ -96,20 +106,29 @@ static bool append_witness(const witness *chosen, input_format format, const par
            fail_memory(why);
 }
 
+static bool is_needed(const witness *offered, mistake_set wanted, input_format format,
+                      layout reading)
+{
+    bool is_heap = format != FORMAT_EDGES && (reading == LAYOUT_HEAP || reading == LAYOUT_FILLED);
+    return (offered->catches & wanted) && offered->layouts != (is_heap ? IN_OTHERS : IN_HEAPS);
+}
+
 bool fill_append(mistake_set wanted, input_format format, const parse_rules *rules, buffer *to,
                  failure *why)
 {
     wanted = fill_reach(wanted, format, rules->layout);
-    uint64_t count = 0;
+    uint64_t count = (wanted & edge_mistakes) != 0;
     for (size_t i = 0; i < COUNT_OF(witnesses); i++)
-        count += (witnesses[i].catches & wanted) != 0;
+        count += is_needed(&witnesses[i], wanted, format, rules->layout);
 
     arena memory = {0};
     bool is_written =
         case_append_heading(&(case_style){.format = format}, count, to) || fail_memory(why);
     for (size_t i = 0; i < COUNT_OF(witnesses) && is_written; i++)
-        if (witnesses[i].catches & wanted)
+        if (is_needed(&witnesses[i], wanted, format, rules->layout))
             is_written = append_witness(&witnesses[i], format, rules, &memory, to, why);
+    if (is_written && (wanted & edge_mistakes))
+        is_written = buffer_append_text(to, edge_witness) || fail_memory(why);
     arena_free(&memory);
     return is_written;
 }

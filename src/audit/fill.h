@@ -9,7 +9,7 @@
 /* Those of `wanted` that cases in this format and layout can catch. */
 static inline mistake_set fill_reach(mistake_set wanted, input_format format, layout reading)
 {
-    return wanted & mistakes_possible(format, reading, MAX_NODES);
+    return wanted & mistakes_possible(format, reading, MAX_NODES, MAX_NODES);
 }
 
 /* Appends a whole file of cases that catch all within reach of `wanted`, when it is read by the

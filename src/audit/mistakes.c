@@ -1,5 +1,7 @@
 #include "audit/mistakes.h"
 
+#include "audit/edge_reading.h"
+
 const mistake_text mistake_texts[MISTAKE_COUNT] = {
     {"always-true", "always answers true"},
     {"always-false", "always answers false"},
@@ -12,9 +14,17 @@ const mistake_text mistake_texts[MISTAKE_COUNT] = {
     {"x-as-position", "takes the x-th node, not the one labelled x"},
     {"nulls-as-nodes", "reads missing children as nodes"},
     {"recursive", "overflows its stack above 1,000 levels"},
+    {"quadratic", "counts each subtree anew, in over 10^9 steps"},
+    {"compares-children", "says true if x's subtrees differ in size"},
+    {"edges-by-child", "takes edge i to join node i + 1 to its parent"},
+    {"first-is-parent", "takes an edge's first end for the parent"},
+    {"second-is-parent", "takes an edge's second end for the parent"},
+    {"smaller-is-parent", "takes an edge's smaller end for the parent"},
+    {"parents-first", "crashes unless the edges go down from the root"},
 };
 
-mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n)
+mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n,
+                              uint64_t limit)
 {
     bool is_array = format != FORMAT_EDGES;
     /* Each level doubles such an array, so no tree in one is too tall to recurse on. */
@@ -25,8 +35,12 @@ mistake_set mistakes_possible(input_format format, layout reading, uint64_t larg
         possible &= ~mistake_bit(MISTAKE_NULLS_AS_NODES);
     if (is_array && reading == LAYOUT_FILLED) /* in a complete tree, right never exceeds left */
         possible &= ~mistake_bit(MISTAKE_IGNORES_RIGHT);
-    if (is_heap_indexed || largest_n <= RECURSION_LIMIT)
+    if (is_heap_indexed || (limit > 0 ? limit : largest_n) <= RECURSION_LIMIT)
         possible &= ~mistake_bit(MISTAKE_RECURSIVE);
+    if (is_heap_indexed || limit < SLOW_PATH_NODES)
+        possible &= ~mistake_bit(MISTAKE_QUADRATIC);
+    if (is_array)
+        possible &= mistake_bit(MISTAKE_EDGES_BY_CHILD) - 1;
     return possible;
 }
 
@@ -46,7 +60,9 @@ static mistake_set caught_by_regions(const outcome *game)
            caught_if(wins && game->best_region == TREECOLOR_REGION_PARENT, MISTAKE_IGNORES_PARENT) |
            caught_if(game->blue_score == half, MISTAKE_HALF_IS_ENOUGH) |
            caught_if(game->blue_score == half + 1, MISTAKE_NEEDS_ONE_MORE) |
-           caught_if(game->parent_size == half, MISTAKE_COUNTS_X_IN_PARENT);
+           caught_if(game->parent_size == half, MISTAKE_COUNTS_X_IN_PARENT) |
+           caught_if(!wins && !game->has_many_children && game->left_size != game->right_size,
+                     MISTAKE_COMPARES_CHILDREN);
 }
 
 /* The verdict from two subtree sizes, which a mistake may have made larger than the tree. */
@@ -110,7 +126,31 @@ static bool try_edges(instance *solved, const outcome *game, arena *memory, expo
     edge_tree_play(&solved->edges, (uint32_t)whole.label[game->x - 1], &mistaken);
     exposed->caught = caught_if(blue_wins(&mistaken) != blue_wins(game), MISTAKE_X_AS_POSITION);
     exposed->height = tree_depth(&whole, whole.n - 1) + 1;
-    return true;
+
+    _Static_assert(MISTAKE_EDGES_BY_CHILD + PARENT_GUESSES == MISTAKE_PARENTS_FIRST,
+                   "one mistake for each guess");
+    const written_edge *edges = instance_written_edges(solved, memory);
+    for (parent_guess guess = 0; edges && guess < PARENT_GUESSES; guess++)
+        exposed->caught |= caught_if(wins_by_guess(guess, edges, game, memory) != blue_wins(game),
+                                     (mistake)(MISTAKE_EDGES_BY_CHILD + guess));
+    if (edges)
+        exposed->caught |=
+            caught_if(!go_down_from_root(edges, game->n, memory), MISTAKE_PARENTS_FIRST);
+    return !memory->failed;
+}
+
+/* Counting each subtree anew visits as many nodes as their sizes sum to. */
+static bool is_too_slow(instance *solved, const outcome *game, uint32_t height, arena *memory)
+{
+    tree whole;
+    uint32_t x_node;
+    if ((uint64_t)game->n * height <= STEP_LIMIT ||
+        !instance_expand(solved, memory, &whole, &x_node))
+        return false;
+    uint64_t steps = 0;
+    for (uint32_t node = 0; node < whole.n; node++)
+        steps += whole.size[node];
+    return steps > STEP_LIMIT;
 }
 
 bool mistakes_try(instance *solved, const outcome *game, layout reading, arena *memory,
@@ -121,6 +161,7 @@ bool mistakes_try(instance *solved, const outcome *game, layout reading, arena *
     else if (!try_edges(solved, game, memory, exposed))
         return false;
     exposed->caught |=
-        caught_by_regions(game) | caught_if(exposed->height > RECURSION_LIMIT, MISTAKE_RECURSIVE);
-    return true;
+        caught_by_regions(game) | caught_if(exposed->height > RECURSION_LIMIT, MISTAKE_RECURSIVE) |
+        caught_if(is_too_slow(solved, game, exposed->height, memory), MISTAKE_QUADRATIC);
+    return !memory->failed;
 }

@@ -17,11 +17,21 @@ typedef enum mistake {
     MISTAKE_X_AS_POSITION,
     MISTAKE_NULLS_AS_NODES,
     MISTAKE_RECURSIVE,
+    MISTAKE_QUADRATIC,
+    MISTAKE_COMPARES_CHILDREN,
+    MISTAKE_EDGES_BY_CHILD, /* from here on, they lean on how an edge list is written */
+    MISTAKE_FIRST_IS_PARENT,
+    MISTAKE_SECOND_IS_PARENT,
+    MISTAKE_SMALLER_IS_PARENT,
+    MISTAKE_PARENTS_FIRST,
     MISTAKE_COUNT
 } mistake;
 
-/* The tallest tree that the recursive solution survives. */
-enum { RECURSION_LIMIT = 1000 };
+enum {
+    RECURSION_LIMIT = 1000,  /* the tallest tree that the recursive solution survives */
+    STEP_LIMIT = 1000000000, /* the most nodes that the quadratic one can visit in time */
+    SLOW_PATH_NODES = 44721, /* the shortest path on which it visits more */
+};
 
 typedef struct mistake_text {
     const char *name;
@@ -33,6 +43,8 @@ extern const mistake_text mistake_texts[MISTAKE_COUNT];
 /* One bit for each mistake. */
 typedef unsigned mistake_set;
 
+#define CATCHES(name) (1U << MISTAKE_##name)
+
 static inline mistake_set mistake_bit(mistake which)
 {
     return 1U << which;
@@ -43,8 +55,10 @@ static inline bool mistake_set_has(mistake_set set, mistake which)
     return (set >> which) & 1;
 }
 
-/* The mistakes that some case of up to `largest_n` nodes, written in this way, could catch. */
-mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n);
+/* The mistakes that some case of up to `largest_n` nodes, written in this way, could catch.
+ * `limit` is the problem's own limit on n, or 0 if that is not known. */
+mistake_set mistakes_possible(input_format format, layout reading, uint64_t largest_n,
+                              uint64_t limit);
 
 typedef struct exposure {
     mistake_set caught; /* these give the wrong verdict, or crash */

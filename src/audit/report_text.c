@@ -84,7 +84,10 @@ static void append_mistake(buffer *to, const audit *self, mistake which)
     } else if (mistake_set_has(audit_applicable(self), which)) {
         buffer_printf(to, "%*s  %s", COUNT_COLUMNS, "SURVIVES", mistake_texts[which].description);
     } else {
-        buffer_printf(to, "%*s  does not apply", COUNT_COLUMNS, "-");
+        bool needs_limit =
+            self->max_n == 0 && (which == MISTAKE_RECURSIVE || which == MISTAKE_QUADRATIC);
+        buffer_printf(to, "%*s  %s", COUNT_COLUMNS, "-",
+                      needs_limit ? "not tried without --max-n" : "does not apply");
     }
     buffer_append_text(to, "\n");
 }
@@ -111,7 +114,13 @@ void audit_append_conclusion(const audit *self, buffer *to)
     unsigned survivors = bit_count(audit_survivors(self));
     unsigned tried = bit_count(audit_applicable(self));
     if (survivors == 0)
-        buffer_printf(to, "These tests catch all %u mistaken solutions.", tried);
+        buffer_printf(
+            to, "These tests catch all %u mistaken solutions that were tried; others may pass.",
+            tried);
     else
         buffer_printf(to, "%u of %u mistaken solutions would pass these tests.", survivors, tried);
+    uint64_t problems = census_problems(&self->counted);
+    if (problems > 0)
+        buffer_printf(to, "\n%" PRIu64 " row%s not ok, so the tests themselves need mending.",
+                      problems, problems == 1 ? " is" : "s are");
 }

@@ -21,6 +21,11 @@ typedef struct failure {
     char message[1024];
 } failure;
 
+#define NO_FAILURE       \
+    {                    \
+        FAILURE_NONE, "" \
+    } /* as {0}, but C++ takes it too */
+
 /* Each of these keeps an earlier failure, and returns false: `return fail(...)`. */
 bool fail(failure *why, failure_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 bool fail_memory(failure *why);

@@ -117,3 +117,11 @@ void utf8_append_printable(buffer *to, span text)
     if (text.length > 0 && buffer_append(to, text.at, text.length))
         to->length = start + utf8_make_printable(to->bytes + start, text.length);
 }
+
+bool utf8_is_valid(span text)
+{
+    arena scratch = {0};
+    bool is_valid = utf8_repair(text, &scratch).at == text.at;
+    arena_free(&scratch);
+    return is_valid;
+}

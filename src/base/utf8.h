@@ -31,6 +31,8 @@ char *utf8_write(char *to, uint32_t character);
  * Windows-1252. Without memory, no text. */
 span utf8_repair(span text, arena *memory);
 
+bool utf8_is_valid(span text);
+
 /* Whether `text` starts with U+FFFE or U+FFFF, which XML forbids. */
 static inline bool utf8_is_noncharacter(span text)
 {

@@ -172,3 +172,13 @@ void problem_append(const section *place, const result *row, buffer *to)
     buffer_append_text(to, ": ");
     utf8_append_printable(to, row->cause);
 }
+
+bool fail_with_problem(const section *place, const result *row, failure *why)
+{
+    buffer problem = {0};
+    problem_append(place, row, &problem);
+    if (buffer_text(&problem))
+        fail(why, FAILURE_DAMAGE, "%s", problem.bytes);
+    buffer_free(&problem);
+    return fail_memory(why); /* unless the problem is there already */
+}

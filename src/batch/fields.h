@@ -41,4 +41,7 @@ void field_append(const section *place, const result *row, treecolor_field field
 /* Appends "file:line: cause", on one line. */
 void problem_append(const section *place, const result *row, buffer *to);
 
+/* Makes a FAILURE_DAMAGE of that line, and returns false. */
+bool fail_with_problem(const section *place, const result *row, failure *why);
+
 #endif

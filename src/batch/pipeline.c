@@ -370,3 +370,12 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
     free(self.lane_starts);
     return finished;
 }
+
+bool pipeline_run_bytes(const settings *options, span text, const consumer *sink, failure *why)
+{
+    listing input = {0};
+    bool finished = listing_add_bytes(&input, "text", text, why) &&
+                    pipeline_run(options, &input, sink, NULL, NULL, why);
+    listing_free(&input);
+    return finished;
+}

@@ -26,4 +26,7 @@ extern const sched_step pipeline_steps[STEP_COUNT];
 bool pipeline_run(const settings *options, const listing *inputs, const consumer *sink,
                   const observer *watcher, run_report *report, failure *why);
 
+/* The same for one text in memory. */
+bool pipeline_run_bytes(const settings *options, span text, const consumer *sink, failure *why);
+
 #endif

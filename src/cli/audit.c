@@ -10,7 +10,7 @@
 #include "io/safe_file.h"
 #include "report/case_text.h"
 
-enum { INPUTS_NAMED = 3 };
+enum { INPUTS_NAMED = 3, LEAST_LIMIT = 5 /* smaller trees cannot catch every mistake */ };
 
 static bool is_to_standard_output(const char *path)
 {
@@ -103,7 +103,10 @@ static bool write_reports(const audit *found, const arguments *given, failure *w
 static exit_code audit_inputs(reading *run, const arguments *given, failure *why)
 {
     audit found;
-    consumer sink = audit_start(&found, &run->settings.rules);
+    uint64_t max_n = 0;
+    if (!argument_count(given, "max-n", LEAST_LIMIT, MAX_NODES, &max_n, why))
+        return EXIT_RUN_FAILED;
+    consumer sink = audit_start(&found, &run->settings.rules, max_n);
     exit_code code = EXIT_RUN_FAILED;
     if (reading_run(run, &sink, why) && write_reports(&found, given, why)) {
         reading_summarise(run);
@@ -136,6 +139,8 @@ const command audit_command = {
                "2 the run failed, 3 some input was unreadable.",
     .options =
         (const option_spec[]){
+            {"max-n", 0, "N",
+             "the problem's limit on n, to tell whether the tests\nare large enough"},
             {"json", 0, NULL, "print the report as JSON"},
             {"html", 0, "FILE", "also write it as one self-contained page"},
             {"fill", 0, "FILE", "write small cases that catch every survivor"},

@@ -60,6 +60,7 @@ struct arguments {
     size_t use_count;
     const char *const *operands;
     size_t operand_count;
+    const char *foreign[2]; /* the first words that `foreign_after` passed over, or NULL */
 };
 
 /* The last value of the option with this long name, or NULL if it was not given. */

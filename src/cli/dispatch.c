@@ -108,8 +108,11 @@ static bool parse_options(arguments *given, size_t foreign_after, int argc, char
         else
             take_option(given, code, argv[at], why);
         while (foreign_after > 0 && given->operand_count >= foreign_after && optind < argc &&
-               !is_our_option(given, argv[optind]))
+               !is_our_option(given, argv[optind])) {
+            if (!given->foreign[1])
+                given->foreign[given->foreign[0] != NULL] = argv[optind];
             optind++;
+        }
     }
     while (optind < argc)
         argv[given->operand_count++] = argv[optind++];

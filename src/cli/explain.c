@@ -8,6 +8,7 @@
 #include "cli/messages.h"
 #include "cli/reading.h"
 #include "cli/terminal.h"
+#include "explain/commentary.h"
 #include "explain/explanation.h"
 #include "explain/search.h"
 
@@ -21,6 +22,8 @@ static bool check_usage(const arguments *given, failure *why)
         return fail(why, FAILURE_USAGE, "--tree is the case, so it takes no input, --case or --id");
     if (argument(given, "case") && argument(given, "id"))
         return fail(why, FAILURE_USAGE, "give --case or --id, not both");
+    if (argument(given, "play") && argument(given, "dot"))
+        return fail(why, FAILURE_USAGE, "give --play or --dot, not both");
     if (given->operand_count > 1)
         return fail(why, FAILURE_USAGE, "explain reads one input, not %zu", given->operand_count);
     return true;
@@ -47,15 +50,17 @@ static bool get_case(reading *run, const arguments *given, found_case *found, fa
            find_case(&run->settings, &run->inputs, wanted, found, why);
 }
 
-static bool set_reply(position *shown, int64_t y, failure *why)
+static bool set_reply(position *shown, int64_t y, arena *memory, failure *why)
 {
-    unsigned matches = find_label(shown->board.label, shown->board.n, y, &shown->reply);
+    uint32_t node = 0;
+    unsigned matches = find_label(shown->board.label, shown->board.n, y, &node);
     if (matches != 1)
         return fail(why, FAILURE_USAGE,
                     "%s labelled y = %" PRId64 "; --y must be the label of one node",
                     matches == 0 ? "no node is" : "several nodes are", y);
-    return shown->reply != shown->x ||
-           fail(why, FAILURE_USAGE, "node %" PRId64 " is red's; --y must be another", y);
+    if (node == shown->x)
+        return fail(why, FAILURE_USAGE, "node %" PRId64 " is red's; --y must be another", y);
+    return position_set_reply(shown, node, memory) || fail_memory(why);
 }
 
 static span name_case(found_case *found)
@@ -74,7 +79,7 @@ static bool print_explanation(found_case *found, const arguments *given, int64_t
     if (!name.at ||
         !position_start(&shown, &found->board, found->x, &found->row.game, &found->memory))
         return fail_memory(why);
-    if (argument(given, "y") && !set_reply(&shown, y, why))
+    if (argument(given, "y") && !set_reply(&shown, y, &found->memory, why))
         return false;
 
     buffer text = {0};
@@ -83,6 +88,8 @@ static bool print_explanation(found_case *found, const arguments *given, int64_t
         explanation_append_dot(&shown, name, &text);
     else
         explanation_append_text(&shown, name, &on, &text);
+    if (argument(given, "play"))
+        commentary_append_moves(&shown, &found->memory, &text);
     return print_and_free(&text, why);
 }
 
@@ -137,7 +144,8 @@ const command explain_command = {
             {"id", 0, "ID", "the first case with this id"},
             {"tree", 0, "ARRAY", "instead of an input, as in --tree '[1,2,3]' --x 2"},
             {"x", 0, "LABEL", "red's node in that tree, or in records that have none"},
-            {"y", 0, "LABEL", "also score this reply by blue"},
+            {"y", 0, "LABEL", "show the game after this reply, not after blue's best"},
+            {"play", 0, NULL, "also list the moves of best play"},
             {"dot", 0, NULL, "write for Graphviz, as in: | dot -Tsvg >case.svg"},
             {0},
         },

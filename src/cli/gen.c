@@ -41,7 +41,6 @@ static bool read_nodes(const arguments *given, gen_recipe *recipe, failure *why)
 
 static bool read_recipe(const arguments *given, gen_recipe *recipe, failure *why)
 {
-    static const char *const verdicts[] = {"balanced", "true", "false", "close", "any"};
     static const char *const labellings[] = {"shuffled", "level"};
     *recipe = gen_recipe_default();
     int shape = (int)recipe->shape;
@@ -51,7 +50,7 @@ static bool read_recipe(const arguments *given, gen_recipe *recipe, failure *why
         read_nodes(given, recipe, why) &&
         argument_count(given, "seed", 0, UINT64_MAX, &recipe->seed, why) &&
         argument_choice(given, "shape", shape_names, SHAPE_COUNT, &shape, why) &&
-        argument_choice(given, "verdict", verdicts, COUNT_OF(verdicts), &verdict, why) &&
+        argument_choice(given, "verdict", verdict_names, COUNT_OF(verdict_names), &verdict, why) &&
         argument_choice(given, "labels", labellings, COUNT_OF(labellings), &labelling, why);
     recipe->shape = (shape_kind)shape;
     recipe->verdict = (gen_verdict)verdict;

@@ -1,7 +1,10 @@
 /* treecolor judge */
 #include "cli/judge.h"
 
+#include <stdlib.h>
+
 #include "cli/commands.h"
+#include "judge/package_order.h"
 
 bool argument_required_choice(const arguments *given, const char *name,
                               const char *const choices[2], int *value, failure *why)
@@ -13,12 +16,24 @@ bool argument_required_choice(const arguments *given, const char *name,
 
 bool argument_style(const arguments *given, answer_style *style, failure *why)
 {
-    static const char *const names[] = {
-        [STYLE_BOOL] = "bool", [STYLE_YESNO] = "yesno", [STYLE_MOVE] = "move"};
+    const char *const names[] = {style_name(STYLE_BOOL), style_name(STYLE_YESNO),
+                                 style_name(STYLE_MOVE)};
     int chosen = STYLE_BOOL;
     bool is_known = argument_choice(given, "style", names, COUNT_OF(names), &chosen, why);
     *style = (answer_style)chosen;
     return is_known;
+}
+
+bool argument_seconds(const arguments *given, const char *name, double *seconds, failure *why)
+{
+    enum { MOST_SECONDS = 86400 };
+    const char *text = argument(given, name);
+    char *end = NULL;
+    if (text)
+        *seconds = strtod(text, &end);
+    return !text || (*end == '\0' && *seconds >= 0.001 && *seconds <= MOST_SECONDS) ||
+           fail(why, FAILURE_USAGE, "--%s must be seconds, from 0.001 to %d, not '%s'", name,
+                MOST_SECONDS, text);
 }
 
 bool argument_protocol(const arguments *given, protocol *judge, failure *why)
@@ -33,13 +48,14 @@ bool argument_protocol(const arguments *given, protocol *judge, failure *why)
 
 const command judge_command = {
     .name = "judge",
-    .summary = "Make answers, validate tests, check outputs, and write problem packages.",
+    .summary = "Write problem packages, check tests and outputs, and judge solutions.",
     .subcommands =
         (const command *const[]){
             &judge_answer_command,
             &judge_validate_command,
             &judge_check_command,
             &judge_package_command,
+            &judge_run_command,
             NULL,
         },
 };

@@ -10,6 +10,7 @@ extern const command judge_answer_command;
 extern const command judge_validate_command;
 extern const command judge_check_command;
 extern const command judge_package_command;
+extern const command judge_run_command;
 
 #define STYLE_HELP                                                                                \
     "bool (true or false; the default), yesno (YES or NO),\nor move (YES and a winning node, or " \
@@ -21,6 +22,9 @@ bool argument_required_choice(const arguments *given, const char *name,
                               const char *const choices[2], int *value, failure *why);
 
 bool argument_style(const arguments *given, answer_style *style, failure *why);
+/* Leaves *seconds alone if the option was not given. */
+bool argument_seconds(const arguments *given, const char *name, double *seconds, failure *why);
+
 bool argument_protocol(const arguments *given, protocol *judge, failure *why);
 
 #endif

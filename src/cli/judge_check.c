@@ -39,12 +39,20 @@ static int run_check(const arguments *given, failure *why)
 {
     settings options;
     check_call call = {.operands = given->operands,
-                       .operand_count = given->operand_count,
+                       .operand_count = given->operand_count < 3 ? given->operand_count : 3,
                        .read_cases = check_input,
                        .context = &options};
     if (!argument_protocol(given, &call.judge, why) || !argument_style(given, &call.style, why) ||
         !read_settings(given, &options, why) || !check_streams(&call, why))
         return usage_exit_code(given);
+    /* Without -appes, a further argument may be anything, so no file is written over. */
+    const char *with_report[5];
+    if (given->foreign[1] && is_appes_flag(given->foreign[1])) {
+        memcpy((void *)with_report, (const void *)given->operands, 3 * sizeof *with_report);
+        memcpy((void *)(with_report + 3), (const void *)given->foreign, sizeof given->foreign);
+        call.operands = with_report;
+        call.operand_count = COUNT_OF(with_report);
+    }
     return check_call_run(&call, stderr);
 }
 
@@ -56,7 +64,7 @@ const command judge_check_command = {
         "kattis:  INPUT ANSWER FEEDBACK_DIR, with the output on standard input. The message\n"
         "         goes to FEEDBACK_DIR/judgemessage.txt.\n"
         "         Exit code: 42 accepted, 43 wrong, 2 a judge failure.\n"
-        "testlib: INPUT OUTPUT ANSWER. The message goes to standard error.\n"
+        "testlib: INPUT OUTPUT ANSWER [REPORT -appes]. The message goes to standard error.\n"
         "         Exit code: 0 accepted, 1 wrong, 2 unreadable output, 3 a judge failure.\n"
         "\n"
         "INPUT may have any format that `judge answer` reads. A wrong ANSWER is a judge\n"
@@ -65,6 +73,9 @@ const command judge_check_command = {
         (const option_spec[]){
             {"protocol", 0, "NAME", PROTOCOL_HELP},
             {"style", 0, "STYLE", STYLE_HELP},
+            {"testset", 0, "NAME", "ignored; testlib's tools pass it"},
+            {"group", 0, "NAME", "likewise"},
+            {"testOverviewLogFileName", 0, "FILE", "likewise"},
             {0},
         },
     .reads_instances = true,

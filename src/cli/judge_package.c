@@ -1,10 +1,15 @@
 /* treecolor judge package */
+#include <math.h>
 #include <signal.h>
 
+#include "base/number.h"
+#include "base/utf8.h"
 #include "cli/judge.h"
 #include "cli/messages.h"
+#include "io/endings.h"
+#include "io/whole_file.h"
 #include "judge/package.h"
-#include "judge/secret_tests.h"
+#include "judge/package_tests.h"
 
 /* Judges take the folder's name as the problem's short name. */
 static void warn_of_name(const char *folder)
@@ -22,18 +27,105 @@ static void warn_of_name(const char *folder)
             (int)name.length, name.at);
 }
 
+static bool read_subtask(const char *text, package_order *order, failure *why)
+{
+    enum { MOST_POINTS = 1000000 };
+    subtask read = {0};
+    const char *colon = read_digits(text, text + strlen(text), &read.points);
+    if (*colon != ':' || read.points < 1 || read.points > MOST_POINTS ||
+        !number_parse_count(colon + 1, &read.max_n) || read.max_n < LEAST_MAX_N ||
+        read.max_n > MOST_MAX_N)
+        return fail(
+            why, FAILURE_USAGE,
+            "--subtask takes POINTS:MAX_N, with points from 1 and an n from %d to %d, not '%s'",
+            LEAST_MAX_N, MOST_MAX_N, text);
+    read.max_n = odd_at_most(read.max_n);
+    size_t count = order->subtask_count;
+    if (count == MOST_SUBTASKS || (count > 0 && read.max_n <= order->subtasks[count - 1].max_n))
+        return fail(
+            why, FAILURE_USAGE,
+            "there may be %d subtasks, each with a larger odd n than the one before; not '%s'",
+            MOST_SUBTASKS, text);
+    order->subtasks[order->subtask_count++] = read;
+    return true;
+}
+
+static bool read_limits(const arguments *given, package_order *order, failure *why)
+{
+    enum { MOST_IN_A_TEST = 100000000 };
+    for (const option_use *use = given->uses; use < given->uses + given->use_count; use++)
+        if (strcmp(use->option->name, "subtask") == 0 && !read_subtask(use->value, order, why))
+            return false;
+    uint64_t last = order->subtask_count > 0 ? order->subtasks[order->subtask_count - 1].max_n : 0;
+    uint64_t total = UINT64_MAX;
+    if (!argument_count(given, "max-total-n", LEAST_MAX_N, MOST_IN_A_TEST, &total, why))
+        return false;
+    uint64_t max_n = last > 0 ? last : total < DEFAULT_MAX_N ? total : DEFAULT_MAX_N;
+    if (!argument_count(given, "max-n", LEAST_MAX_N, MOST_MAX_N, &max_n, why))
+        return false;
+    order->limits = package_limits(max_n);
+    if (last > 0 && order->limits.max_n != last)
+        return fail(why, FAILURE_USAGE,
+                    "the last subtask has the problem's limit, so leave out --max-n");
+    if (total < order->limits.max_n)
+        return fail(why, FAILURE_USAGE,
+                    "--max-total-n must allow for one tree of the largest size");
+    if (argument(given, "max-total-n"))
+        order->limits.max_total_n = total;
+    return argument_count(given, "max-cases", 1, MOST_IN_A_TEST, &order->limits.max_cases, why);
+}
+
+static bool read_line(const arguments *given, const char *option, const char **line, failure *why)
+{
+    const char *text = argument(given, option);
+    bool is_one_line = true;
+    for (const char *at = text; at && *at; at++)
+        is_one_line &= (unsigned char)*at >= ' ';
+    *line = text ? text : *line;
+    return !text ||
+           (is_one_line && span_trim(span_of(text)).length > 0 && utf8_is_valid(span_of(text))) ||
+           fail(why, FAILURE_USAGE, "--%s needs one line of UTF-8", option);
+}
+
+static bool read_statement(const arguments *given, package_order *order, buffer *text, failure *why)
+{
+    const char *path = argument(given, "statement");
+    if (!path)
+        return true;
+    if (!whole_file_read(path, text, why))
+        return false;
+    order->statement = buffer_span(text);
+    order->is_statement_markdown = has_ending(span_of(path), ".md");
+    if (text->length == 0 || memchr(text->bytes, '\0', text->length) ||
+        !utf8_is_valid(order->statement) || span_starts_with(order->statement, "%PDF"))
+        return fail(why, FAILURE_USAGE, "the statement %s must be LaTeX or Markdown, in UTF-8",
+                    path);
+    return !order->is_statement_markdown || order->spec != SPEC_LEGACY ||
+           fail(why, FAILURE_USAGE,
+                "legacy takes a statement in LaTeX only; Markdown needs --spec 2025-09");
+}
+
 static bool read_order(const arguments *given, package_order *order, failure *why)
 {
+    enum { NODES_A_SECOND = 200000 }; /* leaves Python a wide margin */
     static const char *const specs[] = {[SPEC_LEGACY] = "legacy", [SPEC_2025_09] = "2025-09"};
     int spec = 0;
-    *order = (package_order){.seed = 1, .max_n = DEFAULT_MAX_N};
+    *order = (package_order){.seed = 1, .style = STYLE_MOVE, .name = "Red and Blue"};
     if (given->operand_count != 1)
         return fail(why, FAILURE_USAGE, "name one folder for the package");
-    if (!argument_required_choice(given, "spec", specs, &spec, why))
+    if (!argument_required_choice(given, "spec", specs, &spec, why) ||
+        !read_limits(given, order, why))
         return false;
     order->spec = (package_spec)spec;
+    uint64_t whole_seconds = 2 + order->limits.max_total_n / NODES_A_SECOND;
+    double seconds = (double)whole_seconds;
+    if (!argument_seconds(given, "time-limit", &seconds, why))
+        return false;
+    order->milliseconds = (uint64_t)llround(seconds * 1000);
     return argument_count(given, "seed", 0, UINT64_MAX, &order->seed, why) &&
-           argument_count(given, "max-n", LEAST_MAX_N, MOST_MAX_N, &order->max_n, why);
+           (!argument(given, "style") || argument_style(given, &order->style, why)) &&
+           read_line(given, "name", &order->name, why) &&
+           read_line(given, "author", &order->author, why);
 }
 
 /* They would end the program at once, and leave half a package. */
@@ -48,9 +140,14 @@ static void defer_signals(void)
 
 static int run_package(const arguments *given, failure *why)
 {
-    defer_signals();
     package_order order;
-    if (!read_order(given, &order, why) || !package_write(given->operands[0], &order, why))
+    buffer statement = {0};
+    bool is_ordered =
+        read_order(given, &order, why) && read_statement(given, &order, &statement, why);
+    defer_signals();
+    bool is_written = is_ordered && package_write(given->operands[0], &order, why);
+    buffer_free(&statement);
+    if (!is_written)
         return EXIT_RUN_FAILED;
     warn_of_name(given->operands[0]);
     return EXIT_ALL_OK;
@@ -60,14 +157,22 @@ const command judge_package_command = {
     .name = "package",
     .operands = "DIR",
     .summary = "Write a problem package: statement, tests, validator, checker, solutions.",
-    .details = "DIR must be new or empty. The tests are in the edges format, and the answers in\n"
-               "the move style. The same options give the same package.",
+    .details = "DIR must be new or empty. The tests are in the edges format. The same options\n"
+               "give the same package.",
     .options =
         (const option_spec[]){
             {"spec", 0, "VERSION",
              "legacy (Kattis's verifyproblem, DOMjudge)\nor 2025-09 (BAPCtools)"},
             {"seed", 0, "S", "default 1"},
             {"max-n", 0, "N", "the most nodes in a tree, from 5; default 199999"},
+            {"max-cases", 0, "N", "the most cases in a test; default 10000"},
+            {"max-total-n", 0, "N", "the most nodes in a test; default 200000 or more"},
+            {"subtask", 0, "POINTS:MAX_N", "a scored group; repeat it, with rising MAX_N"},
+            {"style", 0, "STYLE", "move (the default), yesno or bool"},
+            {"time-limit", 0, "SECONDS", "default 2, and 1 more for each 200000 nodes in a test"},
+            {"name", 0, "TEXT", "the problem's title"},
+            {"author", 0, "TEXT", "who set it"},
+            {"statement", 0, "FILE", "your own, in LaTeX; for 2025-09 also FILE.md"},
             {0},
         },
     .run = run_package,

@@ -1,6 +1,6 @@
 /* treecolor judge validate */
 #include "cli/judge.h"
-#include "judge/kit/validator.h"
+#include "judge/text_validator.h"
 
 static int run_validate(const arguments *given, failure *why)
 {
@@ -12,7 +12,8 @@ static int run_validate(const arguments *given, failure *why)
         !argument_choice(given, "format", formats, COUNT_OF(formats), &is_text, why) ||
         !argument_count(given, "max-n", 1, NO_LIMIT, &limits.max_n, why) ||
         !argument_count(given, "max-cases", 1, NO_LIMIT, &limits.max_cases, why) ||
-        !argument_count(given, "max-total-n", 1, NO_LIMIT, &limits.max_total_n, why))
+        !argument_count(given, "max-total-n", 1, NO_LIMIT, &limits.max_total_n, why) ||
+        !write_overview_log(argument(given, "testOverviewLogFileName"), why))
         return EXIT_RUN_FAILED;
     (void)(is_text ? validate_text : validate_edges)(stdin, &limits, why);
     return validator_exit_code(judge, why);
@@ -36,6 +37,7 @@ const command judge_validate_command = {
             {"max-total-n", 0, "N", "the most nodes in all trees together"},
             {"testset", 0, "NAME", "ignored; testlib's tools pass it"},
             {"group", 0, "NAME", "likewise"},
+            {"testOverviewLogFileName", 0, "FILE", "is made, empty, for testlib's tools"},
             {0},
         },
     .run = run_validate,

@@ -3,14 +3,6 @@
 #include "base/utf8.h"
 #include "cli/messages.h"
 
-static bool is_utf8(span text)
-{
-    arena scratch = {0};
-    bool is_valid = utf8_repair(text, &scratch).at == text.at;
-    arena_free(&scratch);
-    return is_valid;
-}
-
 /* Databases and spreadsheets take names that differ in case for the same. */
 static bool is_written_already(const kept_names *names, span name)
 {
@@ -31,7 +23,7 @@ static bool add_name(reading *run, span item, bool (*is_ours)(const reading *, s
     const char *sign = memchr(item.at, '=', item.length);
     span as = sign ? span_trim(span_between(item.at, sign)) : item;
     span from = sign ? span_trim(span_between(sign + 1, span_end(item))) : item;
-    if (as.length == 0 || from.length == 0 || !is_utf8(as))
+    if (as.length == 0 || from.length == 0 || !utf8_is_valid(as))
         return fail(why, FAILURE_USAGE,
                     "--keep takes NAME or NEW=NAME, in UTF-8 and with commas between, not '%s'",
                     excerpt_of(item).text);

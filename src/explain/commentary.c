@@ -51,7 +51,7 @@ static void append_advice(buffer *to, const position *of)
 
 static void append_reply(buffer *to, const position *of)
 {
-    uint32_t score = tree_reply_score(&of->board, of->x, of->reply);
+    uint32_t score = of->played.scores[BLUE];
     buffer_printf(to,
                   "With y = %" PRId64 ", blue gets the %" PRIu32 " node%s nearer to y than to x. ",
                   of->board.label[of->reply], score, plural(score));
@@ -68,14 +68,14 @@ static void wrap_and_free(buffer *paragraph, size_t columns, buffer *to)
 void commentary_append(const position *of, size_t columns, buffer *to)
 {
     buffer paragraph = {0};
-    append_score(&paragraph, of->game.blue_score, of->game.n);
-    append_reason(&paragraph, of);
-    append_advice(&paragraph, of);
-    wrap_and_free(&paragraph, columns, to);
     if (of->reply != NO_NODE) {
         append_reply(&paragraph, of);
-        wrap_and_free(&paragraph, columns, to);
+    } else {
+        append_score(&paragraph, of->game.blue_score, of->game.n);
+        append_reason(&paragraph, of);
+        append_advice(&paragraph, of);
     }
+    wrap_and_free(&paragraph, columns, to);
 }
 
 void commentary_append_heading(const position *of, span name, size_t columns, buffer *to)
@@ -85,7 +85,13 @@ void commentary_append_heading(const position *of, span name, size_t columns, bu
     utf8_append_printable(&line, name);
     wrap_and_free(&line, columns, to);
 
-    buffer_printf(&line, "n = %" PRIu32 ", x = %" PRId64 "; regions: ", game->n, game->x);
+    buffer_printf(&line, "n = %" PRIu32 ", x = %" PRId64, game->n, game->x);
+    if (of->reply != NO_NODE) {
+        buffer_printf(&line, ", y = %" PRId64, of->board.label[of->reply]);
+        wrap_and_free(&line, columns, to);
+        return;
+    }
+    buffer_append_text(&line, "; regions: ");
     node_range children = position_children(of, of->x);
     if (game->has_many_children)
         buffer_printf(&line, "one for each of %" PRIu32 " children", children.end - children.first);
@@ -93,4 +99,26 @@ void commentary_append_heading(const position *of, span name, size_t columns, bu
         buffer_printf(&line, "left %" PRIu32 ", right %" PRIu32, game->left_size, game->right_size);
     buffer_printf(&line, ", parent %" PRIu32, game->parent_size);
     wrap_and_free(&line, columns, to);
+}
+
+void commentary_append_moves(const position *of, arena *memory, buffer *to)
+{
+    static const char *const names[] = {[RED] = "red", [BLUE] = "blue"};
+    uint32_t x = of->x;
+    play played = {.moves[RED] = &x, .scores[RED] = 1};
+    uint32_t y = of->reply != NO_NODE ? of->reply : of->best_move;
+    if (y != NO_NODE && !play_out(&played, &of->board, x, y, memory)) {
+        to->failed = true;
+        return;
+    }
+    buffer_append_text(to, "\nBest play:\n");
+    for (uint32_t round = 0, number = 1; number <= of->board.n; round++) {
+        for (player who = RED; who <= BLUE && number <= of->board.n; who++) {
+            if (round < played.scores[who])
+                buffer_printf(to, "%3" PRIu32 ". %s takes %" PRId64 "\n", number++, names[who],
+                              of->board.label[played.moves[who][round]]);
+            else if (round == played.scores[who])
+                buffer_printf(to, "     %s passes from here on\n", names[who]);
+        }
+    }
 }

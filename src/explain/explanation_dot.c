@@ -14,6 +14,13 @@ static const char *const region_colours[] = {[TREECOLOR_REGION_LEFT] = "#cdeccf"
                                              [TREECOLOR_REGION_PARENT] = "#cfe6fa",
                                              [TREECOLOR_REGION_CHILD] = "#cdeccf"};
 
+static const char *colour_of(const position *of, uint32_t node)
+{
+    if (of->reply == NO_NODE)
+        return region_colours[position_region(of, node)];
+    return of->played.owner[node] == BLUE ? "#cfe6fa" : "#f8d3cf";
+}
+
 /* Inside quotes Graphviz still reads backslashes and entities. Lines are set flush left. */
 static void append_quoted(buffer *to, span text)
 {
@@ -49,13 +56,13 @@ static const char *role_of(const position *of, uint32_t node)
         return "red's x";
     if (node == of->best_move)
         return "blue's best move";
-    return node == of->reply ? "y" : NULL;
+    return node == of->reply ? "blue's y" : NULL;
 }
 
 static void append_fold(const position *of, const sketch_item *item, buffer *to)
 {
     buffer_printf(to, "label=\"%" PRIu32 "\\nnodes\", style=\"filled,dashed\", fillcolor=\"%s\"",
-                  item->folded, region_colours[position_region(of, item->node)]);
+                  item->folded, colour_of(of, item->node));
 }
 
 static void append_node(const position *of, const sketch_item *item, buffer *to)
@@ -71,7 +78,7 @@ static void append_node(const position *of, const sketch_item *item, buffer *to)
         buffer_printf(to, "\", fontcolor=white, fillcolor=\"%s\"",
                       item->node == of->x ? "#c0362c" : "#2563c9");
     else
-        buffer_printf(to, "\", fillcolor=\"%s\"", region_colours[position_region(of, item->node)]);
+        buffer_printf(to, "\", fillcolor=\"%s\"", colour_of(of, item->node));
 }
 
 /* An unseen, heavy edge hangs straight down between left and right, and keeps each on its side. */

@@ -66,8 +66,11 @@ static void write_key(const position *of, bool has_folds, pen *with)
     if (of->best_move != NO_NODE)
         write_key_entry(with, mark_name(of, &(sketch_item){.node = of->best_move}),
                         " blue's best move");
-    if (of->reply != NO_NODE && of->reply != of->best_move)
-        write_key_entry(with, mark_name(of, &(sketch_item){.node = of->reply}), " y");
+    if (of->reply != NO_NODE) {
+        write_key_entry(with, mark_name(of, &(sketch_item){.node = of->reply}), " blue's y");
+        write_key_entry(with, (mark){"r", INK_RED}, " goes to red");
+        write_key_entry(with, (mark){"b", INK_BLUE}, " goes to blue");
+    }
     if (has_folds)
         write_key_entry(with, (mark){"+N", INK_PLAIN}, " nodes not drawn");
     pen_end_line(with);

@@ -25,6 +25,12 @@ static mark make_mark(const char *before, int64_t number, const char *after, ink
 mark mark_name(const position *of, const sketch_item *item)
 {
     int64_t label = of->board.label[item->node];
+    if (of->reply != NO_NODE &&
+        (item->folded > 0 || (item->node != of->x && item->node != of->reply))) {
+        bool is_blue = of->played.owner[item->node] == BLUE;
+        return make_mark(item->folded > 0 ? "+" : "", item->folded > 0 ? item->folded : label,
+                         is_blue ? "b" : "r", is_blue ? INK_BLUE : INK_RED);
+    }
     if (item->folded > 0)
         return make_mark("+", item->folded, "", region_ink(of, item->node));
     if (item->node == of->x)
@@ -39,7 +45,8 @@ mark mark_name(const position *of, const sketch_item *item)
 mark mark_caption(const position *of, const sketch_item *item)
 {
     mark made = {0};
-    uint32_t size = item->folded > 0 ? 0 : position_region_size(of, item->node);
+    uint32_t size =
+        item->folded > 0 || of->reply != NO_NODE ? 0 : position_region_size(of, item->node);
     if (size > 0) {
         made.colour = region_ink(of, item->node);
         (void)snprintf(made.text, sizeof made.text, "%s: %" PRIu32 " node%s",

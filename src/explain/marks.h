@@ -10,10 +10,11 @@ typedef struct mark {
     ink colour;
 } mark;
 
-/* [3] for x, (1) for the best move, <4> for another reply, +20 for a fold; else the label. */
+/* [3] for x, (1) for the best move, <4> for a reply, +20 for a fold; else the label. With a
+ * reply, r or b after the last two says who gets them. */
 mark mark_name(const position *of, const sketch_item *item);
 
-/* "left: 5 nodes" for a neighbour of x; else empty. */
+/* "left: 5 nodes" for a neighbour of x, unless there is a reply; else empty. */
 mark mark_caption(const position *of, const sketch_item *item);
 
 #endif

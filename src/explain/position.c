@@ -56,6 +56,13 @@ bool position_start(position *self, const tree *board, uint32_t x, const outcome
     return true;
 }
 
+bool position_set_reply(position *self, uint32_t y, arena *memory)
+{
+    self->reply = y;
+    self->best_move = NO_NODE;
+    return play_out(&self->played, &self->board, self->x, y, memory);
+}
+
 treecolor_region position_region(const position *self, uint32_t node)
 {
     if (!position_is_within(self, self->x, node))

@@ -2,14 +2,15 @@
 #ifndef EXPLAIN_POSITION_H
 #define EXPLAIN_POSITION_H
 
-#include "game/tree.h"
+#include "explain/play.h"
 
 typedef struct position {
     tree board;
     outcome game;
     uint32_t x;         /* a node, not a label, like the next two */
-    uint32_t best_move; /* NO_NODE when n is 1 */
-    uint32_t reply;     /* another that was asked about, or NO_NODE */
+    uint32_t best_move; /* NO_NODE when n is 1, or there is a reply */
+    uint32_t reply;     /* the move that was asked about, whose game alone is shown; or NO_NODE */
+    play played;        /* that game */
     uint32_t *preorder; /* each node's rank in preorder, in which every subtree is one run */
 } position;
 
@@ -21,6 +22,9 @@ typedef struct node_range {
 /* `game` is the outcome for red on node `x`. Returns false without memory. */
 bool position_start(position *self, const tree *board, uint32_t x, const outcome *game,
                     arena *memory);
+
+/* Returns false without memory. */
+bool position_set_reply(position *self, uint32_t y, arena *memory);
 
 node_range position_children(const position *self, uint32_t node);
 

@@ -110,6 +110,8 @@ void sketch_essentials(sketch *self, const position *of)
             fork = of->board.parent[fork];
         show(self, fork);
         show(self, of->reply);
+        show(self, of->played.borders[RED]); /* so that no fold has nodes of both */
+        show(self, of->played.borders[BLUE]);
     }
     arrange(self);
 }

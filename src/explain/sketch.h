@@ -29,7 +29,8 @@ typedef struct sketch {
     unsigned shown_count;
 } sketch;
 
-/* The least that tells the story: the root, x and its neighbours, and the reply. */
+/* The least that tells the story: the root, x and its neighbours, the reply, and where the
+ * players meet. */
 void sketch_essentials(sketch *self, const position *of);
 
 /* Every node; returns false if they are too many. */

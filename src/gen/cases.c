@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+const char *const verdict_names[GEN_ANY + 1] = {"balanced", "true", "false", "close", "any"};
+
 /* What one case must be like. */
 typedef struct goal {
     bool is_free; /* any x will do */

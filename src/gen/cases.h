@@ -17,6 +17,8 @@ typedef enum gen_verdict {
     GEN_ANY
 } gen_verdict;
 
+extern const char *const verdict_names[GEN_ANY + 1];
+
 typedef struct gen_recipe {
     uint64_t seed;
     uint32_t min_nodes; /* from 1 */

@@ -52,11 +52,15 @@ size_t read_unchanged(const file_stamp *file, void *bytes, size_t length, uint64
     return (size_t)got;
 }
 
-int open_nameless_file(failure *why)
+const char *temporary_folder(void)
 {
     const char *folder = getenv("TMPDIR");
-    if (!folder || !*folder)
-        folder = "/tmp";
+    return folder && *folder ? folder : "/tmp";
+}
+
+int open_nameless_file(failure *why)
+{
+    const char *folder = temporary_folder();
     char name[PATH_MAX];
     (void)snprintf(name, sizeof name, "%s/treecolor-XXXXXX", folder);
     int descriptor = mkostemp(name, O_CLOEXEC);

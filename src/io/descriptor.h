@@ -29,6 +29,8 @@ typedef struct file_stamp {
 size_t read_unchanged(const file_stamp *file, void *bytes, size_t length, uint64_t offset,
                       failure *why);
 
+const char *temporary_folder(void);
+
 /* Makes a file in TMPDIR that has no name, so that nothing is left however the run ends.
  * Returns its descriptor, or -1. */
 int open_nameless_file(failure *why);

@@ -1,6 +1,7 @@
 #include "io/folders.h"
 
 #include <errno.h>
+#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -40,4 +41,16 @@ void remove_made(const buffer *made)
     for (size_t at = made->length; at-- > 0;)
         if (at == 0 || made->bytes[at - 1] == '\0')
             (void)remove(made->bytes + at);
+}
+
+/* The walk changes directory, so that no depth is too great for a path. */
+void remove_folder(const char *path)
+{
+    char *roots[] = {(char *)path, NULL};
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_XDEV, NULL);
+    for (const FTSENT *entry; walk && (entry = fts_read(walk));)
+        (void)(entry->fts_info == FTS_D ? chmod(entry->fts_accpath, S_IRWXU)
+                                        : remove(entry->fts_accpath));
+    if (walk)
+        (void)fts_close(walk);
 }

@@ -15,4 +15,7 @@ bool note_made(const char *path, buffer *made, failure *why);
 
 void remove_made(const buffer *made);
 
+/* Removes a folder and all in it, as far as that can be done. It follows no link. */
+void remove_folder(const char *path);
+
 #endif

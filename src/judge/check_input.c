@@ -12,14 +12,14 @@ static bool needs_move(void *context, const result *row)
     return has_move(((const checking *)context)->style, blue_wins(&row->game));
 }
 
-static bool fail_with_problem(const section *place, const result *row, failure *why)
+uint32_t kept_tree_score(const void *board, int64_t x, int64_t y)
 {
-    buffer problem = {0};
-    problem_append(place, row, &problem);
-    if (buffer_text(&problem))
-        fail(why, FAILURE_DAMAGE, "%s", problem.bytes);
-    buffer_free(&problem);
-    return fail_memory(why); /* unless the problem is there already */
+    const kept_tree *kept = board;
+    uint32_t node = 0;
+    (void)x;
+    return find_label(kept->board.label, kept->board.n, y, &node) == 1
+               ? tree_reply_score(&kept->board, kept->x, node)
+               : 0;
 }
 
 static bool check_section(void *context, const section *place, failure *why)
@@ -28,9 +28,9 @@ static bool check_section(void *context, const section *place, failure *why)
         const result *row = &place->results[i];
         if (row->status != TREECOLOR_STATUS_OK)
             return fail_with_problem(place, row, why);
-        kept_tree kept = row->tree ? *row->tree : (kept_tree){0};
         checker_judge(((checking *)context)->with,
-                      &(checked_case){blue_wins(&row->game), kept.board, kept.x});
+                      &(checked_case){blue_wins(&row->game), row->game.n, row->game.x, row->tree,
+                                      kept_tree_score});
     }
     return true;
 }

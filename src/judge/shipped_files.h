@@ -1,9 +1,9 @@
-/* The files that packages are made of, embedded by judge.mk. */
+/* The files that packages and drivers are made of, embedded by judge.mk. */
 #ifndef JUDGE_SHIPPED_FILES_H
 #define JUDGE_SHIPPED_FILES_H
 
 typedef struct shipped_file {
-    const char *group; /* its folder in data/package/ */
+    const char *group; /* the name of its folder, below data/ */
     const char *name;
     const char *text;
 } shipped_file;

@@ -1,41 +1,43 @@
 #include "judge/test_text.h"
 
+#include "batch/pipeline.h"
 #include "judge/answer_line.h"
-#include "judge/kit/edge_test.h"
 
-static bool visit_text(span test, const edge_visitor *visitor, failure *why)
+/* The run has one thread, so this may write to the study. */
+static bool try_mistakes(void *context, instance *solved, result *row, inspection memory)
 {
-    FILE *stream = fmemopen((char *)test.at, test.length, "r");
-    if (!stream)
-        return fail_errno(why, "cannot read a test in memory");
-    bool is_read = edge_test_read(stream, visitor, why);
-    (void)fclose(stream);
-    return is_read;
+    test_study *study = context;
+    exposure exposed = {0};
+    bool is_tried = !study->tries_mistakes ||
+                    mistakes_try(solved, &row->game, LAYOUT_LEVEL, memory.scratch, &exposed);
+    study->caught |= exposed.caught;
+    return is_tried;
 }
 
-static bool append_answer(void *context, const edge_case *read, failure *why)
+static bool take_cases(void *context, const section *place, failure *why)
 {
-    outcome game;
-    edge_tree_play(&read->rooted, read->x, &game);
-    return answer_line_append(STYLE_MOVE, &game, context) || fail_memory(why);
-}
-
-bool test_text_answer(span test, buffer *to, failure *why)
-{
-    return visit_text(test, &(edge_visitor){.context = to, .on_case = append_answer}, why);
-}
-
-static bool keep_largest(void *context, const edge_case *read, failure *why)
-{
-    outcome *largest = context;
-    (void)why;
-    if (read->n > largest->n)
-        edge_tree_play(&read->rooted, read->x, largest);
+    test_study *study = context;
+    for (const result *row = place->results; row < place->results + place->count; row++) {
+        if (row->status != TREECOLOR_STATUS_OK)
+            return fail(why, FAILURE_SYSTEM, "a test is not valid: %.*s", (int)row->cause.length,
+                        row->cause.at);
+        study->reached.max_n =
+            row->game.n > study->reached.max_n ? row->game.n : study->reached.max_n;
+        study->reached.max_cases++;
+        study->reached.max_total_n += row->game.n;
+        if (!answer_line_append(study->style, &row->game, &study->answers))
+            return fail_memory(why);
+    }
     return true;
 }
 
-bool test_text_play_largest(span test, outcome *game, failure *why)
+bool test_text_study(span test, test_study *study, failure *why)
 {
-    *game = (outcome){0};
-    return visit_text(test, &(edge_visitor){.context = game, .on_case = keep_largest}, why);
+    settings options = settings_default();
+    options.threads = 1;
+    study->caught = 0;
+    study->reached = (test_limits){0};
+    return pipeline_run_bytes(
+        &options, test, &(consumer){.context = study, .inspect = try_mistakes, .take = take_cases},
+        why);
 }

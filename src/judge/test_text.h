@@ -1,15 +1,21 @@
-/* A test in the `edges` format that is held in memory. Each function fails as edge_test_read. */
+/* Solves a test that is held in memory. */
 #ifndef JUDGE_TEST_TEXT_H
 #define JUDGE_TEST_TEXT_H
 
+#include "audit/mistakes.h"
 #include "base/buffer.h"
-#include "base/failure.h"
-#include "game/outcome.h"
+#include "judge/kit/style.h"
+#include "judge/kit/validator.h"
 
-/* Appends the answers, in the `move` style. */
-bool test_text_answer(span test, buffer *to, failure *why);
+/* Set the first two; `answers` is appended to. */
+typedef struct test_study {
+    answer_style style;
+    bool tries_mistakes;
+    buffer answers;
+    mistake_set caught;
+    test_limits reached; /* the least under which it is valid */
+} test_study;
 
-/* Solves the case that has the most nodes. */
-bool test_text_play_largest(span test, outcome *game, failure *why);
+bool test_text_study(span test, test_study *study, failure *why);
 
 #endif

@@ -8,4 +8,12 @@
  * Else it is in `memory`. No text for an edge list, or without memory. */
 span instance_entries(const instance *posed, arena *memory);
 
+typedef struct written_edge {
+    uint32_t ends[2];
+} written_edge;
+
+/* The n - 1 edges of an edge list that was read from text, as they stand there. NULL without
+ * memory. */
+const written_edge *instance_written_edges(const instance *posed, arena *memory);
+
 #endif

@@ -20,6 +20,7 @@ typedef struct instance {
     uint64_t written_slots; /* entries of the array as it was written, missing ones too */
     const kernel *kernel;
     edge_tree edges;
+    span edge_lines; /* as they were written */
     int64_t x;
 } instance;
 

@@ -137,6 +137,7 @@ static treecolor_status pose_edges_record(poser *self, const record *found, pose
     if (game->n > MAX_NODES)
         return refuse_size(self);
     game->tree.kind = INSTANCE_EDGES;
+    game->tree.edge_lines = found->body;
     if (!edge_tree_start(&game->tree.edges, (uint32_t)game->n, self->scratch))
         return TREECOLOR_STATUS_TOO_LARGE;
     return read_edge_lines(self->rules->kernel, found, &game->tree.edges, self->kept, &self->cause);

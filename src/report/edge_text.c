@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/rng.h"
 
-static void append_pair(uint32_t first, uint32_t second, buffer *to)
+void edges_append_pair(uint32_t first, uint32_t second, buffer *to)
 {
     char *at = buffer_reserve(to, 2 * (size_t)NUMBER_ROOM);
     if (!at)
@@ -37,7 +37,7 @@ static void append_by_child(const uint32_t *parent_of, uint32_t n, buffer *to)
 {
     for (uint32_t child = 2; child <= n && !to->failed; child++) {
         uint32_t parent = parent_of[child];
-        append_pair(parent < child ? parent : child, parent < child ? child : parent, to);
+        edges_append_pair(parent < child ? parent : child, parent < child ? child : parent, to);
     }
 }
 
@@ -55,7 +55,7 @@ static void append_shuffled(const uint32_t *parent_of, uint32_t n, uint32_t x, a
         uint32_t ends[] = {*drawn, parent_of[*drawn]};
         *drawn = children[left - 1];
         bool is_turned = rng_coin(&dice);
-        append_pair(ends[is_turned], ends[!is_turned], to);
+        edges_append_pair(ends[is_turned], ends[!is_turned], to);
     }
 }
 
@@ -70,7 +70,7 @@ bool edges_append(const tree *written, uint32_t x, edge_order order, arena *scra
             edge_label(written, keeps_labels, written->parent[node]);
 
     uint32_t x_label = edge_label(written, keeps_labels, x);
-    append_pair(written->n, x_label, to);
+    edges_append_pair(written->n, x_label, to);
     if (order == EDGES_SHUFFLED)
         append_shuffled(parent_of, written->n, x_label, scratch, to);
     else

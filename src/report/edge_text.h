@@ -9,6 +9,9 @@ typedef enum edge_order {
     EDGES_SHUFFLED  /* in a way that depends on the case alone */
 } edge_order;
 
+/* One line of two numbers. */
+void edges_append_pair(uint32_t first, uint32_t second, buffer *to);
+
 /* Appends the line "n x" and the edges. Labels other than 1 to n are replaced by those, in level
  * order, and the root trades labels with the node that has 1. Returns false without memory. */
 bool edges_append(const tree *written, uint32_t x, edge_order order, arena *scratch, buffer *to);

@@ -90,10 +90,12 @@ static void judge_every_reply(model *board, void *luck)
     shapes_shuffle_labels(board, luck);
     searched_game game = search_game(board);
     arena memory = {0};
-    checked_case posed = {.board = tree_of(board, &memory)};
+    kept_tree kept = {.board = tree_of(board, &memory)};
+    checked_case posed = {.n = kept.board.n, .board = &kept, .score_of = kept_tree_score};
     for (size_t x = 0; x < board->n; x++) {
         reply right = right_reply(board, &game, x);
-        posed.x_node = (uint32_t)x;
+        kept.x = (uint32_t)x;
+        posed.x = board->nodes[x].label;
         posed.is_win = right.text[0] == 'Y';
         assert_int_equal(judge_case(&posed, "NO", right.text),
                          posed.is_win ? RULING_WRONG : RULING_ACCEPTED);

@@ -31,8 +31,8 @@ def read_centroid(n: int) -> int:
 def main() -> None:
     for _ in range(int(sys.stdin.readline())):
         n, x = map(int, sys.stdin.readline().split())
-        centroid = read_centroid(n)
-        print("NO" if centroid == x else f"YES {centroid}")
+        y = read_centroid(n)
+        print("NO" if y == x else f"YES {y}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 problem_format_version: 2025-09
-name: Red and Blue
+name: @YAML_NAME@
 uuid: @UUID@
-type: pass-fail
+@AUTHOR_LINE@type: @TYPE@
 limits:
-  time_limit: @TIME_LIMIT@.0
+  time_limit: @TIME_LIMIT@

@@ -1,3 +1,3 @@
-name: Red and Blue
+name: @YAML_NAME@
 uuid: @UUID@
-validation: custom
+@AUTHOR_LINE@@GRADING@validation: custom

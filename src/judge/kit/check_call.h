@@ -1,9 +1,9 @@
 /* One call of the checker by a judge: from its arguments to a message and an exit code.
  *
  *     Kattis    INPUT ANSWER FEEDBACK_DIR, with the output on standard input
- *     testlib   INPUT OUTPUT ANSWER
+ *     testlib   INPUT OUTPUT ANSWER [REPORT [-appes]]
  *
- * Judges may add arguments of their own after these three, which mean nothing here. */
+ * A judge may add further arguments, which mean nothing here. */
 #ifndef JUDGE_KIT_CHECK_CALL_H
 #define JUDGE_KIT_CHECK_CALL_H
 
@@ -23,6 +23,7 @@ typedef struct check_call {
 /* Returns the exit code. `errors` gets what the protocol wants on standard error. */
 int check_call_run(const check_call *call, FILE *errors);
 
+bool is_appes_flag(const char *word);
 int checker_exit_code(protocol judge, ruling_kind kind);
 
 #endif

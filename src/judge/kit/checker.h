@@ -5,7 +5,6 @@
 #ifndef JUDGE_KIT_CHECKER_H
 #define JUDGE_KIT_CHECKER_H
 
-#include "game/tree.h"
 #include "judge/kit/scanner.h"
 #include "judge/kit/style.h"
 
@@ -18,29 +17,33 @@ typedef enum ruling_kind {
 
 typedef struct ruling {
     ruling_kind kind;
-    char message[sizeof(failure) + 64]; /* one line, with no line end */
+    char message[512]; /* one line, with no line end */
 } ruling;
 
 typedef struct checked_case {
     bool is_win;
-    tree board; /* read only where has_move is true, like `x_node` */
-    uint32_t x_node;
+    uint32_t n;
+    int64_t x;
+    const void *board;
+    /* Blue's score with a reply other than x; 0 unless exactly one node has that label. */
+    uint32_t (*score_of)(const void *board, int64_t x, int64_t y);
 } checked_case;
 
 /* One file of answers, and how it has done so far. */
 typedef struct answer_sheet {
     scanner text;
-    ruling ruling;
+    ruling found;
+    uint64_t passed; /* cases */
 } answer_sheet;
 
 typedef struct checker {
     answer_style style;
-    uint64_t cases;
     answer_sheet output;
     answer_sheet answer;
 } checker;
 
-/* The streams stay the caller's. A NULL `output` is one that the contestant never wrote. */
+/* The streams stay the caller's. A NULL `output` is one that the contestant never wrote, and a
+ * NULL `answer` is not judged. */
 void checker_start(checker *self, answer_style style, FILE *output, FILE *answer);
 
 /* Judges the next case, in time linear in its size. */

@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "base/span.h"
-
 bool fail_rule(failure *why, uint64_t line, const char *format, ...)
 {
     char rule[256];
@@ -55,7 +53,7 @@ bool fail_expected(scanner *text, const char *wanted, failure *why)
 
 static bool is_at_digit(scanner *text)
 {
-    return is_digit((char)scanner_peek(text));
+    return scanner_peek(text) >= '0' && scanner_peek(text) <= '9';
 }
 
 bool expect_number(scanner *text, const char *name, uint64_t most, uint64_t *value, failure *why)

@@ -5,6 +5,20 @@
 
 #include "judge/kit/scanner.h"
 
+/* Passes the next byte if it is `wanted`. */
+static inline bool scanner_accept(scanner *self, int wanted)
+{
+    bool matches = scanner_peek(self) == wanted;
+    if (matches)
+        scanner_advance(self);
+    return matches;
+}
+
+static inline uint64_t scanner_line(const scanner *self)
+{
+    return self->lines_passed + 1;
+}
+
 /* Returns false, like `fail`. */
 bool fail_rule(failure *why, uint64_t line, const char *format, ...) PRINTF_LIKE(3, 4);
 

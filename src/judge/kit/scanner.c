@@ -1,6 +1,14 @@
 #include "judge/kit/scanner.h"
 
 #include <errno.h>
+#include <string.h>
+
+void scanner_start(scanner *self, FILE *stream, const char *name)
+{
+    memset(self, 0, sizeof *self);
+    self->stream = stream;
+    self->name = name;
+}
 
 bool scanner_refill(scanner *self)
 {

@@ -7,7 +7,6 @@
 
 #include "base/failure.h"
 
-/* To start, set `stream` and `name`, and zero the rest. */
 typedef struct scanner {
     FILE *stream;
     const char *name; /* for messages */
@@ -18,6 +17,7 @@ typedef struct scanner {
     unsigned char block[16 * 1024];
 } scanner;
 
+void scanner_start(scanner *self, FILE *stream, const char *name);
 bool scanner_refill(scanner *self);
 
 /* The next byte, or EOF. */
@@ -30,20 +30,6 @@ static inline int scanner_peek(scanner *self)
 static inline void scanner_advance(scanner *self)
 {
     self->lines_passed += self->block[self->at++] == '\n';
-}
-
-/* Passes the next byte if it is `wanted`. */
-static inline bool scanner_accept(scanner *self, int wanted)
-{
-    bool matches = scanner_peek(self) == wanted;
-    if (matches)
-        scanner_advance(self);
-    return matches;
-}
-
-static inline uint64_t scanner_line(const scanner *self)
-{
-    return self->lines_passed + 1;
 }
 
 /* Fails if a read did, so that its early end is not blamed on the text. */

@@ -1,41 +1,105 @@
 #include "judge/kit/validator.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "base/buffer.h"
-#include "judge/kit/edge_test.h"
-#include "judge/kit/exact.h"
+#include "judge/kit/rooted_tree.h"
 
-typedef struct validator {
-    const test_limits *limits;
-    uint64_t total_n;
-} validator;
+typedef struct edge {
+    uint32_t u;
+    uint32_t v;
+} edge;
 
-static bool admit_size(void *context, uint64_t n, uint64_t line, failure *why)
+typedef struct edge_case {
+    uint32_t n;
+    uint64_t first_line; /* of the edges */
+    edge *edges;
+    size_t capacity;
+    rooted_tree rooted;
+} edge_case;
+
+bool admit_size(const test_limits *limits, uint64_t n, uint64_t *total_n, uint64_t line,
+                failure *why)
 {
-    validator *self = context;
-    const test_limits *limits = self->limits;
-    self->total_n += n;
+    *total_n += n;
     if (n > limits->max_n)
         return fail_rule(why, line, "n must be at most %" PRIu64, limits->max_n);
     if (n % 2 == 0)
         return fail_rule(why, line, "n must be odd, but is %" PRIu64, n);
-    if (self->total_n > limits->max_total_n)
+    if (*total_n > limits->max_total_n)
         return fail_rule(why, line, "the sum of n must be at most %" PRIu64, limits->max_total_n);
     return true;
 }
 
-static bool check_binary(void *context, const edge_case *read, failure *why)
+/* The edges are gathered before the tree is made, so that a mere claim of n sizes nothing. */
+static bool read_edges(scanner *text, edge_case *read, failure *why)
 {
-    (void)context;
-    uint8_t *children = arena_take_zeroed(read->memory, (size_t)read->n + 1, sizeof *children);
-    if (!children)
+    for (size_t index = 0; index + 1 < read->n; index++) {
+        uint64_t u;
+        uint64_t v;
+        if (!expect_number(text, "the label u", read->n, &u, why) || !expect_space(text, why) ||
+            !expect_number(text, "the label v", read->n, &v, why) || !expect_line_end(text, why))
+            return false;
+        if (index == read->capacity) {
+            read->capacity = 2 * index + 1;
+            edge *grown = (edge *)realloc(read->edges, read->capacity * sizeof *grown);
+            if (!grown)
+                return fail_memory(why);
+            read->edges = grown;
+        }
+        read->edges[index].u = (uint32_t)u;
+        read->edges[index].v = (uint32_t)v;
+    }
+    return true;
+}
+
+/* Union-find with path halving. A node whose entry is 0 leads its set. */
+static uint32_t leader_of(uint32_t *leaders, uint32_t node)
+{
+    for (; leaders[node] != 0; node = leaders[node])
+        if (leaders[leaders[node]] != 0)
+            leaders[node] = leaders[leaders[node]];
+    return node;
+}
+
+/* Among n - 1 edges that are no tree, some edge closes a cycle. Names the first. */
+static bool fail_cycle(const edge_case *read, failure *why)
+{
+    uint32_t *leaders = (uint32_t *)calloc((size_t)read->n + 1, sizeof *leaders);
+    if (!leaders)
         return fail_memory(why);
-    for (uint32_t index = 0; index < read->n - 1; index++) {
-        const uint32_t *ends = read->edges[index].ends;
-        uint32_t parent = read->rooted.nodes[ends[0]].link == ends[1] ? ends[1] : ends[0];
-        if (++children[parent] > 2)
-            return fail_rule(why, line_of_edge(read, index),
+    for (size_t index = 0; index + 1 < read->n; index++) {
+        edge next = read->edges[index];
+        uint32_t u = leader_of(leaders, next.u);
+        uint32_t v = leader_of(leaders, next.v);
+        if (u == v) {
+            fail_rule(why, read->first_line + index,
+                      "the edges must form a tree, but %" PRIu32 " %" PRIu32
+                      " is a loop, is a repeat or closes a cycle",
+                      next.u, next.v);
+            break;
+        }
+        leaders[u] = v;
+    }
+    free(leaders);
+    return false;
+}
+
+static bool check_tree(edge_case *read, failure *why)
+{
+    if (!rooted_tree_start(&read->rooted, read->n))
+        return fail_memory(why);
+    for (size_t index = 0; index + 1 < read->n; index++)
+        rooted_tree_add(&read->rooted, read->edges[index].u, read->edges[index].v);
+    if (!rooted_tree_finish(&read->rooted))
+        return fail_cycle(read, why);
+
+    rooted_node *nodes = read->rooted.nodes; /* peeling has left each degree 0, to count children */
+    for (size_t index = 0; index + 1 < read->n; index++) {
+        edge next = read->edges[index];
+        uint32_t parent = nodes[next.u].link == next.v ? next.v : next.u;
+        if (++nodes[parent].degree > 2)
+            return fail_rule(why, read->first_line + index,
                              "the tree must be binary when rooted at node 1, but this is a third "
                              "child of node %" PRIu32,
                              parent);
@@ -43,106 +107,48 @@ static bool check_binary(void *context, const edge_case *read, failure *why)
     return true;
 }
 
-bool validate_edges(FILE *test, const test_limits *limits, failure *why)
-{
-    validator self = {.limits = limits};
-    edge_visitor visitor = {.context = &self,
-                            .max_cases = limits->max_cases,
-                            .on_size = admit_size,
-                            .on_case = check_binary};
-    return edge_test_read(test, &visitor, why);
-}
-
-static bool expect_null(scanner *text, failure *why)
-{
-    for (const char *letter = "null"; *letter; letter++)
-        if (!scanner_accept(text, *letter))
-            return fail_expected(text, "the rest of 'null'", why);
-    return true;
-}
-
-static bool read_label(scanner *text, buffer *labels, failure *why)
-{
-    uint64_t value;
-    if (!expect_number(text, "a label", MAX_NODES, &value, why))
-        return false;
-    uint32_t label = (uint32_t)value;
-    return buffer_append(labels, &label, sizeof label) || fail_memory(why);
-}
-
-/* Gathers the labels of an array in which every entry fills a child slot of an earlier node. */
-static bool read_array(scanner *text, buffer *labels, failure *why)
-{
-    if (!scanner_accept(text, '['))
-        return fail_expected(text, "'['", why);
-    uint64_t open_slots = 1;
-    bool is_null;
-    do {
-        if (open_slots == 0)
-            return fail_rule(why, scanner_line(text),
-                             "the array must be a tree in level order, but an entry has no parent");
-        is_null = scanner_peek(text) == 'n';
-        if (!(is_null ? expect_null(text, why) : read_label(text, labels, why)))
-            return false;
-        open_slots = is_null ? open_slots - 1 : open_slots + 1;
-    } while (scanner_accept(text, ','));
-
-    if (!scanner_accept(text, ']'))
-        return fail_expected(text, "',' or ']'", why);
-    return is_null ? fail_rule(why, scanner_line(text), "the array must not end in null")
-                   : expect_line_end(text, why);
-}
-
-static bool check_labels(const buffer *gathered, uint64_t line, arena *memory, failure *why)
-{
-    const uint32_t *labels = (const uint32_t *)gathered->bytes;
-    size_t n = gathered->length / sizeof *labels;
-    bool *is_taken = arena_take_zeroed(memory, n + 1, sizeof *is_taken);
-    if (!is_taken)
-        return fail_memory(why);
-    for (size_t i = 0; i < n; i++) {
-        if (labels[i] > n || is_taken[labels[i]])
-            return fail_rule(why, line, "the labels must be 1 to n, once each, but %" PRIu32 " %s",
-                             labels[i], labels[i] > n ? "exceeds the number of nodes" : "repeats");
-        is_taken[labels[i]] = true;
-    }
-    return true;
-}
-
-static bool validate_text_case(validator *self, scanner *text, buffer *labels, arena *memory,
-                               failure *why)
+static bool validate_case(scanner *text, const test_limits *limits, uint64_t *total_n,
+                          edge_case *read, failure *why)
 {
     uint64_t line = scanner_line(text);
     uint64_t n;
     uint64_t x;
-    labels->length = 0;
-    arena_reset(memory);
-    if (!read_array(text, labels, why) || !expect_number(text, "n", MAX_NODES, &n, why) ||
-        !expect_line_end(text, why))
+    if (!expect_number(text, "n", MOST_NODES, &n, why) || !expect_space(text, why) ||
+        !expect_number(text, "x", n, &x, why) || !expect_line_end(text, why))
         return false;
-    uint64_t nodes = labels->length / sizeof(uint32_t);
-    if (n != nodes)
-        return fail_rule(why, line + 1, "n must be the number of nodes, which is %" PRIu64, nodes);
-    return check_labels(labels, line, memory, why) && admit_size(self, n, line + 1, why) &&
-           expect_number(text, "x", n, &x, why) && expect_line_end(text, why);
+    read->n = (uint32_t)n;
+    read->first_line = line + 1;
+    return admit_size(limits, n, total_n, line, why) && read_edges(text, read, why) &&
+           check_tree(read, why);
 }
 
-bool validate_text(FILE *test, const test_limits *limits, failure *why)
+bool validate_edges(FILE *test, const test_limits *limits, failure *why)
 {
-    validator self = {.limits = limits};
-    scanner text = {.stream = test, .name = "the test"};
-    buffer labels = {0};
-    arena memory = {0};
+    scanner text;
+    scanner_start(&text, test, "the test");
+    edge_case read = {0, 0, NULL, 0, {0, NULL}};
     uint64_t cases = 0;
-    bool is_valid;
-    do
-        is_valid =
-            cases++ < limits->max_cases
-                ? validate_text_case(&self, &text, &labels, &memory, why)
-                : fail_rule(why, scanner_line(&text),
-                            "the number of cases must be at most %" PRIu64, limits->max_cases);
-    while (is_valid && scanner_peek(&text) != EOF);
-    buffer_free(&labels);
-    arena_free(&memory);
+    uint64_t total_n = 0;
+    bool is_valid = expect_number(&text, "the number of cases T", limits->max_cases, &cases, why) &&
+                    expect_line_end(&text, why);
+    for (; is_valid && cases > 0; cases--)
+        is_valid = validate_case(&text, limits, &total_n, &read, why);
+    free(read.edges);
+    free(read.rooted.nodes);
     return is_valid && expect_end_of_file(&text, why);
+}
+
+bool write_overview_log(const char *path, failure *why)
+{
+    FILE *log = path ? fopen(path, "w") : NULL;
+    return !path || (log && fclose(log) == 0) || fail_errno(why, "cannot write %s", path);
+}
+
+int validator_exit_code(protocol judge, const failure *why)
+{
+    if (why->kind == FAILURE_NONE)
+        return judge == PROTOCOL_KATTIS ? 42 : 0;
+    if (why->kind == FAILURE_DAMAGE)
+        return judge == PROTOCOL_KATTIS ? 43 : 3;
+    return 2;
 }

@@ -1,4 +1,4 @@
-/* The words of an output that nobody vouches for. */
+/* The words of a text that nobody vouches for. */
 #ifndef JUDGE_KIT_WORD_H
 #define JUDGE_KIT_WORD_H
 
@@ -13,6 +13,9 @@ typedef struct output_word {
 } output_word;
 
 output_word word_read(scanner *from);
+
+/* Case does not matter. */
+bool word_is(const output_word *self, const char *letters);
 
 typedef enum word_kind {
     WORD_NO_INTEGER, /* also one with a plus sign or a leading zero */

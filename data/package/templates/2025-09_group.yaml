@@ -1,0 +1,3 @@
+max_score: @POINTS@
+score_aggregation: pass-fail
+input_validator_args: ["--max-n", "@MAX_N@"]

@@ -1,0 +1,2 @@
+max_score: @POINTS@
+score_aggregation: sum

@@ -1,0 +1,31 @@
+/* The tests of a package, in the `edges` format. Each secret one is what a line of `gen` writes,
+ * with the first seed at which it catches the mistakes that it is there for. */
+#ifndef JUDGE_PACKAGE_TESTS_H
+#define JUDGE_PACKAGE_TESTS_H
+
+#include "base/buffer.h"
+#include "judge/package_order.h"
+
+typedef struct package_test {
+    const char *path; /* below data/, without an ending */
+    span text;
+    span answers;
+    span gen_options; /* none for a sample */
+} package_test;
+
+/* The usual limits for trees of up to `max_n` nodes. An even one is rounded down. */
+test_limits package_limits(uint64_t max_n);
+
+/* The folder of a subtask, from 0, below data/. */
+typedef struct group_name {
+    char text[32];
+} group_name;
+
+group_name package_group(size_t number);
+
+/* Gives each test to `take`, the samples first. They depend on the order alone. */
+bool package_tests_make(const package_order *order,
+                        bool (*take)(void *context, const package_test *test, failure *why),
+                        void *context, failure *why);
+
+#endif

@@ -1,0 +1,190 @@
+#include "judge/package_text.h"
+
+#include <inttypes.h>
+
+#include "base/bits.h"
+#include "base/siphash.h"
+#include "judge/shipped_files.h"
+#include "report/json_text.h"
+
+/* Appends `text` with `from` replaced wherever it stands. */
+static void append_replacing(span text, const char *from, span value, buffer *to)
+{
+    for (const char *at; (at = memmem(text.at, text.length, from, strlen(from)));) {
+        buffer_append(to, text.at, (size_t)(at - text.at));
+        buffer_append(to, value.at, value.length);
+        text = span_between(at + strlen(from), span_end(text));
+    }
+    buffer_append(to, text.at, text.length);
+}
+
+/* Of version 4 in its form, but the same for the same problem. */
+static void append_uuid(const package_order *order, buffer *to)
+{
+    hash128 key = {order->seed,
+                   order->limits.max_n << 8 | order->subtask_count << 2 | order->style};
+    hash128 bits = siphash(key, order->limits.max_total_n << 32 ^ order->limits.max_cases,
+                           span_of(order->name));
+    buffer_printf(to, "%08" PRIx64 "-%04" PRIx64 "-4%03" PRIx64 "-%04" PRIx64 "-%012" PRIx64,
+                  bits.low >> 32, (bits.low >> 16) & 0xFFFF, bits.low & 0xFFF,
+                  0x8000 | bits.high >> 50, bits.high & bits_below(48));
+}
+
+static void append_for_tex(const char *text, buffer *to)
+{
+    for (; *text; text++) {
+        if (is_one_of(*text, "\\~^"))
+            buffer_printf(to, "\\text%s{}",
+                          *text == '\\'  ? "backslash"
+                          : *text == '~' ? "asciitilde"
+                                         : "asciicircum");
+        else
+            buffer_printf(to, "%s%c", is_one_of(*text, "#$%&_{}") ? "\\" : "", *text);
+    }
+}
+
+static void append_seconds(uint64_t milliseconds, buffer *to)
+{
+    buffer_printf(to, "%" PRIu64 ".%03" PRIu64, milliseconds / 1000, milliseconds % 1000);
+    while (!to->failed && to->bytes[to->length - 1] == '0')
+        to->length--;
+    to->length -= !to->failed && to->bytes[to->length - 1] == '.';
+}
+
+static void append_scoring(const package_order *order, buffer *to)
+{
+    buffer_append_text(to,
+                       "\\section*{Scoring}\n\nThe tests are in groups. To get the points of a "
+                       "group, solve all of its tests.\n\n"
+                       "\\begin{tabular}{|r|r|l|}\n\\hline\nGroup & Points & Limit \\\\ \\hline\n");
+    for (size_t i = 0; i < order->subtask_count; i++)
+        buffer_printf(to, "%zu & %" PRIu64 " & $n \\le %" PRIu64 "$ \\\\ \\hline\n", i + 1,
+                      order->subtasks[i].points, order->subtasks[i].max_n);
+    buffer_append_text(to, "\\end{tabular}\n\n");
+}
+
+static void append_output_section(answer_style style, buffer *to)
+{
+    if (style == STYLE_MOVE)
+        buffer_append_text(to, shipped_text("templates", "output_move.tex"));
+    else
+        buffer_printf(to,
+                      "For each test case, print one line: \\texttt{%s} if Blue can win, and "
+                      "otherwise \\texttt{%s}.\n",
+                      verdict_word(style, true), verdict_word(style, false));
+}
+
+static bool append_number(const package_order *order, const subtask *group, span name, buffer *to)
+{
+    uint64_t points = 0;
+    for (size_t i = 0; i < order->subtask_count; i++)
+        points += order->subtasks[i].points;
+    static const char *const names[] = {"MAX_N", "MAX_CASES", "MAX_TOTAL_N", "POINTS"};
+    const uint64_t values[] = {group ? group->max_n : order->limits.max_n, order->limits.max_cases,
+                               order->limits.max_total_n, group ? group->points : points};
+    int index = span_find(name, names, COUNT_OF(names));
+    if (index >= 0)
+        buffer_printf(to, "%" PRIu64, values[index]);
+    return index >= 0;
+}
+
+static bool append_phrase(const package_order *order, span name, buffer *to)
+{
+    static const char *const styles[] = {
+        [STYLE_BOOL] = "STYLE_BOOL", [STYLE_YESNO] = "STYLE_YESNO", [STYLE_MOVE] = "STYLE_MOVE"};
+    static const char *const names[] = {"STYLE", "TYPE", "GRADING", "TASK", "NOTES"};
+    bool is_scored = order->subtask_count > 0;
+    bool has_moves = order->style == STYLE_MOVE;
+    const char *values[] = {
+        styles[order->style],
+        is_scored ? "scoring" : "pass-fail",
+        is_scored ? "type: scoring\ngrading:\n  show_test_data_groups: true\n" : "",
+        has_moves ? "Find a node $y$ with which Blue wins however well Red plays, or report\nthat "
+                    "there is none."
+                  : "Is there a node $y$ with which Blue wins however well Red plays?",
+        shipped_text("templates", has_moves ? "notes_move.tex" : "notes_verdict.tex"),
+    };
+    int index = span_find(name, names, COUNT_OF(names));
+    if (index >= 0)
+        buffer_append_text(to, values[index]);
+    return index >= 0;
+}
+
+static void append_author_line(const package_order *order, buffer *to)
+{
+    if (!order->author)
+        return;
+    buffer_append_text(to, order->spec == SPEC_LEGACY ? "author: " : "credits: ");
+    json_append_string(to, span_of(order->author));
+    buffer_append_text(to, "\n");
+}
+
+/* A string of JSON is one of YAML too. */
+static void append_yaml_name(const char *name, buffer *to)
+{
+    bool is_plain = strchr(name, ' ') != NULL; /* one word may be true, or null */
+    for (const char *at = name; *at; at++)
+        is_plain &= is_letter(*at) || (*at == ' ' && at > name && at[1]);
+    if (is_plain)
+        buffer_append_text(to, name);
+    else
+        json_append_string(to, span_of(name));
+}
+
+static void append_subtask_limits(const package_order *order, buffer *to)
+{
+    if (order->subtask_count == 0)
+        buffer_append_text(to, "MAX_N");
+    for (size_t i = 0; i < order->subtask_count; i++)
+        buffer_printf(to, "%s%" PRIu64, i > 0 ? ", " : "", order->subtasks[i].max_n);
+}
+
+static bool append_value(const package_order *order, const subtask *group, span name, buffer *to)
+{
+    if (span_is(name, "UUID"))
+        append_uuid(order, to);
+    else if (span_is(name, "TIME_LIMIT"))
+        append_seconds(order->milliseconds, to);
+    else if (span_is(name, "NAME"))
+        append_for_tex(order->name, to);
+    else if (span_is(name, "YAML_NAME"))
+        append_yaml_name(order->name, to);
+    else if (span_is(name, "AUTHOR_LINE"))
+        append_author_line(order, to);
+    else if (span_is(name, "SUBTASK_MAX_N"))
+        append_subtask_limits(order, to);
+    else if (span_is(name, "OUTPUT"))
+        append_output_section(order->style, to);
+    else if (span_is(name, "SCORING") && order->subtask_count > 0)
+        append_scoring(order, to);
+    else
+        return span_is(name, "SCORING") || append_number(order, group, name, to) ||
+               append_phrase(order, name, to);
+    return true;
+}
+
+void template_append(const package_order *order, const subtask *group, span text, buffer *to)
+{
+    const char *end = span_end(text);
+    for (const char *at = text.at; at < end; at++) {
+        const char *closer = *at == '@' ? memchr(at + 1, '@', (size_t)(end - at - 1)) : NULL;
+        if (closer && append_value(order, group, span_between(at + 1, closer), to))
+            at = closer;
+        else
+            buffer_append(to, at, 1);
+    }
+}
+
+void solution_append(const package_order *order, span text, buffer *to)
+{
+    static const char *const prints[][3] = {
+        {[STYLE_MOVE] = "printf(\"NO\\n\") : printf(\"YES %d\\n\", y)",
+         [STYLE_YESNO] = "printf(\"NO\\n\") : printf(\"YES\\n\")",
+         [STYLE_BOOL] = "printf(\"false\\n\") : printf(\"true\\n\")"},
+        {[STYLE_MOVE] = "\"NO\" if y == x else f\"YES {y}\"",
+         [STYLE_YESNO] = "\"NO\" if y == x else \"YES\"",
+         [STYLE_BOOL] = "\"false\" if y == x else \"true\""},
+    };
+    const char *const *print = prints[!span_contains(text, prints[0][STYLE_MOVE])];
+    append_replacing(text, print[STYLE_MOVE], span_of(print[order->style]), to);
+}

@@ -1,0 +1,26 @@
+/* One run of a solution on one file of cases. */
+#ifndef JUDGE_RUN_ATTEMPT_H
+#define JUDGE_RUN_ATTEMPT_H
+
+#include "judge/run/solution.h"
+#include "judge/run/test_set.h"
+
+typedef struct attempt {
+    const solution *by;
+    const test_set *tests; /* for its format and style */
+    const char *wrapper;
+    run_limits limits; /* but for that on output, which follows the cases */
+    const char *input;
+    uint64_t cases;
+    span answers; /* an output that needs no checking, or no text */
+} attempt;
+
+static inline feed_kind feed_of(const solution *by)
+{
+    return by->has_driver ? FEED_DRIVER : FEED_PROGRAM;
+}
+
+/* A keeper_task, whose context is an attempt. */
+bool attempt_run(void *context, const char *folder, grade *graded, failure *why);
+
+#endif

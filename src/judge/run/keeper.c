@@ -1,0 +1,131 @@
+#include "judge/run/keeper.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io/descriptor.h"
+#include "io/folders.h"
+#include "judge/run/descendants.h"
+
+/* In memory that both processes share. */
+typedef struct keeper_reply {
+    char folder[PATH_MAX];
+    bool is_done;
+    grade graded;
+    failure why;
+} keeper_reply;
+
+sigset_t keeper_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGHUP, SIGQUIT};
+    sigset_t set;
+    (void)sigemptyset(&set);
+    (void)sigaddset(&set, SIGCHLD);
+    (void)sigaddset(&set, SIGTERM);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction now;
+        if (sigaction(numbers[i], NULL, &now) == 0 && now.sa_handler != SIG_IGN)
+            (void)sigaddset(&set, numbers[i]);
+    }
+    return set;
+}
+
+static _Noreturn void keep(keeper_reply *reply, pid_t parent, int orphan_signal, keeper_task task,
+                           void *context)
+{
+    adopt_orphans();
+    (void)prctl(PR_SET_PDEATHSIG, (unsigned long)orphan_signal);
+    if (getppid() == parent)
+        reply->is_done = task(context, reply->folder, &reply->graded, &reply->why);
+    descendants_end();
+    remove_folder(reply->folder);
+    _exit(0);
+}
+
+static bool start(keeper *self, const char *parent_folder, int orphan_signal, keeper_task task,
+                  void *context, failure *why)
+{
+    sigset_t pending;
+    if (sigpending(&pending) == 0 && sigismember(&pending, SIGTERM))
+        return fail(why, FAILURE_SYSTEM, "interrupted");
+    keeper_reply *reply =
+        mmap(NULL, sizeof *reply, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (reply == MAP_FAILED)
+        return fail_memory(why);
+    pid_t parent = getpid();
+    (void)snprintf(reply->folder, sizeof reply->folder, "%s/treecolor-XXXXXX", parent_folder);
+    bool has_folder = mkdtemp(reply->folder) ||
+                      fail_errno(why, "cannot make a temporary folder in %s", parent_folder);
+    pid_t pid = has_folder ? fork() : -1;
+    if (pid == 0)
+        keep(reply, parent, orphan_signal, task, context);
+    if (pid > 0) {
+        *self = (keeper){pid, reply};
+        return true;
+    }
+    fail_errno(why, "cannot start a process");
+    if (has_folder)
+        (void)rmdir(reply->folder);
+    (void)munmap(reply, sizeof *reply);
+    return false;
+}
+
+bool keeper_start(keeper *self, const char *parent_folder, keeper_task task, void *context,
+                  failure *why)
+{
+    return start(self, parent_folder, SIGTERM, task, context, why);
+}
+
+bool keeper_finish(keeper *self, grade *graded, failure *why)
+{
+    const keeper_reply *reply = self->reply;
+    bool is_done = reply->is_done;
+    *graded = reply->graded;
+    if (!is_done && reply->why.kind != FAILURE_NONE)
+        fail(why, reply->why.kind, "%s", reply->why.message);
+    if (!is_done)
+        fail(why, FAILURE_SYSTEM,
+             "a process of the judge was killed, perhaps by a solution; --wrapper can keep them "
+             "apart");
+    (void)munmap(self->reply, sizeof *reply);
+    *self = (keeper){0};
+    return is_done;
+}
+
+bool keeper_call(const char *parent_folder, keeper_task task, void *context, grade *graded,
+                 failure *why)
+{
+    keeper one = {0};
+    if (!keeper_start(&one, parent_folder, task, context, why))
+        return false;
+    (void)waitpid(one.pid, NULL, 0);
+    return keeper_finish(&one, graded, why);
+}
+
+bool keeper_call_judge(keeper_task task, void *context, grade *graded, failure *why)
+{
+    char folder[PATH_MAX];
+    if (!realpath(temporary_folder(), folder))
+        return fail_errno(why, "cannot use %s (TMPDIR names another place)", temporary_folder());
+    sigset_t signals = keeper_signals();
+    (void)signal(SIGCHLD, SIG_DFL);
+    (void)sigprocmask(SIG_BLOCK, &signals, NULL);
+    adopt_orphans();
+    keeper judge = {0};
+    if (!start(&judge, folder, SIGKILL, task, context, why))
+        return false;
+    for (int number = SIGCHLD; waitpid(judge.pid, NULL, WNOHANG) == 0;) {
+        if (sigwait(&signals, &number) == 0 && number != SIGCHLD) {
+            fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
+            break;
+        }
+    }
+    descendants_end();
+    remove_folder(judge.reply->folder);
+    return keeper_finish(&judge, graded, why) && why->kind == FAILURE_NONE;
+}

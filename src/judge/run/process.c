@@ -1,0 +1,287 @@
+#include "judge/run/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "io/descriptor.h"
+#include "judge/run/command_line.h"
+#include "judge/run/descendants.h"
+#include "judge/run/keeper.h"
+#include "parse/lines.h"
+
+enum {
+    MOST_PROCESSES = 256,
+    ERRORS_KEPT = 256 << 10,
+    READ_SIZE = 64 << 10,
+    MILLISECONDS_BETWEEN_LOOKS = 20
+};
+
+enum { OUTPUT, ERRORS, SIGNALS, WATCHED };
+
+typedef struct watch {
+    const process_order *order;
+    process_report *report;
+    struct pollfd streams[WATCHED];
+    pid_t leader;
+    bool has_ended;
+    int status;
+    double started;
+    double next_look;
+} watch;
+
+static double wall_seconds(const run_limits *limits)
+{
+    return 2 * limits->seconds + 2;
+}
+
+/* Keeps an earlier verdict. */
+static void PRINTF_LIKE(3, 4) rule(watch *self, run_verdict verdict, const char *format, ...)
+{
+    grade *ending = &self->report->ending;
+    if (ending->verdict != VERDICT_AC)
+        return;
+    ending->verdict = verdict;
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(ending->message, sizeof ending->message, format, values);
+    va_end(values);
+}
+
+/* In the child. Returns only on an error. The limit on time is for when no one is left to watch. */
+static void execute(const process_order *order, const char *path, char *const *words,
+                    const int streams[3])
+{
+    sigset_t none;
+    (void)sigemptyset(&none);
+    for (int number = 1; number < NSIG; number++)
+        (void)signal(number, SIG_DFL);
+    rlim_t seconds = (rlim_t)order->limits.seconds + 2;
+    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
+    (void)setrlimit(RLIMIT_FSIZE, &(struct rlimit){order->limits.output, order->limits.output});
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (dup2(streams[descriptor], descriptor) < 0)
+            return;
+    if (setsid() >= 0 && chdir(order->folder) == 0 && setenv("TMPDIR", order->folder, 1) == 0 &&
+        sigprocmask(SIG_SETMASK, &none, NULL) == 0)
+        (void)execv(path, words);
+}
+
+/* The keeper ends soon after a failure, which closes whatever is left open here. */
+static bool start(watch *self, const char *path, char *const *words, failure *why)
+{
+    int output[2];
+    int errors[2];
+    int excuse[2]; /* for the errno of a start that failed */
+    sigset_t signals = keeper_signals();
+    int input = open(self->order->input, O_RDONLY | O_CLOEXEC);
+    int notices = signalfd(-1, &signals, SFD_CLOEXEC);
+    if (input < 0 || notices < 0 || pipe2(output, O_CLOEXEC) != 0 ||
+        pipe2(errors, O_CLOEXEC) != 0 || pipe2(excuse, O_CLOEXEC) != 0 ||
+        (self->leader = fork()) < 0)
+        return fail_errno(why, "cannot start %s", words[0]);
+    if (self->leader == 0) {
+        execute(self->order, path, words, (const int[]){input, output[1], errors[1]});
+        (void)write_all(excuse[1], &errno, sizeof errno);
+        _exit(EXIT_FAILURE);
+    }
+    (void)close(input);
+    (void)close(output[1]);
+    (void)close(errors[1]);
+    (void)close(excuse[1]);
+    self->streams[OUTPUT] = (struct pollfd){.fd = output[0], .events = POLLIN};
+    self->streams[ERRORS] = (struct pollfd){.fd = errors[0], .events = POLLIN};
+    self->streams[SIGNALS] = (struct pollfd){.fd = notices, .events = POLLIN};
+    self->started = clock_seconds();
+    self->next_look = self->started + MILLISECONDS_BETWEEN_LOOKS / 1e3;
+    int error = 0;
+    if (read(excuse[0], &error, sizeof error) <= 0)
+        return true;
+    errno = error;
+    return fail_errno(why, "cannot run %s", words[0]);
+}
+
+static void read_stream(watch *self, int which)
+{
+    buffer *to = which == OUTPUT ? &self->report->output : &self->report->errors;
+    char *room = buffer_reserve(to, READ_SIZE);
+    ssize_t length = room ? read(self->streams[which].fd, room, READ_SIZE) : 0;
+    if (length <= 0)
+        self->streams[which].fd = -1;
+    else
+        to->length += (size_t)length;
+    if (which == ERRORS && to->length > 2 * (size_t)ERRORS_KEPT)
+        buffer_drop_front(to, to->length - ERRORS_KEPT);
+    if (which == OUTPUT && to->length > self->order->limits.output)
+        rule(self, VERDICT_OLE, "more than %" PRIu64 " MiB of output",
+             self->order->limits.output >> 20);
+}
+
+/* Returns whether there was any. */
+static bool read_ready_streams(watch *self, nfds_t count, int milliseconds)
+{
+    if (poll(self->streams, count, milliseconds) <= 0)
+        return false;
+    for (int which = OUTPUT; which <= ERRORS; which++)
+        if (self->streams[which].revents)
+            read_stream(self, which);
+    return true;
+}
+
+static bool take_signal(watch *self, failure *why)
+{
+    struct signalfd_siginfo notice;
+    if (read(self->streams[SIGNALS].fd, &notice, sizeof notice) != sizeof notice ||
+        notice.ssi_signo != SIGCHLD)
+        return fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
+    int status;
+    for (pid_t ended; !self->has_ended && (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        self->has_ended = ended == self->leader;
+        self->status = status;
+    }
+    return true;
+}
+
+static void check_usage(watch *self, process_usage used)
+{
+    const run_limits *limits = &self->order->limits;
+    grade *ending = &self->report->ending;
+    ending->seconds = used.seconds > ending->seconds ? used.seconds : ending->seconds;
+    if (used.processes > MOST_PROCESSES)
+        rule(self, VERDICT_RTE, "more than %d processes", MOST_PROCESSES);
+    if (used.memory > limits->memory)
+        rule(self, VERDICT_MLE, "more than %" PRIu64 " MiB of memory", limits->memory >> 20);
+    if (used.seconds > limits->seconds)
+        rule(self, VERDICT_TLE, "more than %g s of processor time", limits->seconds);
+}
+
+/* Where there are so many processes that a look is slow, it looks less often. */
+static void look(watch *self)
+{
+    enum { REST_OVER_WORK = 10 };
+    double now = clock_seconds();
+    if (now < self->next_look)
+        return;
+    check_usage(self, descendants_usage());
+    if (now - self->started > wall_seconds(&self->order->limits))
+        rule(self, VERDICT_TLE, "not done after %g s by the clock",
+             wall_seconds(&self->order->limits));
+    self->next_look =
+        now + MILLISECONDS_BETWEEN_LOOKS / 1e3 + REST_OVER_WORK * (clock_seconds() - now);
+}
+
+/* A child's peak is never less than the size of this process, from which it was forked. */
+static uint64_t peak_of_children(void)
+{
+    struct rusage own = {0};
+    struct rusage children = {0};
+    (void)getrusage(RUSAGE_SELF, &own);
+    (void)getrusage(RUSAGE_CHILDREN, &children);
+    return children.ru_maxrss > own.ru_maxrss ? (uint64_t)children.ru_maxrss << 10 : 0;
+}
+
+static bool complains_of_memory(span errors)
+{
+    static const char *const signs[] = {"MemoryError", "std::bad_alloc", "heap out of memory"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (memmem(errors.at, errors.length, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
+static void judge_ending(watch *self)
+{
+    process_usage used = descendants_usage();
+    used.memory = peak_of_children();
+    check_usage(self, used);
+    int number = WIFSIGNALED(self->status) ? WTERMSIG(self->status) : 0;
+    if (number == SIGXFSZ)
+        rule(self, VERDICT_OLE, "a file of more than %" PRIu64 " MiB",
+             self->order->limits.output >> 20);
+    if (self->status != 0 && complains_of_memory(buffer_span(&self->report->errors)))
+        rule(self, VERDICT_MLE, "out of memory");
+    if (number != 0)
+        rule(self, VERDICT_RTE, "signal %d (%s)", number, strsignal(number));
+    if (self->status != 0)
+        rule(self, VERDICT_RTE, "exit code %d", WEXITSTATUS(self->status));
+}
+
+static bool watch_to_end(watch *self, failure *why)
+{
+    const grade *ending = &self->report->ending;
+    bool goes_on = true;
+    while (goes_on && !self->has_ended && ending->verdict == VERDICT_AC) {
+        if (read_ready_streams(self, WATCHED, MILLISECONDS_BETWEEN_LOOKS) &&
+            self->streams[SIGNALS].revents)
+            goes_on = take_signal(self, why);
+        look(self);
+    }
+    (void)kill(-self->leader, SIGKILL);
+    descendants_end();
+    while (ending->verdict != VERDICT_OLE && read_ready_streams(self, SIGNALS, 0))
+        ;
+    judge_ending(self);
+    return goes_on &&
+           (!(self->report->output.failed || self->report->errors.failed) || fail_memory(why));
+}
+
+bool process_run(const process_order *order, process_report *report, failure *why)
+{
+    watch self = {.order = order, .report = report};
+    command_line line = {0};
+    (void)command_line_split(&line, order->wrapper, order->folder);
+    bool is_wrapped = line.words.length > 0;
+    command_line_add_all(&line, order->words);
+    char *const *words = command_line_end(&line);
+    char found[PATH_MAX];
+    bool is_in_folder = !is_wrapped && span_starts_with(span_of(order->words[0]), "./");
+    bool is_run = false;
+    if (!words)
+        fail_memory(why);
+    else if (!is_in_folder && !find_program(words[0], found))
+        fail(why, FAILURE_SYSTEM, "cannot find the program %s", words[0]);
+    else
+        is_run =
+            start(&self, is_in_folder ? words[0] : found, words, why) && watch_to_end(&self, why);
+    command_line_free(&line);
+    return is_run;
+}
+
+void process_report_free(process_report *self)
+{
+    buffer_free(&self->output);
+    buffer_free(&self->errors);
+}
+
+void process_quote_error(process_report *self, bool prefers_first)
+{
+    enum { LONGEST_QUOTE = 300 };
+    span best = {0};
+    bool names_error = false;
+    for (span rest = buffer_span(&self->errors);
+         rest.length > 0 && !(names_error && prefers_first);) {
+        span line = take_line(&portable_kernel, &rest);
+        bool is_named = line.length > 0 && !is_space(*line.at) &&
+                        (span_contains(line, "error") || span_contains(line, "exception") ||
+                         span_contains(line, "undefined reference"));
+        if (is_named || (!names_error && span_trim(line).length > 0))
+            best = span_trim(line);
+        names_error |= is_named;
+    }
+    char *message = self->ending.message;
+    size_t length = strlen(message);
+    if (best.at)
+        (void)snprintf(message + length, sizeof self->ending.message - length, "%s%.*s",
+                       length > 0 ? ": " : "",
+                       (int)(best.length < LONGEST_QUOTE ? best.length : LONGEST_QUOTE), best.at);
+}

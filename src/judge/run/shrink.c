@@ -1,0 +1,233 @@
+#include "judge/run/shrink.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "io/output.h"
+#include "io/whole_file.h"
+#include "judge/run/case_list.h"
+#include "judge/run/keeper.h"
+#include "report/case_text.h"
+#include "report/prose.h"
+
+typedef struct shrinker {
+    const shrink_order *order;
+    const char *folder;
+    failure *why; /* once it is set, nothing fails any more, and so every search ends */
+    attempt next;
+    double deadline;
+    rng dice;
+    case_list candidates;
+
+    buffer best; /* the text of the least that is known to fail */
+    size_t best_cases;
+    specimen smallest; /* the same, if that is one case */
+    arena memory;
+} shrinker;
+
+/* Some of the candidates, which fail together. */
+typedef struct suspects {
+    size_t first;
+    size_t end;
+    uint64_t passed; /* of them, before the failure showed */
+} suspects;
+
+static bool has_time(const shrinker *self)
+{
+    return self->why->kind == FAILURE_NONE && clock_seconds() < self->deadline;
+}
+
+static bool check_memory(const shrinker *self, bool has_memory)
+{
+    return has_memory || fail_memory(self->why);
+}
+
+/* If these fail in the same way, they become the suspects. */
+static bool fails_on(shrinker *self, size_t first, size_t end, suspects *found)
+{
+    file_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s/cases", self->folder);
+    attempt one = self->next;
+    one.input = path.text;
+    one.cases = end - first;
+    grade graded;
+    if (self->why->kind != FAILURE_NONE ||
+        !write_fed_file(self->folder, "cases", self->candidates.format, one.cases,
+                        case_list_text(&self->candidates, first, end), self->why) ||
+        !keeper_call(self->folder, attempt_run, &one, &graded, self->why) ||
+        graded.verdict != self->order->failure.verdict)
+        return false;
+    *found = (suspects){first, end, graded.passed};
+    return true;
+}
+
+/* The case at which the answers stopped is the likeliest. A program that keeps its output back says
+ * nothing by that, and then halving finds it. Returns whether one case is left. */
+static bool narrow_down(shrinker *self, suspects *found)
+{
+    size_t tried = SIZE_MAX;
+    while (found->end - found->first > 1) {
+        size_t likeliest = found->first + (size_t)found->passed;
+        size_t middle = found->first + (found->end - found->first) / 2;
+        if (likeliest != tried && fails_on(self, likeliest, likeliest + 1, found))
+            break;
+        tried = likeliest;
+        if (!has_time(self) || !(fails_on(self, found->first, middle, found) ||
+                                 fails_on(self, middle, found->end, found) ||
+                                 (likeliest > found->first && found->end - found->first > 2 &&
+                                  fails_on(self, likeliest - 1, likeliest + 1, found))))
+            return false;
+    }
+    return true;
+}
+
+static void keep_as_best(shrinker *self, suspects found)
+{
+    span text = case_list_text(&self->candidates, found.first, found.end);
+    self->best.length = 0;
+    self->best_cases = found.end - found.first;
+    arena_reset(&self->memory);
+    if (check_memory(self, buffer_append(&self->best, text.at, text.length)) &&
+        self->best_cases == 1)
+        (void)case_list_read(&self->candidates, found.first, &self->memory, &self->smallest,
+                             self->why);
+}
+
+static bool find_among_candidates(shrinker *self, suspects *found)
+{
+    size_t count = case_list_count(&self->candidates);
+    return count > 0 && has_time(self) && fails_on(self, 0, count, found) &&
+           narrow_down(self, found);
+}
+
+/* An endless loop would use the whole limit at each halving, so the search has a shorter one. */
+static bool try_all_small_cases(shrinker *self)
+{
+    enum { MOST_NODES_TRIED = 7 };
+    static const double quick_seconds = 0.5;
+    run_limits *limits = &self->next.limits;
+    double full = limits->seconds;
+    bool is_hurried = self->order->failure.verdict == VERDICT_TLE && full > quick_seconds;
+    for (uint32_t n = 1; n <= MOST_NODES_TRIED; n += 2) {
+        suspects found;
+        case_list_clear(&self->candidates);
+        limits->seconds = is_hurried ? quick_seconds : full;
+        bool is_found = check_memory(self, case_list_add_all(&self->candidates, n, &self->dice)) &&
+                        find_among_candidates(self, &found);
+        limits->seconds = full;
+        if (is_found && (!is_hurried || fails_on(self, found.first, found.end, &found))) {
+            keep_as_best(self, found);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void take_from_test(shrinker *self)
+{
+    buffer file = {0};
+    case_list_clear(&self->candidates);
+    if (whole_file_read(self->order->failed.input, &file, self->why) &&
+        check_memory(self, case_list_add_file(&self->candidates, buffer_span(&file)))) {
+        suspects found = {0, case_list_count(&self->candidates), self->order->failure.passed};
+        (void)narrow_down(self, &found);
+        keep_as_best(self, found);
+    }
+    buffer_free(&file);
+}
+
+/* Adds a candidate of about `n` nodes, unless that leaves an even number, or no fewer. */
+static void add_thinned(shrinker *self, uint32_t n, rng *dice)
+{
+    arena scratch = {0};
+    specimen thinned;
+    if (check_memory(
+            self, specimen_thin(&self->smallest, self->smallest.n - n, dice, &scratch, &thinned)) &&
+        thinned.n % 2 == 1 && thinned.n < self->smallest.n)
+        (void)check_memory(self, case_list_add(&self->candidates, &thinned, &scratch));
+    arena_free(&scratch);
+}
+
+/* Doubles, since a run that passes is the cheaper one, and then halves. */
+static void find_smallest_top(shrinker *self)
+{
+    for (uint32_t passes = 1; passes + 2 < self->smallest.n && has_time(self);) {
+        uint32_t middle = passes + (self->smallest.n - passes) / 2;
+        uint32_t n = (middle / 2 < passes ? middle - 1 : 2 * passes) | 1;
+        n = n > passes ? n : passes + 2;
+        suspects found;
+        case_list_clear(&self->candidates);
+        add_thinned(self, n, NULL);
+        if (find_among_candidates(self, &found))
+            keep_as_best(self, found);
+        else
+            passes = n;
+    }
+}
+
+static void drop_nodes_at_random(shrinker *self)
+{
+    enum { NODES_A_RUN = 200000, MOST_OF_A_SIZE = 40, SIZES_A_RUN = 16, PATIENCE = 3 };
+    for (int misses = 0; misses < PATIENCE && self->smallest.n > 3 && has_time(self); misses++) {
+        uint32_t n = self->smallest.n;
+        uint32_t tries = NODES_A_RUN / SIZES_A_RUN / n + 1;
+        case_list_clear(&self->candidates);
+        for (uint32_t drop = n - n / 4; drop >= 2; drop = drop * 2 / 3)
+            for (uint32_t i = 0; i < tries && i < MOST_OF_A_SIZE; i++)
+                add_thinned(self, (n - drop) | 1, &self->dice);
+        suspects found;
+        if (find_among_candidates(self, &found)) {
+            keep_as_best(self, found);
+            misses = -1;
+        }
+    }
+}
+
+static bool write_best(const shrinker *self, grade *graded)
+{
+    buffer text = {0};
+    const char *path = self->order->output;
+    bool is_written =
+        check_memory(self, case_append_heading(&(case_style){.format = self->candidates.format},
+                                               self->best_cases, &text) &&
+                               buffer_append(&text, self->best.bytes, self->best.length)) &&
+        output_save(path, buffer_span(&text), self->why);
+    buffer_free(&text);
+    if (self->best_cases == 1)
+        (void)snprintf(graded->message, sizeof graded->message,
+                       "it also fails on %" PRIu32 " node%s: see treecolor explain %s",
+                       self->smallest.n, plural(self->smallest.n), path);
+    else
+        (void)snprintf(graded->message, sizeof graded->message,
+                       "no case was found that fails alone, but these %zu do together: see "
+                       "treecolor explain %s",
+                       self->best_cases, path);
+    return is_written;
+}
+
+bool shrink_run(void *context, const char *folder, grade *graded, failure *why)
+{
+    const shrink_order *order = context;
+    shrinker self = {order,
+                     folder,
+                     why,
+                     order->failed,
+                     clock_seconds() + order->seconds,
+                     .candidates.format =
+                         feed_format(order->failed.tests, feed_of(order->failed.by))};
+    self.next.answers = (span){0};
+    if (!try_all_small_cases(&self)) {
+        take_from_test(&self);
+        if (self.best_cases == 1)
+            find_smallest_top(&self);
+        /* Many cases together would pass a limit that none does alone. */
+        if (self.best_cases == 1 &&
+            (order->failure.verdict == VERDICT_WA || order->failure.verdict == VERDICT_RTE))
+            drop_nodes_at_random(&self);
+    }
+    bool is_written = why->kind == FAILURE_NONE && write_best(&self, graded);
+    case_list_free(&self.candidates);
+    buffer_free(&self.best);
+    arena_free(&self.memory);
+    return is_written;
+}

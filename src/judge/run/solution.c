@@ -1,0 +1,231 @@
+#include "judge/run/solution.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/endings.h"
+#include "io/whole_file.h"
+#include "judge/shipped_files.h"
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* As LeetCode has them. They share the source's first line, so that its lines keep their numbers.
+ */
+#define JAVA_IMPORTS                                                                      \
+    "import java.util.*; import java.util.function.*; import java.util.stream.*; import " \
+    "java.math.*; "
+
+static const char *const driver_files[][3] = {
+    [LANGUAGE_C] = {"driver.c", "prelude.h"},
+    [LANGUAGE_CPP] = {"driver.cpp"},
+    [LANGUAGE_PYTHON] = {"driver.py"},
+    [LANGUAGE_JAVA] = {"TreecolorDriver.java", "TreeNode.java"},
+    [LANGUAGE_JAVASCRIPT] = {"driver.js"},
+    [LANGUAGE_NONE] = {NULL},
+};
+
+static language language_of(span path)
+{
+    static const struct {
+        const char *ending;
+        language written_in;
+    } endings[] = {{".c", LANGUAGE_C},           {".cpp", LANGUAGE_CPP},
+                   {".cc", LANGUAGE_CPP},        {".cxx", LANGUAGE_CPP},
+                   {".c++", LANGUAGE_CPP},       {".C", LANGUAGE_CPP},
+                   {".py", LANGUAGE_PYTHON},     {".java", LANGUAGE_JAVA},
+                   {".js", LANGUAGE_JAVASCRIPT}, {".mjs", LANGUAGE_JAVASCRIPT}};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (span_equals(ending_of(path), span_of(endings[i].ending)))
+            return endings[i].written_in;
+    return LANGUAGE_NONE;
+}
+
+static bool plan_c_family(solution *self, failure *why)
+{
+    bool is_c = self->written_in == LANGUAGE_C;
+    char *home = arena_take(&self->build.texts, PATH_MAX, 1);
+    if (!home || !realpath(self->path, home))
+        return fail_errno(why, "cannot read %s", self->path);
+    strrchr(home, '/')[1] = '\0'; /* for its own headers */
+    self->file = is_c ? "solution.c" : "solution.cpp";
+    command_line_add_all(&self->build,
+                         WORDS(is_c ? "cc" : "c++", is_c ? "-std=gnu17" : "-std=gnu++20", "-O2",
+                               "-w", "-iquote", home, "-o", "solution"));
+    if (self->has_driver && self->outline.has_tree_node)
+        command_line_add(&self->build, "-DOWN_TREE_NODE");
+    if (self->has_driver && self->outline.has_solution_class)
+        command_line_add(&self->build, "-DHAS_SOLUTION_CLASS");
+    command_line_add_all(&self->build,
+                         !self->has_driver ? WORDS(self->file, "-lm")
+                         : is_c ? WORDS("-include", "./prelude.h", "solution.c", "driver.c", "-lm")
+                                : WORDS("-idirafter", ".", "driver.cpp"));
+    command_line_add(&self->run, "./solution");
+    return true;
+}
+
+/* In MiB. A runtime must collect its garbage before it and its heap together pass the limit. */
+static uint64_t heap_within(const run_limits *limits)
+{
+    enum { RUNTIME = 96, LEAST = 8 };
+    uint64_t whole = limits->memory >> 20;
+    return whole > 2 * (uint64_t)RUNTIME ? whole - RUNTIME : whole / 2 + LEAST;
+}
+
+static void plan_java(solution *self, const run_limits *limits)
+{
+    arena *texts = &self->build.texts;
+    const source_outline *outline = &self->outline;
+    span named = outline->public_class.at ? outline->public_class : span_of("Solution");
+    span started = self->has_driver         ? span_of("TreecolorDriver")
+                   : outline->main_class.at ? outline->main_class
+                                            : named;
+    self->file = arena_printf(texts, "%.*s.java", (int)named.length, named.at).at;
+    command_line_add_all(&self->build,
+                         WORDS("javac", "-encoding", "UTF-8", "-nowarn", "-cp", ".", self->file));
+    if (self->has_driver)
+        command_line_add(&self->build, "TreecolorDriver.java");
+    command_line_add_all(&self->run,
+                         WORDS("java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss8m",
+                               arena_printf(texts, "-Xmx%" PRIu64 "m", heap_within(limits)).at,
+                               "-cp", ".", arena_copy(texts, started).at));
+    if (outline->package.at) /* its classes stay in the one folder */
+        memset(self->source.bytes + (outline->package.at - self->source.bytes), ' ',
+               outline->package.length);
+}
+
+static void plan_script(solution *self, const run_limits *limits)
+{
+    if (self->written_in == LANGUAGE_PYTHON) {
+        self->file = "solution.py";
+        command_line_add_all(
+            &self->build,
+            WORDS("python3", "-c",
+                  "compile(open('solution.py', 'rb').read(), 'solution.py', 'exec')"));
+        command_line_add_all(&self->run,
+                             WORDS("python3", self->has_driver ? "driver.py" : self->file));
+        return;
+    }
+    self->file = !self->has_driver && has_ending(span_of(self->path), ".mjs") ? "solution.mjs"
+                                                                              : "solution.js";
+    command_line_add_all(&self->build, WORDS("node", "--check", self->file));
+    command_line_add_all(
+        &self->run,
+        WORDS("node",
+              arena_printf(&self->build.texts, "--max-old-space-size=%" PRIu64, heap_within(limits))
+                  .at,
+              self->has_driver ? "driver.js" : self->file));
+}
+
+static bool plan_executable(solution *self, failure *why)
+{
+    char *found = arena_take(&self->run.texts, PATH_MAX, 1);
+    const char *named =
+        *self->path == '/' ? self->path : arena_printf(&self->run.texts, "./%s", self->path).at;
+    if (!found || !named)
+        return fail_memory(why);
+    if (access(self->path, F_OK) != 0)
+        return fail_errno(why, "cannot read %s", self->path);
+    command_line_add(&self->run, found);
+    return find_program(named, found) ||
+           fail(why, FAILURE_USAGE,
+                "%s is no executable, and does not end in .c, .cpp, .py, .java or .js", self->path);
+}
+
+static bool check_program(const solution *self, command_line *line, failure *why)
+{
+    char *const *words = command_line_end(line);
+    char found[PATH_MAX];
+    if (!words)
+        return fail_memory(why);
+    return !words[0] || strchr(words[0], '/') || find_program(words[0], found) ||
+           fail(why, FAILURE_SYSTEM, "%s needs %s, which is not on PATH; install it", self->path,
+                words[0]);
+}
+
+bool solution_open(solution *self, const char *path, const run_limits *limits, failure *why)
+{
+    *self = (solution){.path = path, .written_in = language_of(span_of(path))};
+    if (self->written_in != LANGUAGE_NONE && !whole_file_read(path, &self->source, why))
+        return false;
+    self->outline = outline_of(self->written_in, buffer_span(&self->source));
+    self->has_driver = self->outline.has_function && !self->outline.has_entry_point;
+    if (self->written_in == LANGUAGE_JAVA)
+        plan_java(self, limits);
+    else if (self->written_in == LANGUAGE_PYTHON || self->written_in == LANGUAGE_JAVASCRIPT)
+        plan_script(self, limits);
+    else if (!(self->written_in == LANGUAGE_NONE ? plan_executable(self, why)
+                                                 : plan_c_family(self, why)))
+        return false;
+    return check_program(self, &self->build, why) && check_program(self, &self->run, why);
+}
+
+static bool write_files(const solution *self, failure *why)
+{
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    bool is_java = self->written_in == LANGUAGE_JAVA;
+    for (const char *const *name = driver_files[self->written_in]; self->has_driver && *name;
+         name++) {
+        bool is_replaced =
+            is_java && self->outline.has_tree_node && strcmp(*name, "TreeNode.java") == 0;
+        if (!is_replaced && !whole_file_write(self->folder, *name, span_of(""),
+                                              span_of(shipped_text("drivers", *name)), why))
+            return false;
+    }
+    span source = buffer_span(&self->source);
+    if (span_starts_with(source, byte_order_mark))
+        source = span_between(source.at + strlen(byte_order_mark), span_end(source));
+    return whole_file_write(self->folder, self->file,
+                            span_of(is_java && self->has_driver ? JAVA_IMPORTS : ""), source, why);
+}
+
+bool solution_build(const solution *self, const char *wrapper, grade *graded, failure *why)
+{
+    static const run_limits limits = {
+        .seconds = 60, .memory = UINT64_C(4) << 30, .output = 1 << 30};
+    if (mkdir(self->folder, S_IRWXU) != 0)
+        return fail_errno(why, "cannot make the folder %s", self->folder);
+    if (self->written_in == LANGUAGE_NONE)
+        return true;
+    process_report report = {0};
+    process_order order = {wrapper, (const char *const *)self->build.words.bytes, self->folder,
+                           "/dev/null", limits};
+    bool is_run = write_files(self, why) && process_run(&order, &report, why);
+    if (report.ending.verdict == VERDICT_RTE && report.errors.length > 0)
+        *report.ending.message = '\0';
+    if (report.ending.verdict != VERDICT_AC) {
+        process_quote_error(&report, true);
+        *graded = report.ending;
+        graded->verdict = VERDICT_CE;
+        graded->seconds = 0;
+    }
+    process_report_free(&report);
+    return is_run;
+}
+
+bool solution_install(const solution *self, const char *folder, failure *why)
+{
+    DIR *files = opendir(self->folder);
+    int to = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool is_linked = files && to >= 0;
+    for (const struct dirent *entry; is_linked && (entry = readdir(files));)
+        is_linked = *entry->d_name == '.' || entry->d_type == DT_DIR ||
+                    linkat(dirfd(files), entry->d_name, to, entry->d_name, 0) == 0;
+    if (!is_linked)
+        fail_errno(why, "cannot link the files of %s into %s", self->path, folder);
+    if (files)
+        (void)closedir(files);
+    if (to >= 0)
+        (void)close(to);
+    return is_linked;
+}
+
+void solution_free(solution *self)
+{
+    buffer_free(&self->source);
+    command_line_free(&self->build);
+    command_line_free(&self->run);
+}

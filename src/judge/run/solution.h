@@ -1,0 +1,33 @@
+/* A solution: what it is written in, how it is built, and how it is run. */
+#ifndef JUDGE_RUN_SOLUTION_H
+#define JUDGE_RUN_SOLUTION_H
+
+#include "judge/run/command_line.h"
+#include "judge/run/process.h"
+#include "judge/run/source_code.h"
+
+/* A zeroed one may be freed. */
+typedef struct solution {
+    const char *path; /* as it was given */
+    language written_in;
+    buffer source;
+    source_outline outline;
+    bool has_driver;    /* it is in LeetCode's form */
+    command_line build; /* empty for an executable; both run where its files are */
+    command_line run;
+    const char *file;      /* the name that its source gets there */
+    char folder[PATH_MAX]; /* of those files, once it is built */
+} solution;
+
+/* Fails if it cannot be read, or if a program that it needs is missing. */
+bool solution_open(solution *self, const char *path, const run_limits *limits, failure *why);
+
+/* In a keeper. Fills `folder`, and gives AC or CE. */
+bool solution_build(const solution *self, const char *wrapper, grade *graded, failure *why);
+
+/* Links its files into the folder of a run, so that a sandbox need allow no other. */
+bool solution_install(const solution *self, const char *folder, failure *why);
+
+void solution_free(solution *self);
+
+#endif

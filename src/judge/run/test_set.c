@@ -1,0 +1,207 @@
+#include "judge/run/test_set.h"
+
+#include <inttypes.h>
+
+#include "io/whole_file.h"
+#include "judge/answer_line.h"
+#include "judge/run/specimen.h"
+#include "report/case_text.h"
+
+/* The note on the result of an edge list that is fed as one. */
+typedef struct edge_note {
+    span lines;                /* if they are in the layout already */
+    const written_edge *edges; /* else these */
+} edge_note;
+
+typedef struct test_reader {
+    test_set *set;
+    judged_test test; /* the one at hand */
+    bool is_relabelled;
+    buffer texts[FEED_KINDS];
+    buffer answers[FEED_KINDS];
+    arena scratch;
+} test_reader;
+
+/* For lines that are known to hold so many edges. The fixed inner loop is one that compilers
+ * vectorise. */
+static bool is_in_layout(span lines, uint64_t edges)
+{
+    enum { BLOCK = 64 };
+    char block[BLOCK + 1];
+    uint64_t others = 0;
+    for (size_t at = 0; at < lines.length; at += BLOCK) {
+        size_t length = lines.length - at < BLOCK ? lines.length - at : BLOCK;
+        const char *text = lines.at + at - (at > 0); /* from the byte before */
+        if (at == 0 || length < BLOCK) {
+            memset(block, '1', sizeof block);
+            block[0] = (char)(at > 0 ? *text : '\n');
+            memcpy(block + 1, lines.at + at, length);
+            text = block;
+        }
+        uint8_t count = 0;
+        uint8_t is_odd = 0;
+        for (size_t i = 0; i < BLOCK; i++) {
+            uint8_t is_gap = (text[i + 1] == ' ') | (text[i + 1] == '\n');
+            count += is_gap;
+            uint8_t is_stranger = !(is_gap | is_digit(text[i + 1]));
+            uint8_t starts_number = !is_digit(text[i]);
+            is_odd |= (uint8_t)(is_stranger | (starts_number & (text[i + 1] == '0')));
+        }
+        if (is_odd)
+            return false;
+        others += count;
+    }
+    return others == 2 * edges && (edges == 0 || span_end(lines)[-1] == '\n');
+}
+
+static bool note_edges(void *context, instance *solved, result *row, inspection memory)
+{
+    const test_set *set = ((const test_reader *)context)->set;
+    if (solved->kind != INSTANCE_EDGES || !set->is_wanted[FEED_PROGRAM] ||
+        set->format != FORMAT_EDGES)
+        return true;
+    edge_note *note = row->note = arena_take_zeroed(memory.kept, 1, sizeof *note);
+    if (note && is_in_layout(solved->edge_lines, row->game.n - 1))
+        note->lines = solved->edge_lines;
+    else if (note)
+        note->edges = instance_written_edges(solved, memory.kept);
+    return !memory.kept->failed;
+}
+
+static bool wants_tree(void *context, const result *row)
+{
+    return !row->note || ((const test_reader *)context)->set->is_wanted[FEED_DRIVER];
+}
+
+/* Why this tree cannot be given to a solution, or NULL. */
+static const char *obstacle_in(const test_set *set, const tree *board)
+{
+    for (uint32_t node = 0; node < board->n; node++) {
+        if (node > 0 && board->side[node] == SIDE_FURTHER)
+            return "a node has more than two children, which no array can say";
+        if (set->is_wanted[FEED_DRIVER] &&
+            (board->label[node] < INT32_MIN || board->label[node] > INT32_MAX))
+            return "a label does not fit the int of a TreeNode";
+    }
+    return NULL;
+}
+
+static void add_case(test_reader *self, feed_kind kind, const result *row)
+{
+    const edge_note *note = kind == FEED_PROGRAM ? row->note : NULL;
+    buffer *to = &self->texts[kind];
+    (void)answer_line_append(feed_style(self->set, kind), &row->game, &self->answers[kind]);
+    if (!note) {
+        case_style style = {.format = feed_format(self->set, kind), .edge_order = EDGES_SHUFFLED};
+        self->is_relabelled |= style.format == FORMAT_EDGES;
+        (void)case_append(&style,
+                          &(written_case){.tree = &row->tree->board, .x_node = row->tree->x},
+                          &self->scratch, to);
+        return;
+    }
+    edges_append_pair(row->game.n, (uint32_t)row->game.x, to);
+    buffer_append(to, note->lines.at, note->lines.length);
+    for (uint32_t i = 0; note->edges && i + 1 < row->game.n; i++)
+        edges_append_pair(note->edges[i].ends[0], note->edges[i].ends[1], to);
+}
+
+/* An edge list always has the root 1, and never a lone right child. */
+static void add_twin(test_reader *self, const result *row)
+{
+    specimen twin;
+    rng dice = rng_start(self->set->cases, self->test.cases);
+    (void)answer_line_append(STYLE_BOOL, &row->game, &self->answers[FEED_DRIVER]);
+    if (!specimen_of(&row->tree->board, row->tree->x, NULL, &self->scratch, &twin) ||
+        !specimen_shuffle_sides(&twin, &dice, &self->scratch))
+        return;
+    specimen_shuffle_labels(&twin, &dice);
+    (void)specimen_append(&twin, FORMAT_TEXT, &self->scratch, &self->texts[FEED_DRIVER]);
+}
+
+static bool refuse(const section *place, size_t index, const char *cause, failure *why)
+{
+    result row = place->results[index];
+    section alone = section_of_one(place, index, &row);
+    row.cause = cause ? span_of(cause) : row.cause;
+    return fail_with_problem(&alone, &row, why);
+}
+
+static bool end_test(test_reader *self, span name, failure *why)
+{
+    test_set *set = self->set;
+    self->test.name = arena_copy(&set->memory, name);
+    for (feed_kind kind = 0; kind < FEED_KINDS; kind++) {
+        file_path path = test_path(set, test_count(set), kind);
+        if (self->texts[kind].failed || self->answers[kind].failed)
+            return fail_memory(why);
+        if (set->is_wanted[kind] &&
+            !write_fed_file(set->folder, strrchr(path.text, '/') + 1, feed_format(set, kind),
+                            self->test.cases, buffer_span(&self->texts[kind]), why))
+            return false;
+        if (!self->is_relabelled || feed_style(set, kind) != STYLE_MOVE)
+            self->test.answers[kind] = arena_copy(&set->memory, buffer_span(&self->answers[kind]));
+        self->texts[kind].length = self->answers[kind].length = 0;
+    }
+    set->cases += self->test.cases;
+    bool is_added = buffer_append(&set->tests, &self->test, sizeof self->test);
+    self->test = (judged_test){0};
+    self->is_relabelled = false;
+    return (is_added && !set->memory.failed && !self->scratch.failed) || fail_memory(why);
+}
+
+static bool take_cases(void *context, const section *place, failure *why)
+{
+    test_reader *self = context;
+    const test_set *set = self->set;
+    for (size_t i = 0; i < place->count; i++, self->test.cases++, arena_reset(&self->scratch)) {
+        const result *row = &place->results[i];
+        const char *obstacle = row->tree ? obstacle_in(set, &row->tree->board) : NULL;
+        if (row->status != TREECOLOR_STATUS_OK || obstacle)
+            return refuse(place, i, obstacle, why);
+        for (feed_kind kind = 0; kind < FEED_KINDS; kind++)
+            if (set->is_wanted[kind])
+                add_case(self, kind, row);
+        self->test.has_twins = place->format == FORMAT_EDGES;
+        if (set->is_wanted[FEED_DRIVER] && self->test.has_twins)
+            add_twin(self, row);
+    }
+    return !place->ends_file || self->test.cases == 0 || end_test(self, place->file, why);
+}
+
+bool test_set_read(test_set *self, const settings *options, const listing *inputs, failure *why)
+{
+    test_reader reader = {.set = self};
+    consumer sink = {
+        .context = &reader, .inspect = note_edges, .wants_tree = wants_tree, .take = take_cases};
+    bool is_read = pipeline_run(options, inputs, &sink, NULL, NULL, why);
+    for (feed_kind kind = 0; kind < FEED_KINDS; kind++) {
+        buffer_free(&reader.texts[kind]);
+        buffer_free(&reader.answers[kind]);
+    }
+    arena_free(&reader.scratch);
+    return is_read && (self->cases > 0 || fail(why, FAILURE_DAMAGE, "the tests hold no case"));
+}
+
+file_path test_path(const test_set *self, size_t index, feed_kind kind)
+{
+    file_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s/test-%zu-%d", self->folder, index, (int)kind);
+    return path;
+}
+
+bool write_fed_file(const char *folder, const char *name, input_format format, uint64_t cases,
+                    span text, failure *why)
+{
+    buffer heading = {0};
+    bool is_written = case_append_heading(&(case_style){.format = format}, cases, &heading)
+                          ? whole_file_write(folder, name, buffer_span(&heading), text, why)
+                          : fail_memory(why);
+    buffer_free(&heading);
+    return is_written;
+}
+
+void test_set_free(test_set *self)
+{
+    buffer_free(&self->tests);
+    arena_free(&self->memory);
+}

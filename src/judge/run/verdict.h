@@ -1,0 +1,31 @@
+/* How a solution did. */
+#ifndef JUDGE_RUN_VERDICT_H
+#define JUDGE_RUN_VERDICT_H
+
+#include <stdint.h>
+
+typedef enum run_verdict {
+    VERDICT_AC,
+    VERDICT_WA,
+    VERDICT_TLE,
+    VERDICT_MLE,
+    VERDICT_OLE,
+    VERDICT_RTE,
+    VERDICT_CE
+} run_verdict;
+
+/* It points nowhere, since it passes from one process to another. */
+typedef struct grade {
+    run_verdict verdict;
+    uint64_t passed; /* cases, before the first failure */
+    double seconds;  /* of processor time */
+    char message[1024];
+} grade;
+
+static inline const char *verdict_name(run_verdict verdict)
+{
+    static const char *const names[] = {"AC", "WA", "TLE", "MLE", "OLE", "RTE", "CE"};
+    return names[verdict];
+}
+
+#endif
