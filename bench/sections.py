@@ -221,6 +221,23 @@ def audit(bench: Bench) -> Figures:
     yield Figure("more memory for each case, on 2 GiB", extra / count_lines(huge), " B", at_most=48)
 
 
+def judging(bench: Bench) -> Figures:
+    """`judge run` on the stock package: time as a multiple of its C solution alone, test by test"""
+    package, program = Path(bench.scratch, "stock"), Path(bench.scratch, "solution")
+    largest = max(5, bench.corpora.scaled(199999))
+    Command([str(bench.build / "treecolor"), "judge", "package", str(package), "--spec", "legacy",
+             "--max-n", str(largest)]).run()
+    Command(["cc", "-O2", "-o", str(program),
+             str(package / "submissions/accepted/largest_region.c")]).run()
+    alone = Command(["sh", "-c", 'for test; do "$0" <"$test"; done', str(program),
+                     *map(str, sorted(package.glob("data/*/*.in")))])
+    both, one, by_itself = bench.race(
+        *(bench.treecolor("judge", "run", str(program), "--style", "move", "--tests",
+                          str(package / "data"), threads=width) for width in (2, 1)), alone)
+    yield ratio("2 at a time", both, by_itself, at_most=1.2)
+    yield ratio("1 at a time", one, by_itself)
+
+
 def against_baseline(bench: Bench) -> Figures:
     """Time as a multiple of the program that BASELINE names"""
     corpora = bench.corpora
@@ -244,5 +261,5 @@ SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
-    "convert": converting, "baseline": against_baseline,
+    "convert": converting, "judge": judging, "baseline": against_baseline,
 }

@@ -46,7 +46,42 @@ SOLVERS = {
         lambda case: max(*case.regions[:2], case.n - sum(case.regions[:2])) > case.n // 2,
     "x-as-position": by_position,
     "nulls-as-nodes": with_nulls_as_nodes,
+    "compares-children":
+        lambda case: case.regions[0] != case.regions[1] or case.regions[2] > case.n // 2,
     "recursive": with_a_small_stack,
+}
+
+
+def guessing(orient):
+    def solve(case):
+        children = {label: [] for label in range(1, case.n + 1)}
+        for number, (u, v) in enumerate(case.edges, 1):
+            parent, child = orient(number, u, v)
+            children[parent].append(child)
+
+        def size(top):
+            return 0 if top == case.x else 1 + sum(map(size, children[top]))
+
+        sizes = list(map(size, children[case.x]))
+        return max([*sizes, case.n - 1 - sum(sizes)]) > case.n // 2
+    return solve
+
+
+def with_parents_first(case):
+    met = {1}
+    for edge in case.edges:
+        if not met & set(edge):
+            return "crash"
+        met |= set(edge)
+    return case.wins
+
+
+EDGE_SOLVERS = {
+    "edges-by-child": guessing(lambda number, u, v: (v if u == number + 1 else u, number + 1)),
+    "first-is-parent": guessing(lambda number, u, v: (u, v)),
+    "second-is-parent": guessing(lambda number, u, v: (v, u)),
+    "smaller-is-parent": guessing(lambda number, u, v: sorted((u, v))),
+    "parents-first": with_parents_first,
 }
 
 
@@ -61,7 +96,7 @@ class AuditTest(ProgramTest):
     def check_catches(self, report, cases, names):
         for name in names:
             catching = [number for number, case in enumerate(cases, 1)
-                        if SOLVERS[name](case) != case.wins]
+                        if {**SOLVERS, **EDGE_SOLVERS}[name](case) != case.wins]
             found = report["mistakes"][name]
             with self.subTest(mistake=name):
                 self.assertTrue(catching, "the corpus is too weak to test this")
@@ -87,6 +122,28 @@ class Mistakes(AuditTest):
         self.check_catches(report, cases, set(SOLVERS) - {"nulls-as-nodes"})
         self.assertEqual(report["mistakes"]["nulls-as-nodes"],
                          {"applies": False, "caught_by": 0, "first": None})
+
+    def test_solutions_that_lean_on_how_edges_are_written(self):
+        luck = random.Random(3)
+        texts, cases = zip(*(as_edges(luck, random_case(luck, luck.randint(1, 30)))
+                             for _ in range(800)))
+        text = f"{len(texts)}\n" + "".join(texts)
+        for spelling in (text, text.replace("7\n", "7 \r\n# a\n")):
+            self.check_catches(self.audit(stdin=spelling), cases, EDGE_SOLVERS)
+        self.treecolor("gen", "--format", "edges", "-o", "by-child")
+        self.assertEqual(self.audit("by-child")["survivors"], ["edges-by-child"])
+
+    def test_tests_far_below_the_limit_let_slow_and_deep_solutions_pass(self):
+        self.treecolor("gen", "--count", 500, "-o", "small")
+        for limit, survivors in [(999, []), (44719, ["recursive"]),
+                                 (44721, ["recursive", "quadratic"])]:
+            self.assertEqual(self.audit("small", "--max-n", limit, "--fill", "more")["survivors"],
+                             survivors)
+            self.audit("small", "more", "--max-n", limit, code=0)
+        for n, survivors in [(44720, ["quadratic"]), (44721, [])]:
+            self.assertEqual(self.audit("small", "-", "--max-n", 99999,
+                                        stdin=path_case(n).as_json())["survivors"], survivors)
+        self.assertGreater(self.audit("small", "--max-n", 97, code=1)["statuses"]["constraint"], 0)
 
     def test_a_win_in_a_further_child_is_counted_apart(self):
         report = self.audit(stdin="7 1\n1 2\n1 3\n1 4\n4 5\n5 6\n6 7\n")
@@ -180,7 +237,7 @@ class Fill(AuditTest):
                     self.audit(self.write("weak", text), "--fill", "more", *options, code=1)
                     self.assertRegex(self.read("more"), self.STARTS[name])
                     self.audit("weak", "more", *options, code=0)
-                    self.assertLessEqual(self.audit("more", *options)["size"]["max"], 5)
+                    self.assertLessEqual(self.audit("more", *options)["size"]["max"], 9)
 
     def test_each_survivor_alone_gets_one_case(self):
         luck = random.Random(5)
@@ -206,7 +263,8 @@ class Fill(AuditTest):
 
     def test_writes_no_case_when_none_survives(self):
         for name in self.ONE_NODE:
-            self.treecolor("gen", "--count", 500, "--format", name, "-o", "strong")
+            self.treecolor("gen", "--count", 500, "--format", name, "-o", "strong",
+                           "--edge-order", "shuffled" if name == "edges" else "child")
             self.audit("strong", "--fill", "more", code=0)
             self.assertEqual(self.solve("more"), [])
 

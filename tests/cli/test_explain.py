@@ -172,15 +172,40 @@ class Words(ExplainTest):
             x, y = luck.sample(range(1, n + 1), 2)
             best = {red: max(score(parents, red, blue) for blue in range(1, n + 1))
                     for red in range(1, n + 1)}
-            words = words_of(self.explain("--y", y, stdin=edge_list(parents, x)))
-            verdict, reply = words.split("With y")
+            verdict, reply = (words_of(self.explain(*words, stdin=edge_list(parents, x)))
+                              for words in ([], ["--y", y]))
             self.assertIn(result(best[x], n - best[x]), verdict)
             self.assertIn(result(score(parents, x, y), n - score(parents, x, y)), reply)
-            move = int(re.search(r"\((\d+)\) blue's best move", words)[1])
+            move = int(re.search(r"\((\d+)\) blue's best move", verdict)[1])
             self.assertEqual(score(parents, x, move), best[x])
             centroid = min(best, key=best.get)
             self.assertIn("could not have chosen better" if best[centroid] == best[x] else
                           f"chosen node {centroid}, which holds blue to {best[centroid]} ", verdict)
+
+    def test_with_a_reply_only_that_game_is_shown(self):
+        luck = random.Random(3)
+        for n in [11, *luck.choices(range(2, 600), k=40)]:
+            parents = random_parents(luck, n)
+            x, y = luck.sample(range(1, n + 1), 2)
+            text, dot = (self.explain("--y", y, *words, stdin=edge_list(parents, x))
+                         for words in ([], ["--dot"]))
+            blue = [int(count) if fold else 1
+                    for fold, count in re.findall(r"(\+?)(\d+)b", text.split("\n\n")[1])]
+            shaded = re.findall(r'label="(\d+)(\\nnodes)?.*fillcolor="#(?:cfe6fa|2563c9)"', dot)
+            self.assertEqual((1 + sum(blue), sum(int(count) if fold else 1
+                                                 for count, fold in shaded)),
+                             (score(parents, x, y),) * 2)
+            for words in (text, dot):
+                self.assertEqual(len(re.findall("Blue|Red|draw,", words)), 1)
+                self.assertNotIn("best", words)
+
+    def test_play_lists_every_move(self):
+        self.assertEqual(self.explain("--tree", "[1,2,3,4,5]", "--x", 3, "--y", 4, "--play")
+                         .partition("Best play:")[2].split(),
+                         "1. red takes 3 2. blue takes 4 3. red takes 1 4. blue takes 2 "
+                         "red passes from here on 5. blue takes 5".split())
+        self.assertIn("red takes 7", self.explain("--tree", "[7]", "--x", 7, "--play"))
+        self.assertIn("2. blue takes 1", self.explain(*CLASSIC, "--play"))
 
     def test_a_loss_says_that_blue_gets_one_region(self):
         self.assertIn("only one region", words_of(self.explain("--tree", "[1,2,3]", "--x", 1)))

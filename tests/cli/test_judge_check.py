@@ -34,10 +34,10 @@ class Check(ProgramTest):
 
     def test_each_ruling_in_each_protocol(self):
         for output, answer, kattis, testlib, message in [
-            ("yes 3 no", "YES 2\nNO\n", 42, 0, "ok: 2 cases"),
-            ("YES 5\nNO\n", "YES 2\nNO\n", 43, 1, "wrong answer: case 1: y = 5 does not win"),
-            ("YES two\nNO\n", "YES 2\nNO\n", 43, 2, "wrong output format: case 1"),
-            ("YES 2\nNO\n", "YES 5\nNO\n", 2, 3, "FAIL: the answer file is wrong: case 1"),
+            ("yes 3 no", "YES 2\nNO\n", 42, 0, "ok 2 cases"),
+            ("YES 5\nNO\n", "YES 2\nNO\n", 43, 1, "wrong answer case 1: y = 5 does not win"),
+            ("YES two\nNO\n", "YES 2\nNO\n", 43, 2, "wrong output format case 1"),
+            ("YES 2\nNO\n", "YES 5\nNO\n", 2, 3, "FAIL the answer file is wrong: case 1"),
         ]:
             self.write("test.ans", answer)
             self.assertEqual(self.kattis(output, kattis).stdout, b"")

@@ -221,3 +221,17 @@ model_measures model_measure(const model *self, size_t x)
     free(levels);
     return measures;
 }
+
+tree model_as_tree(const model *board, arena *memory)
+{
+    tree made;
+    int64_t *labels = arena_take(memory, board->n, sizeof *labels);
+    REQUIRE(labels && tree_reserve(&made, (uint32_t)board->n, memory));
+    for (size_t i = 0; i < board->n; i++) {
+        labels[i] = board->nodes[i].label;
+        made.parent[i] = i == 0 ? NO_NODE : (uint32_t)(board->nodes[i].parent - board->nodes);
+    }
+    made.label = labels;
+    tree_sum_sizes(&made);
+    return made;
+}

@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "dice.h"
-#include "treecolor.h"
+#include "game/tree.h"
 
 typedef struct model_node {
     int64_t label;
@@ -29,6 +29,9 @@ typedef struct model_array {
 /* Reads a level-order array. Without a node, or with an orphan, the tree has n = 0. */
 model model_from_array(const model_array *array);
 void model_free(model *self);
+
+/* For the parts of the product that take one. It has no sides. */
+tree model_as_tree(const model *board, arena *memory);
 
 /* Arrays with no missing children at the end. A heap's length doubles with each level. */
 model_array model_level_array(const model *self);

@@ -79,4 +79,6 @@ def as_edges(luck, case):
             children = sorted(set(neighbours[label]) - set(array))
             array += (children + [None, None])[:2]
     text = "".join(f"{u} {v}\n" for u, v in [(case.n, case.x), *pairs])
-    return text, Case(array, case.x)
+    read = Case(array, case.x)
+    read.edges = pairs
+    return text, read

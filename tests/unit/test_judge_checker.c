@@ -58,20 +58,6 @@ static reply reply_with(int64_t y)
     return made;
 }
 
-static tree tree_of(const model *board, arena *memory)
-{
-    tree made;
-    int64_t *labels = arena_take(memory, board->n, sizeof *labels);
-    REQUIRE(labels && tree_reserve(&made, (uint32_t)board->n, memory));
-    for (size_t i = 0; i < board->n; i++) {
-        labels[i] = board->nodes[i].label;
-        made.parent[i] = i == 0 ? NO_NODE : (uint32_t)(board->nodes[i].parent - board->nodes);
-    }
-    made.label = labels;
-    tree_sum_sizes(&made);
-    return made;
-}
-
 static bool wins(const model *board, const searched_game *game, size_t x, size_t y)
 {
     return 2 * (size_t)game->blue_score[x][y] > board->n;
@@ -90,7 +76,7 @@ static void judge_every_reply(model *board, void *luck)
     shapes_shuffle_labels(board, luck);
     searched_game game = search_game(board);
     arena memory = {0};
-    kept_tree kept = {.board = tree_of(board, &memory)};
+    kept_tree kept = {.board = model_as_tree(board, &memory)};
     checked_case posed = {.n = kept.board.n, .board = &kept, .score_of = kept_tree_score};
     for (size_t x = 0; x < board->n; x++) {
         reply right = right_reply(board, &game, x);

@@ -1,0 +1,262 @@
+"""`treecolor judge run`, with real compilers and with solutions that misbehave."""
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+from support import PATIENCE, ProgramTest, parse_csv
+from support.corpora import gzipped
+from support.solutions import LEETCODE, PROGRAMS, TOOLS, spoilt
+
+ONE = "1\n3 2\n1 2\n1 3\n"  # blue wins, with 1
+HEADERS = "".join(f"#include <{name}.h>\n" for name in "stdio stdlib string unistd".split())
+
+
+class JudgeTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("one.in", ONE)
+        self.temporary = self.folder / "tmp"
+        self.temporary.mkdir()
+
+    def judge(self, *words, code=1, env=None, **more):
+        done = self.treecolor("judge", "run", *words, code=code,
+                              env={"TMPDIR": str(self.temporary), **(env or {})}, **more)
+        self.assert_nothing_is_left()
+        return parse_csv(done.stdout) if code in (0, 1) else done.stderr.decode()
+
+    def verdicts(self, *words, **more):
+        return [row["verdict"] for row in self.judge(*words, **more)]
+
+    def script(self, name, text):
+        (self.folder / self.write(name, f"#!/bin/sh\n{text}\n")).chmod(0o755)
+        return name
+
+    def in_c(self, name, body):
+        return self.write(f"{name}.c", f"{HEADERS}int main(void) {{ {body} }}\n")
+
+    def solutions_running(self):
+        found = []
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            try:
+                found += [pid] * os.readlink(f"/proc/{pid}/cwd").startswith(str(self.temporary))
+            except OSError:
+                pass
+        return found
+
+    def assert_nothing_is_left(self):
+        self.assertEqual((self.solutions_running(), os.listdir(self.temporary)), ([], []))
+
+
+class Languages(JudgeTest):
+    def check(self, language):
+        if not shutil.which(TOOLS[language]):
+            self.assertNotIn("TREECOLOR_EVERY_LANGUAGE", os.environ, f"no {TOOLS[language]}")
+            self.skipTest(f"{TOOLS[language]} is not installed; scripts/setup languages")
+        self.treecolor("gen", "--format", "edges", "--verdict", "close", "-o", "t/1.in")
+        self.treecolor("gen", "--shape", "path", "--nodes", 150001, "--count", 1, "-o", "t/2.json")
+        sources = [LEETCODE[language], PROGRAMS[language]]
+        names = [self.write(f"-{number} $(x) ';.{language}", source) for number, source in
+                 enumerate([*sources, *map(spoilt, sources), sources[0] + "\n(("])]
+        rows = self.judge("--tests", "t", "--time-limit", 60, "--", *names)
+        self.assertEqual([(row["solution"], row["verdict"]) for row in rows],
+                         list(zip(names, ["AC", "AC", "WA", "WA", "CE"])), rows)
+        first = self.cells("blue_wins", "t/1.in").index("false")
+        self.assertEqual([(row["passed"], row["cases"], row["file"], row["case_no"])
+                          for row in rows],
+                         [("101", "101", "", "")] * 2
+                         + [(str(first), "101", "t/1.in", str(first + 1))] * 2
+                         + [("0", "101", "", "")])
+        self.assertRegex(rows[-1]["message"], "(?i)error")
+
+    def setUp(self):
+        super().setUp()
+        (self.folder / "t").mkdir()
+
+    def test_c(self):
+        self.check("c")
+
+    def test_cpp(self):
+        self.check("cpp")
+
+    def test_python(self):
+        self.check("py")
+
+    def test_java(self):
+        self.check("java")
+
+    def test_javascript(self):
+        self.check("js")
+
+    def test_a_solution_may_bring_its_own_node(self):
+        own = "struct TreeNode { int val; struct TreeNode *left, *right; };\n"
+        self.judge(self.write("a.c", own + LEETCODE["c"]), code=0)
+
+    def test_a_missing_compiler_fails_the_run(self):
+        self.assertIn("needs cc", self.judge(self.write("a.c", ""), code=2, env={"PATH": "/none"}))
+
+
+class Limits(JudgeTest):
+    def test_each_verdict(self):
+        bodies = {
+            "reads_nothing": ("AC", 'puts("true");'),
+            "says_more": ("WA", 'puts("true true");'),
+            "silent": ("WA", ""),
+            "spins": ("TLE", "for (;;);"),
+            "sleeps": ("TLE", "close(1); close(2); pause();"),
+            "spins_in_a_child": ("TLE", "if (fork()) pause(); setsid(); for (;;);"),
+            "floods": ("OLE", 'for (;;) puts("true true true true true true true true");'),
+            "floods_a_file": ("OLE", 'static char b[99999]; FILE *f = fopen("f", "w");'
+                                     "for (;;) fwrite(b, 1, sizeof b, f);"),
+            "floods_errors": ("TLE", 'for (;;) fputs("x", stderr);'),
+            "hoards": ("MLE", "for (;;) { volatile char *p = malloc(4096); *p = 1; }"),
+            "hoards_briefly": ("MLE", "volatile char *p = malloc(40 << 20); for (int i = 0;"
+                                      'i < 40 << 20; i += 999) p[i] = 1; puts("true");'),
+            "crashes": ("RTE", 'puts("true"); fflush(stdout); abort();'),
+            "exits_1": ("RTE", 'puts("true"); return 1;'),
+            "forks_many": ("RTE", "for (int i = 0; i < 300 && fork(); i++); pause();"),
+            "leaves_a_daemon": ("AC", 'if (!fork()) { setsid(); pause(); } puts("true");'),
+            "locks_its_folder": ("AC", 'system("mkdir -p a/b; chmod 0 a/b a ."); puts("true");'),
+        }
+        for memory, chosen in [("32M", ["hoards", "hoards_briefly"]),
+                               ("1G", [name for name in bodies if "hoards" not in name])]:
+            rows = self.judge("--tests", "one.in", "--time-limit", 0.7, "--memory-limit", memory,
+                              "-j3", *(self.in_c(name, bodies[name][1]) for name in chosen))
+            self.assertEqual({row["solution"]: row["verdict"] for row in rows},
+                             {f"{name}.c": bodies[name][0] for name in chosen}, rows)
+
+    def test_each_run_has_its_own_folder_and_process_group(self):
+        log = self.folder / "log"
+        name = self.script("a", f"test ! -e mark && touch mark && echo true\n"
+                                f"echo $PWD $(cut -d' ' -f1,5 /proc/$$/stat) >>{log}")
+        self.judge(name, "--tests", "one.in", "--tests", "one.in", code=0)
+        runs = [line.split() for line in log.read_text().splitlines()]
+        self.assertTrue(runs[0][0] != runs[1][0] and all(run[1] == run[2] for run in runs))
+
+    def test_nothing_outlives_a_signal(self):
+        name = self.script("a", "setsid sleep 999 & sleep 999")
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
+            process = self.start("judge", "run", name, "--time-limit", 999, "-j1",
+                                 env={**os.environ, "TMPDIR": str(self.temporary)},
+                                 preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
+            self.wait_until(lambda: len(self.solutions_running()) >= 2)
+            process.send_signal(number)
+            if number == signal.SIGKILL:
+                self.wait_until(lambda: not self.solutions_running())
+            else:
+                self.assertEqual(process.wait(PATIENCE), 2)
+                self.assert_nothing_is_left()
+
+    def wait_until(self, holds):
+        deadline = time.monotonic() + PATIENCE
+        while not holds():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    def test_a_wrapper_goes_before_each_command(self):
+        log = self.folder / "log"
+        self.script("my wrapper", f'test "$1" = "$PWD" && shift && echo $1 >>{log} && exec "$@"')
+        name = self.write("a.c", PROGRAMS["c"])
+        self.judge(name, "--tests", "one.in", "--wrapper", "'./my wrapper' {folder}", code=0)
+        self.assertEqual(log.read_text().split(), ["true", "cc", "./solution"])
+        for wrapper in ("false", "absent", "'env"):
+            self.judge(name, "--wrapper", wrapper, code=2)
+
+    def test_the_sandbox_of_the_help_works(self):
+        wrapper = self.treecolor("judge", "run", "-h").stdout.decode().split("--wrapper '")[1]
+        wrapper = wrapper.partition("'")[0]
+        if subprocess.run(wrapper.replace("{folder}", str(self.folder)).replace("\n", " ")
+                          + " true", shell=True, capture_output=True, check=False).returncode:
+            self.skipTest("bubblewrap is not installed, or may not run here")
+        escape = f'puts(fopen("{self.folder}/one.in", "r") ? "false" : "true");'
+        self.judge(self.in_c("a", escape), "--tests", "one.in", "--wrapper", wrapper, code=0)
+
+
+class Feeding(JudgeTest):
+    def fed(self, test, *words):
+        self.judge(self.script("a", f"cat >{self.folder}/fed"), "--tests", self.write("t", test),
+                   *words)
+        return self.read("fed").decode()
+
+    def test_a_test_in_the_layout_keeps_its_bytes_and_others_get_it(self):
+        test = self.treecolor("gen", "--format", "edges", "--edge-order", "shuffled").stdout
+        text = test.decode()
+        for spelling in (test, gzipped(test), text.replace("\n", "\r\n"), text[:-1],
+                         text.replace(" 1", " 01"), text.replace(" ", "\t"),
+                         text.replace("7\n", "7 \n# a\n")):
+            self.assertTrue(self.fed(spelling) == text)
+
+    def test_no_answer_is_fed(self):
+        test = '{"id":"true","root":[7, null, 8, 9],"x":9,"expected":false}'
+        self.assertEqual(self.fed(test, "--feed", "text"), "[7,null,8,9]\n3\n9\n")
+        self.assertRegex(self.fed(test), r"\A1\n3 3\n(\d \d\n){2}\Z")
+
+    def test_moves_are_judged_on_the_labels_that_were_fed(self):
+        self.write("t", "[2,1,3] 3 3")  # fed with the root as 1, which is then the only move
+        names = [self.script(f"{y}", f"echo YES {y}") for y in (1, 2)]
+        self.assertEqual(self.verdicts(*names, "--tests", "t", "--style", "move"), ["AC", "WA"])
+        self.assertEqual(self.verdicts(*names, "--tests", "t", "--style", "move", "--feed", "text"),
+                         ["WA", "AC"])
+
+    def test_a_driver_also_gets_other_roots_and_lone_right_children(self):
+        names = [self.write(f"{number}.c", LEETCODE["c"].replace("all[0] = root;", change))
+                 for number, change in enumerate([
+                     "all[0] = root; root->val = 1;",
+                     "all[0] = root; if (!root->left) return false;"])]
+        for row in self.judge(*names):
+            self.assertEqual(row["verdict"], "WA")
+            self.assertIn("other labels", row["message"])
+
+    def test_bad_tests_exit_3_and_bad_usage_2(self):
+        name = self.write("a.c", LEETCODE["c"])
+        for test in ("", "[1,2] 2 7", "4 1\n1 2\n1 3\n1 4\n", "[9999999999] 1 9999999999"):
+            self.judge(name, "--tests", self.write("t", test), code=3)
+        self.judge(name, "--tests", "absent", code=3)
+        for words in ([], ["absent.c"], ["one.in"], [name, "-o", name], [name, "--time-limit", 0],
+                      [name, "--tests", "one.in", "-o", "one.in"], [name, "--memory-limit", 256],
+                      [name, "--tests", "one.in", "--max-n", 9], [name, name, "--shrink", "s"]):
+            self.judge(*words, code=2)
+
+    def test_the_rows_do_not_depend_on_the_width(self):
+        names = [self.write("a.c", PROGRAMS["c"]), self.write("b.c", spoilt(PROGRAMS["c"]))]
+        rows = [[{**row, "seconds": ""} for row in self.judge(*names, "-j", width)]
+                for width in (1, 7)]
+        self.assertEqual(*rows)
+
+
+class Shrinking(JudgeTest):
+    def shrunk(self, source, verdict, *words, form="edges"):
+        """The sizes of the cases that are found, which must be valid and fail in the same way."""
+        name = self.write("a.c", source)
+        row, = self.judge(name, "--shrink", "s", "--shrink-time", PATIENCE, "--max-n", 2001, *words)
+        self.assertEqual(row["verdict"], verdict)
+        self.assertIn("treecolor explain s/a.c.in", row["message"])
+        self.treecolor("judge", "validate", "--protocol=testlib", "--format", form,
+                       stdin=self.read("s/a.c.in"))
+        self.assertEqual(self.verdicts(name, "--tests", "s/a.c.in", *words), [verdict])
+        return list(map(int, self.cells("n", "s/a.c.in")))
+
+    def changed(self, text):
+        return PROGRAMS["c"].replace("int best = 0;", "int best = 0;" + text)
+
+    def test_small_cases_come_first(self):
+        self.assertEqual(self.shrunk(self.changed("best = n * (n > 5 && x == 7);"), "WA"), [7])
+        self.assertEqual(self.shrunk(spoilt(LEETCODE["c"]), "WA", form="text"), [1])
+
+    def test_a_crash_is_found_though_the_output_was_held_back(self):
+        self.assertEqual(self.shrunk(self.changed("if (n == 5 && x == 4) abort();"), "RTE"), [5])
+
+    def test_a_crash_or_a_timeout_gets_its_least_size(self):
+        self.assertEqual(self.shrunk(self.changed("if (n > 300) abort();"), "RTE"), [301])
+        self.assertEqual(self.shrunk(self.changed("if (n > 20) for (;;);"), "TLE",
+                                     "--time-limit", 0.3), [21])
+
+    def test_a_wrong_answer_on_a_large_tree_is_cut_down(self):
+        self.assertEqual(self.shrunk(self.changed("best = n * (n > 100);"), "WA"), [101])
+        source = LEETCODE["c"].replace("return best", "return n < 200 && best")
+        self.assertEqual(self.shrunk(source, "WA", form="text"), [201])
+
+    def test_a_failure_that_needs_an_earlier_case_keeps_both(self):
+        source = self.changed("static int seen; best = n * seen++;")
+        self.assertEqual(len(self.shrunk(source, "WA")), 2)
