@@ -12,7 +12,7 @@ enum { MISSING = 0, WITNESS_SLOTS = 9 };
  */
 typedef struct witness {
     mistake_set catches;
-    int64_t x;
+    uint32_t x;
     int64_t entries[WITNESS_SLOTS];               /* none for a path, which ends at x */
     enum { IN_ANY, IN_HEAPS, IN_OTHERS } layouts; /* where no one array serves all */
 } witness;

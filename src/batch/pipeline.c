@@ -143,7 +143,7 @@ static void mark_answers(answer_sheet *sheet, const job_part *part, result *rows
     if (numbered->starts_file && !answer_sheet_start(sheet, part->answers))
         kept->failed = true;
     numbered->count -= part->ends_with_surplus;
-    for (size_t i = 0; i < numbered->count && !kept->failed; i++)
+    for (size_t i = 0; rows && i < numbered->count && !kept->failed; i++)
         if (rows[i].status != TREECOLOR_STATUS_UNREADABLE)
             answer_sheet_mark(sheet, &rows[i], kept);
     numbered->count += part->ends_with_surplus && answer_sheet_has_more(sheet);

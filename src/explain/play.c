@@ -33,7 +33,7 @@ static bool order_moves(play *self, player who, uint32_t n, uint32_t *const step
     for (uint32_t node = 0; node < n; node++)
         if (self->owner[node] == who)
             moves[own[node] + steps[!who][node] == gap ? own[node] : before[own[node]]++] = node;
-    self->borders[who] = moves[race - 1];
+    self->border = moves[race - 1] > self->border ? moves[race - 1] : self->border;
     return true;
 }
 

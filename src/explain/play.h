@@ -7,10 +7,10 @@
 typedef enum player { RED, BLUE } player;
 
 typedef struct play {
-    uint8_t *owner;      /* the player, for each node */
-    uint32_t *moves[2];  /* each player's nodes, in the order in which it takes them */
-    uint32_t scores[2];  /* how many those are */
-    uint32_t borders[2]; /* each player's end of the edge where they meet */
+    uint8_t *owner;     /* the player, for each node */
+    uint32_t *moves[2]; /* each player's nodes, in the order in which it takes them */
+    uint32_t scores[2]; /* how many those are */
+    uint32_t border;    /* the lower end of the edge where they meet */
 } play;
 
 /* Best play once red has the node `x`, and blue the other node `y`: they race towards each other,

@@ -110,8 +110,7 @@ void sketch_essentials(sketch *self, const position *of)
             fork = of->board.parent[fork];
         show(self, fork);
         show(self, of->reply);
-        show(self, of->played.borders[RED]); /* so that no fold has nodes of both */
-        show(self, of->played.borders[BLUE]);
+        show(self, of->played.border); /* so that no fold has nodes of both */
     }
     arrange(self);
 }

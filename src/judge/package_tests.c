@@ -86,7 +86,7 @@ group_name package_group(size_t number)
 
 static uint64_t cases_that_fit(const test_limits *limits, uint64_t n)
 {
-    return smaller(limits->max_cases, limits->max_total_n / n);
+    return smaller(limits->max_cases, limits->max_total_n / odd_at_most(n));
 }
 
 static uint64_t size_for_largest_sum(const test_limits *limits)

@@ -7,8 +7,7 @@ from collections import Counter
 from html.parser import HTMLParser
 
 from support import ProgramTest
-from support.solver import (Case, Node, as_edges, height, level_order, path_case, random_case,
-                            regions)
+from support.solver import Case, Node, as_edges, height, path_case, random_case, regions
 
 
 def by_position(case):

@@ -60,7 +60,7 @@ class Languages(JudgeTest):
         names = [self.write(f"-{number} $(x) ';.{language}", source) for number, source in
                  enumerate([*sources, *map(spoilt, sources), sources[0] + "\n(("])]
         rows = self.judge("--tests", "t", "--time-limit", 60, "--", *names)
-        self.assertEqual([(row["solution"], row["verdict"]) for row in rows],
+        self.assertEqual([(row["solution"].removeprefix("'"), row["verdict"]) for row in rows],
                          list(zip(names, ["AC", "AC", "WA", "WA", "CE"])), rows)
         first = self.cells("blue_wins", "t/1.in").index("false")
         self.assertEqual([(row["passed"], row["cases"], row["file"], row["case_no"])

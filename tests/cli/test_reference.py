@@ -13,6 +13,7 @@ FREE_VALUES = {"FILE", "DIR", "N", "K/N", "SIZE", "TOKEN", "S", "ID", "MIN..MAX"
 # What a command needs before it looks at its other options.
 NEEDED = {("judge", "validate"): ["--protocol", "kattis"],
           ("judge", "check"): ["--protocol", "kattis"],
+          ("judge", "run"): ["/bin/true"],
           ("judge", "package"): ["--spec", "legacy", "new"]}
 
 SHELLS = {

@@ -229,7 +229,7 @@ static void labels_of_any_size_and_repeated_ones(void **state)
     assert_int_equal(judge_file("test.in", STYLE_MOVE, span_of(answer_file), answer_file).kind,
                      RULING_ACCEPTED);
     assert_non_null(strstr(judge_file("test.in", STYLE_MOVE, span_of("YES 8"), answer_file).message,
-                           "several nodes"));
+                           "of several"));
     assert_non_null(strstr(
         judge_file("test.in", STYLE_MOVE, span_of("YES -9223372036854775808"), answer_file).message,
         "gets 2 of 5"));

@@ -22,7 +22,7 @@ int main(void)
     for (int cases = read_number(); cases > 0; cases--) {
         int n = read_number();
         int x = read_number();
-        int *order = zeroed(n, sizeof *order);
+        int *order = zeroed(n + 1, sizeof *order);
         int *parent = zeroed(n + 1, sizeof *parent);
         parent[1] = 1;
         for (int i = 1; i < n; i++) {

@@ -47,8 +47,8 @@ static _Noreturn void keep(keeper_reply *reply, pid_t parent, int orphan_signal,
     _exit(0);
 }
 
-static bool start(keeper *self, const char *parent_folder, int orphan_signal, keeper_task task,
-                  void *context, failure *why)
+static bool fork_keeper(keeper *self, const char *parent_folder, int orphan_signal,
+                        keeper_task task, void *context, failure *why)
 {
     sigset_t pending;
     if (sigpending(&pending) == 0 && sigismember(&pending, SIGTERM))
@@ -78,7 +78,7 @@ static bool start(keeper *self, const char *parent_folder, int orphan_signal, ke
 bool keeper_start(keeper *self, const char *parent_folder, keeper_task task, void *context,
                   failure *why)
 {
-    return start(self, parent_folder, SIGTERM, task, context, why);
+    return fork_keeper(self, parent_folder, SIGTERM, task, context, why) && self->reply;
 }
 
 bool keeper_finish(keeper *self, grade *graded, failure *why)
@@ -117,7 +117,7 @@ bool keeper_call_judge(keeper_task task, void *context, grade *graded, failure *
     (void)sigprocmask(SIG_BLOCK, &signals, NULL);
     adopt_orphans();
     keeper judge = {0};
-    if (!start(&judge, folder, SIGKILL, task, context, why))
+    if (!fork_keeper(&judge, folder, SIGKILL, task, context, why) || !judge.reply)
         return false;
     for (int number = SIGCHLD; waitpid(judge.pid, NULL, WNOHANG) == 0;) {
         if (sigwait(&signals, &number) == 0 && number != SIGCHLD) {

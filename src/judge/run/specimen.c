@@ -150,11 +150,11 @@ static bool append_as_text(const specimen *self, arena *memory, buffer *to)
     for (uint32_t done = 0, count = 1; done < count; done++) {
         labels[done] = self->nodes[order[done]].label;
         written.x_node = order[done] == self->x ? done : written.x_node;
-        for (uint8_t side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
             if (children[order[done]][side] == 0)
                 continue;
             board.parent[count] = done;
-            board.side[count] = side;
+            board.side[count] = (uint8_t)side;
             order[count++] = children[order[done]][side];
         }
     }

@@ -91,18 +91,18 @@ static void add_case(test_reader *self, feed_kind kind, const result *row)
     const edge_note *note = kind == FEED_PROGRAM ? row->note : NULL;
     buffer *to = &self->texts[kind];
     (void)answer_line_append(feed_style(self->set, kind), &row->game, &self->answers[kind]);
-    if (!note) {
+    if (row->tree && !note) {
         case_style style = {.format = feed_format(self->set, kind), .edge_order = EDGES_SHUFFLED};
         self->is_relabelled |= style.format == FORMAT_EDGES;
         (void)case_append(&style,
                           &(written_case){.tree = &row->tree->board, .x_node = row->tree->x},
                           &self->scratch, to);
-        return;
+    } else if (note) {
+        edges_append_pair(row->game.n, (uint32_t)row->game.x, to);
+        buffer_append(to, note->lines.at, note->lines.length);
+        for (uint32_t i = 0; note->edges && i + 1 < row->game.n; i++)
+            edges_append_pair(note->edges[i].ends[0], note->edges[i].ends[1], to);
     }
-    edges_append_pair(row->game.n, (uint32_t)row->game.x, to);
-    buffer_append(to, note->lines.at, note->lines.length);
-    for (uint32_t i = 0; note->edges && i + 1 < row->game.n; i++)
-        edges_append_pair(note->edges[i].ends[0], note->edges[i].ends[1], to);
 }
 
 /* An edge list always has the root 1, and never a lone right child. */
@@ -162,7 +162,7 @@ static bool take_cases(void *context, const section *place, failure *why)
             if (set->is_wanted[kind])
                 add_case(self, kind, row);
         self->test.has_twins = place->format == FORMAT_EDGES;
-        if (set->is_wanted[FEED_DRIVER] && self->test.has_twins)
+        if (set->is_wanted[FEED_DRIVER] && self->test.has_twins && row->tree)
             add_twin(self, row);
     }
     return !place->ends_file || self->test.cases == 0 || end_test(self, place->file, why);
