@@ -1,37 +1,95 @@
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Comparator;
 
-/** Calls a solution in LeetCode's form, as driver.c does. */
+/**
+ * Calls a solution in LeetCode's form, as driver.c does. People rename and nest its classes, so they
+ * are found by reflection.
+ */
 final class TreecolorDriver {
-    private static TreeNode buildTree(String array, int n) {
+    /** Prefers a class named Solution. */
+    private static Method findSolver() throws ClassNotFoundException {
+        String[] files = new File(".").list((folder, name) -> name.endsWith(".class"));
+        Arrays.sort(files, Comparator.comparing((String name) -> !name.endsWith("Solution.class"))
+                .thenComparing(Comparator.naturalOrder()));
+        for (String file : files) {
+            Class<?> type = ClassLoader.getSystemClassLoader().loadClass(file.replace(".class", ""));
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals("btreeGameWinningMove")
+                        && method.getParameterCount() == 3) {
+                    method.setAccessible(true);
+                    return method;
+                }
+            }
+        }
+        throw new ClassNotFoundException("no class has btreeGameWinningMove(root, n, x)");
+    }
+
+    private static Constructor<?> simplestConstructor(Class<?> type) {
+        Constructor<?>[] all = type.getDeclaredConstructors();
+        Arrays.sort(all, Comparator.comparing(Constructor::getParameterCount));
+        all[0].setAccessible(true);
+        return all[0];
+    }
+
+    /** An inner class also takes an object of the class around it. */
+    private static Object make(Constructor<?> maker) throws ReflectiveOperationException {
+        Class<?>[] types = maker.getParameterTypes();
+        Object[] values = new Object[types.length];
+        for (int i = 0; i < types.length; i++) {
+            if (types[i] == int.class) {
+                values[i] = 0;
+            } else if (types[i] == maker.getDeclaringClass().getEnclosingClass()) {
+                values[i] = make(simplestConstructor(types[i]));
+            }
+        }
+        return maker.newInstance(values);
+    }
+
+    private static Object buildTree(String array, int n, Class<?> type)
+            throws ReflectiveOperationException {
+        Constructor<?> maker = simplestConstructor(type);
+        Field[] fields = {type.getDeclaredField("right"), type.getDeclaredField("left"),
+            type.getDeclaredField("val")};
+        Field.setAccessible(fields, true);
         String[] entries = array.substring(1, array.length() - 1).split(",");
-        TreeNode[] nodes = new TreeNode[n];
+        Object[] nodes = new Object[n];
         int count = 0;
         for (int slot = 0; slot < entries.length; slot++) {
             if (entries[slot].equals("null")) {
                 continue;
             }
-            TreeNode node = new TreeNode(Integer.parseInt(entries[slot]));
-            nodes[count++] = node;
-            if (slot % 2 == 1) {
-                nodes[slot / 2].left = node;
-            } else if (slot > 0) {
-                nodes[slot / 2 - 1].right = node;
+            Object node = nodes[count++] = make(maker);
+            fields[2].setInt(node, Integer.parseInt(entries[slot]));
+            if (slot > 0) {
+                fields[slot % 2].set(nodes[(slot - 1) / 2], node);
             }
         }
         return nodes[0];
     }
 
-    public static void main(String[] arguments) throws Exception {
+    public static void main(String[] arguments) throws Throwable {
         PrintStream verdicts = System.out;
         System.setOut(System.err);
+        Method solver = findSolver();
+        Constructor<?> maker = simplestConstructor(solver.getDeclaringClass());
         BufferedReader cases = new BufferedReader(new InputStreamReader(System.in));
         for (String array; (array = cases.readLine()) != null; ) {
             int n = Integer.parseInt(cases.readLine());
             int x = Integer.parseInt(cases.readLine());
-            boolean wins = new Solution().btreeGameWinningMove(buildTree(array, n), n, x);
-            verdicts.print(wins ? "true\n" : "false\n");
+            try {
+                Object root = buildTree(array, n, solver.getParameterTypes()[0]);
+                verdicts.print(solver.invoke(make(maker), root, n, x) + "\n");
+            } catch (InvocationTargetException wrapper) {
+                throw wrapper.getCause();
+            }
             verdicts.flush();
         }
     }

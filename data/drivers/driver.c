@@ -33,6 +33,7 @@ static int read_number(void)
     return fgets(line, sizeof line, stdin) ? (int)strtol(line, NULL, 10) : 0;
 }
 
+#undef main
 int main(void)
 {
     int verdicts = dup(STDOUT_FILENO);

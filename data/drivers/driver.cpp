@@ -84,7 +84,9 @@ template <typename Node, typename Solver> int drive(Solver solve)
 
 using namespace std;
 
+#define main main_of_the_solution
 #include <solution.cpp>
+#undef main
 
 signed main()
 {

@@ -13,7 +13,8 @@ globalThis.TreeNode = function TreeNode(val = 0, left = null, right = null) {
 process.stdout.write = () => true;
 
 function loadSolution() {
-    const source = fs.readFileSync("solution.js", "utf8") + `
+    const text = fs.readFileSync("solution.js", "utf8");
+    const source = text.replace(/^export +(default +|\{[^}]*\})?/gm, "") + `
         return typeof btreeGameWinningMove === "function" ? btreeGameWinningMove
             : typeof Solution === "function" ? (...all) => new Solution().btreeGameWinningMove(...all)
             : module.exports.btreeGameWinningMove ?? module.exports;`;

@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define main main_of_the_solution
+
 #ifndef OWN_TREE_NODE
 struct TreeNode {
     int val;

@@ -1,9 +1,11 @@
 /* treecolor judge run */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/number.h"
 #include "cli/ending_warning.h"
 #include "cli/judge.h"
+#include "cli/messages.h"
 #include "cli/reading.h"
 #include "io/folders.h"
 #include "judge/answer_files.h"
@@ -57,6 +59,10 @@ static bool open_solutions(judging *self, failure *why)
 {
     const arguments *given = self->given;
     grading *work = &self->work;
+    static const char *const forms[] = {"auto", "leetcode", "program"};
+    int form = FORM_AUTO;
+    if (!argument_choice(given, "form", forms, COUNT_OF(forms), &form, why))
+        return false;
     if (given->operand_count == 0)
         return fail(why, FAILURE_USAGE, "name a solution, as in: treecolor judge run solution.py");
     if (!(work->entrants = calloc(given->operand_count, sizeof *work->entrants)))
@@ -69,7 +75,7 @@ static bool open_solutions(judging *self, failure *why)
                             "--shrink would give %s and %s the same file; judge them apart",
                             given->operands[i], path);
         solution *program = &work->entrants[work->count++].program;
-        if (!solution_open(program, path, &work->limits, why))
+        if (!solution_open(program, path, (solution_form)form, &work->limits, why))
             return false;
         self->tests.is_wanted[feed_of(program)] = true;
     }
@@ -117,6 +123,14 @@ static bool protect_inputs(judging *self, failure *why)
     return is_safe;
 }
 
+/* A package keeps these beside its tests, for its validator to refuse. */
+static void drop_invalid_inputs(listing *inputs)
+{
+    for (size_t i = inputs->count; i-- > 0;)
+        if (inputs->files[i].was_found && strstr(inputs->files[i].path, "/invalid_input/"))
+            listing_remove(inputs, i);
+}
+
 static bool list_tests(judging *self, failure *why)
 {
     const arguments *given = self->given;
@@ -131,6 +145,7 @@ static bool list_tests(judging *self, failure *why)
     free((void *)paths);
     if (is_listed && as_inputs.operand_count > 0 && argument(given, "max-n"))
         return fail(why, FAILURE_USAGE, "--max-n is for the built-in tests; give it or --tests");
+    drop_invalid_inputs(&self->run.inputs);
     insist_on_tests(&self->run.inputs);
     self->run.settings.rules.ignores_answers = true;
     self->work.width = team_width(self->run.settings.threads);
@@ -160,6 +175,10 @@ static bool judge(void *context, const char *folder, grade *graded, failure *why
     bool is_whole = out &&
                     test_set_read(&self->tests, &self->run.settings, &self->run.inputs, why) &&
                     grading_run(&self->work, why) && write_rows(&self->work, out, why);
+    if (is_whole && self->tests.unfair_cases > 0)
+        say("%" PRIu64 " of the cases have an even n, or labels other than 1 to n, so a right "
+            "solution may fail them; 'treecolor solve --strict' names them",
+            self->tests.unfair_cases);
     for (size_t i = 0; i < self->work.count && graded->verdict == VERDICT_AC; i++)
         graded->verdict = self->work.entrants[i].graded.verdict;
     test_set_free(&self->tests);
@@ -201,6 +220,7 @@ const command judge_run_command = {
             {"tests", 0, "INPUT",
              "a file, directory or archive; may be repeated.\nDefault: the tests of judge package"},
             {"max-n", 0, "N", "for those; default 99"},
+            {"form", 0, "FORM", "leetcode or program, for all sources; default auto"},
             {"feed", 0, "FORMAT", "what a whole program reads: edges (the default) or text"},
             {"style", 0, "STYLE", STYLE_HELP},
             {"time-limit", 0, "SECONDS", "of processor time for each file of tests; default 3"},

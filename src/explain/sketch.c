@@ -102,7 +102,8 @@ void sketch_essentials(sketch *self, const position *of)
     show(self, of->board.parent[of->x]);
     show(self, of->best_move);
     node_range children = position_children(of, of->x);
-    for (uint32_t child = children.first; child < children.end && !of->game.has_many_children;)
+    bool shows_regions = !of->game.has_many_children && of->reply == NO_NODE;
+    for (uint32_t child = children.first; child < children.end && shows_regions;)
         show(self, child++);
     if (of->reply != NO_NODE) {
         uint32_t fork = of->reply;

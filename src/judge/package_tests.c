@@ -164,7 +164,7 @@ static bool hand_over(test_maker *self, span path, span text, span gen_options, 
         &(package_test){path.at, text, buffer_span(&self->study.answers), gen_options}, why);
 }
 
-/* A test that cannot vary, such as that of one node in a second subtask, is left out. */
+/* A test that cannot differ from all before it is left out. */
 static bool make_secret_test(test_maker *self, const char *group, const test_limits *limits,
                              size_t number, failure *why)
 {
@@ -179,6 +179,8 @@ static bool make_secret_test(test_maker *self, const char *group, const test_lim
     for (int draws = 0; !suits && draws < (plan->catches ? MOST_DRAWS : DRAWS_FOR_VARIETY);
          draws++) {
         recipe.seed = rng_next(&self->seeds) >> 32;
+        if (plan->size == SINGLE) /* which can differ only in its number of cases */
+            count = smaller((uint64_t)draws + 1, cases_that_fit(limits, 1));
         if (!gen_recipe_check(&recipe, why) || !draw_test(self, &recipe, &style, count, why))
             return false;
         suits = (self->study.caught & plan->catches) == plan->catches &&

@@ -53,14 +53,22 @@ static void append_seconds(uint64_t milliseconds, buffer *to)
 
 static void append_scoring(const package_order *order, buffer *to)
 {
-    buffer_append_text(to,
-                       "\\section*{Scoring}\n\nThe tests are in groups. To get the points of a "
-                       "group, solve all of its tests.\n\n"
-                       "\\begin{tabular}{|r|r|l|}\n\\hline\nGroup & Points & Limit \\\\ \\hline\n");
+    static const char rule[] =
+        "The tests are in groups. To get the points of a group, solve all of its tests.";
+    bool is_tex = !order->is_statement_markdown;
+    if (is_tex)
+        buffer_printf(to,
+                      "\\section*{Scoring}\n\n%s\n\n\\begin{tabular}{|r|r|l|}\n\\hline\n"
+                      "Group & Points & Limit \\\\ \\hline\n",
+                      rule);
+    else
+        buffer_printf(to, "## Scoring\n\n%s\n\n| Group | Points | Limit |\n|---|---|---|\n", rule);
     for (size_t i = 0; i < order->subtask_count; i++)
-        buffer_printf(to, "%zu & %" PRIu64 " & $n \\le %" PRIu64 "$ \\\\ \\hline\n", i + 1,
-                      order->subtasks[i].points, order->subtasks[i].max_n);
-    buffer_append_text(to, "\\end{tabular}\n\n");
+        buffer_printf(to,
+                      is_tex ? "%zu & %" PRIu64 " & $n \\le %" PRIu64 "$ \\\\ \\hline\n"
+                             : "| %zu | %" PRIu64 " | $n \\le %" PRIu64 "$ |\n",
+                      i + 1, order->subtasks[i].points, order->subtasks[i].max_n);
+    buffer_append_text(to, is_tex ? "\\end{tabular}\n\n" : "\n");
 }
 
 static void append_output_section(answer_style style, buffer *to)

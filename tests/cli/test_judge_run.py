@@ -93,6 +93,28 @@ class Languages(JudgeTest):
         own = "struct TreeNode { int val; struct TreeNode *left, *right; };\n"
         self.judge(self.write("a.c", own + LEETCODE["c"]), code=0)
 
+    def test_the_form_can_be_told_and_a_doubtful_one_is_explained(self):
+        tester = LEETCODE["c"] + "\nint main(void) { return 0; }\n"
+        name = self.write("a.c", tester)
+        row, = self.judge(name, "--tests", "one.in")
+        self.assertIn(f"because of line {tester.count(chr(10))}, but --form", row["message"])
+        self.judge(name, "--tests", "one.in", "--form", "leetcode", code=0)
+
+    def test_a_script_is_a_program_only_if_it_reads_or_asks(self):
+        programs = [f"def btreeGameWinningMove(): pass\nimport os\n{reads}\nprint('true')\n"
+                    for reads in ('open("/dev/stdin")', "os.read(0, 9)", "from sys import stdin")]
+        sources = [*programs, "def btreeGameWinningMove(stdin, n, x): return stdin.val == 1\n"]
+        self.judge(*(self.write(f"{number}.py", source) for number, source in enumerate(sources)),
+                   "--tests", self.write("u", "[1,2,3] 3 2"), code=0)
+
+    def test_java_classes_may_be_renamed_and_nested(self):
+        if not shutil.which("javac"):
+            self.skipTest("javac is not installed; scripts/setup languages")
+        source = ("public class Game { class TreeNode { int val; TreeNode left, right;"
+                  "TreeNode(int v) { val = v; } } boolean btreeGameWinningMove(TreeNode root, int n,"
+                  "int x) { return new Pair<>(root.right.val, 0).getKey() == x; } }")
+        self.judge(self.write("a.java", source), "--tests", self.write("u", "[1,2,3] 3 3"), code=0)
+
     def test_a_missing_compiler_fails_the_run(self):
         self.assertIn("needs cc", self.judge(self.write("a.c", ""), code=2, env={"PATH": "/none"}))
 
@@ -207,6 +229,19 @@ class Feeding(JudgeTest):
         for row in self.judge(*names):
             self.assertEqual(row["verdict"], "WA")
             self.assertIn("other labels", row["message"])
+
+    def test_cases_outside_the_rules_draw_a_warning(self):
+        name = self.write("a.c", LEETCODE["c"])
+        for test, warns in [("[1,2] 2 1", True), ("[5,9,7] 3 9", True), ("[2,3,1] 3 1", False)]:
+            done = self.treecolor("judge", "run", name, "--tests", self.write("t", test))
+            self.assertEqual(b"a right solution may fail" in done.stderr, warns)
+
+    def test_the_invalid_inputs_of_a_package_are_no_tests(self):
+        self.treecolor("judge", "package", "p", "--spec", "2025-09", "--max-cases", 2,
+                       "--subtask", "1:5", "--subtask", "1:7")
+        self.judge("p/submissions/accepted/largest_region.c", "--style=move", "--tests", "p/data",
+                   code=0)
+        self.assertEqual(self.read("p/data/secret/group02/01-one-node.in"), b"2\n1 1\n1 1\n")
 
     def test_bad_tests_exit_3_and_bad_usage_2(self):
         name = self.write("a.c", LEETCODE["c"])

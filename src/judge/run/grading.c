@@ -1,5 +1,6 @@
 #include "judge/run/grading.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -157,6 +158,19 @@ static void sum_up(const test_set *tests, const float *seconds, entrant *who)
     }
 }
 
+/* One that never answered may have been meant for a driver. */
+static void explain_form(entrant *who)
+{
+    char text[160];
+    (void)snprintf(text, sizeof text,
+                   "it was taken for a whole program because of line %" PRIu64
+                   ", but --form leetcode gives it a driver",
+                   who->program.doubtful_line);
+    if (who->program.doubtful_line > 0 && who->graded.verdict != VERDICT_AC &&
+        who->graded.passed == 0)
+        add_to_message(&who->graded, text);
+}
+
 static bool run_all(crew *self, failure *why)
 {
     const grading *work = self->work;
@@ -172,9 +186,11 @@ static bool run_all(crew *self, failure *why)
     }
     if (!wait_until(self, 0, why))
         return false;
-    for (size_t i = 0; i < work->count; i++)
+    for (size_t i = 0; i < work->count; i++) {
         if (work->entrants[i].graded.verdict != VERDICT_CE)
             sum_up(work->tests, self->seconds + i * test_count(work->tests), &work->entrants[i]);
+        explain_form(&work->entrants[i]);
+    }
     return true;
 }
 

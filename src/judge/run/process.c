@@ -267,6 +267,7 @@ void process_quote_error(process_report *self, bool prefers_first)
 {
     enum { LONGEST_QUOTE = 300 };
     span best = {0};
+    span place = span_of(""); /* Python gives it on a line of its own */
     bool names_error = false;
     for (span rest = buffer_span(&self->errors);
          rest.length > 0 && !(names_error && prefers_first);) {
@@ -277,11 +278,14 @@ void process_quote_error(process_report *self, bool prefers_first)
         if (is_named || (!names_error && span_trim(line).length > 0))
             best = span_trim(line);
         names_error |= is_named;
+        if (span_contains(line, "solution.py\", line "))
+            place = span_trim(line);
     }
     char *message = self->ending.message;
     size_t length = strlen(message);
     if (best.at)
-        (void)snprintf(message + length, sizeof self->ending.message - length, "%s%.*s",
-                       length > 0 ? ": " : "",
+        (void)snprintf(message + length, sizeof self->ending.message - length, "%s%.*s%s%.*s",
+                       length > 0 ? ": " : "", (int)place.length, place.at,
+                       place.length > 0 ? ": " : "",
                        (int)(best.length < LONGEST_QUOTE ? best.length : LONGEST_QUOTE), best.at);
 }

@@ -10,6 +10,7 @@
 #include "io/endings.h"
 #include "io/whole_file.h"
 #include "judge/shipped_files.h"
+#include "parse/lines.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -19,11 +20,11 @@
     "import java.util.*; import java.util.function.*; import java.util.stream.*; import " \
     "java.math.*; "
 
-static const char *const driver_files[][3] = {
+static const char *const driver_files[][4] = {
     [LANGUAGE_C] = {"driver.c", "prelude.h"},
     [LANGUAGE_CPP] = {"driver.cpp"},
     [LANGUAGE_PYTHON] = {"driver.py"},
-    [LANGUAGE_JAVA] = {"TreecolorDriver.java", "TreeNode.java"},
+    [LANGUAGE_JAVA] = {"TreecolorDriver.java", "TreeNode.java", "Pair.java"},
     [LANGUAGE_JAVASCRIPT] = {"driver.js"},
     [LANGUAGE_NONE] = {NULL},
 };
@@ -146,13 +147,24 @@ static bool check_program(const solution *self, command_line *line, failure *why
                 words[0]);
 }
 
-bool solution_open(solution *self, const char *path, const run_limits *limits, failure *why)
+static void choose_form(solution *self, solution_form form)
+{
+    const char *entry = self->outline.entry_point.at;
+    bool is_told = form != FORM_AUTO && self->written_in != LANGUAGE_NONE;
+    self->has_driver = is_told ? form == FORM_LEETCODE : self->outline.has_function && !entry;
+    if (!is_told && self->outline.has_function && entry)
+        self->doubtful_line =
+            1 + count_line_ends(&portable_kernel, span_between(self->source.bytes, entry));
+}
+
+bool solution_open(solution *self, const char *path, solution_form form, const run_limits *limits,
+                   failure *why)
 {
     *self = (solution){.path = path, .written_in = language_of(span_of(path))};
     if (self->written_in != LANGUAGE_NONE && !whole_file_read(path, &self->source, why))
         return false;
     self->outline = outline_of(self->written_in, buffer_span(&self->source));
-    self->has_driver = self->outline.has_function && !self->outline.has_entry_point;
+    choose_form(self, form);
     if (self->written_in == LANGUAGE_JAVA)
         plan_java(self, limits);
     else if (self->written_in == LANGUAGE_PYTHON || self->written_in == LANGUAGE_JAVASCRIPT)
@@ -169,10 +181,9 @@ static bool write_files(const solution *self, failure *why)
     bool is_java = self->written_in == LANGUAGE_JAVA;
     for (const char *const *name = driver_files[self->written_in]; self->has_driver && *name;
          name++) {
-        bool is_replaced =
-            is_java && self->outline.has_tree_node && strcmp(*name, "TreeNode.java") == 0;
-        if (!is_replaced && !whole_file_write(self->folder, *name, span_of(""),
-                                              span_of(shipped_text("drivers", *name)), why))
+        if (strcmp(*name, self->file) != 0 &&
+            !whole_file_write(self->folder, *name, span_of(""),
+                              span_of(shipped_text("drivers", *name)), why))
             return false;
     }
     span source = buffer_span(&self->source);

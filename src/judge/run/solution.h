@@ -6,21 +6,25 @@
 #include "judge/run/process.h"
 #include "judge/run/source_code.h"
 
+typedef enum solution_form { FORM_AUTO, FORM_LEETCODE, FORM_PROGRAM } solution_form;
+
 /* A zeroed one may be freed. */
 typedef struct solution {
     const char *path; /* as it was given */
     language written_in;
     buffer source;
     source_outline outline;
-    bool has_driver;    /* it is in LeetCode's form */
-    command_line build; /* empty for an executable; both run where its files are */
+    bool has_driver;        /* it is in LeetCode's form */
+    uint64_t doubtful_line; /* of its entry point, if only that kept it from a driver; else 0 */
+    command_line build;     /* empty for an executable; both run where its files are */
     command_line run;
     const char *file;      /* the name that its source gets there */
     char folder[PATH_MAX]; /* of those files, once it is built */
 } solution;
 
 /* Fails if it cannot be read, or if a program that it needs is missing. */
-bool solution_open(solution *self, const char *path, const run_limits *limits, failure *why);
+bool solution_open(solution *self, const char *path, solution_form form, const run_limits *limits,
+                   failure *why);
 
 /* In a keeper. Fills `folder`, and gives AC or CE. */
 bool solution_build(const solution *self, const char *wrapper, grade *graded, failure *why);

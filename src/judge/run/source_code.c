@@ -54,16 +54,22 @@ static bool is(span token, const char *word)
     return span_equals(token, span_of(word));
 }
 
+static bool reads_standard_input(span before, span token, span after)
+{
+    return (is(token, "stdin") && (is(before, ".") || is(before, "import") || is(after, "."))) ||
+           span_contains(token, "/dev/stdin") ||
+           ((is(before, "open") || is(before, "read")) && is(token, "(") && is(after, "0"));
+}
+
 /* A script has an entry point if it asks whether it is the program, or reads its input. */
 static bool is_entry_point(language written_in, span before, span token, span after)
 {
     switch (written_in) {
     case LANGUAGE_PYTHON:
-        return (is(token, "__name__") && !is(before, ".")) || is(token, "stdin") ||
-               (is(token, "input") && is(after, "(")) ||
-               (is(before, "open") && is(token, "(") && is(after, "0"));
+        return (is(token, "__name__") && !is(before, ".")) ||
+               (is(token, "input") && is(after, "(")) || reads_standard_input(before, token, after);
     case LANGUAGE_JAVASCRIPT:
-        return is(token, "stdin") || is(token, "readFileSync") ||
+        return is(token, "readFileSync") || reads_standard_input(before, token, after) ||
                (is(before, "require") && is(token, ".") && is(after, "main"));
     default:
         return is(token, "main") && is(after, "(") && !is(before, ".");
@@ -92,8 +98,8 @@ source_outline outline_of(language written_in, span source)
         found.has_solution_class |= is(token, "Solution");
         found.has_tree_node |= is(token, "TreeNode") && is(after, "{") &&
                                (is(before, "struct") || is(before, "class"));
-        if (is_entry_point(written_in, before, token, after) && !found.has_entry_point) {
-            found.has_entry_point = true;
+        if (is_entry_point(written_in, before, token, after) && !found.entry_point.at) {
+            found.entry_point = token;
             found.main_class = outer_class;
         }
     }

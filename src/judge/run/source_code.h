@@ -14,8 +14,8 @@ typedef enum language {
 } language;
 
 typedef struct source_outline {
-    bool has_function; /* btreeGameWinningMove */
-    bool has_entry_point;
+    bool has_function;  /* btreeGameWinningMove */
+    span entry_point;   /* the word that shows it, or no text */
     bool has_tree_node; /* a type of that name */
     bool has_solution_class;
     span public_class; /* these three are for Java, and may be no text */

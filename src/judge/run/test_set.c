@@ -86,6 +86,22 @@ static const char *obstacle_in(const test_set *set, const tree *board)
     return NULL;
 }
 
+/* Edge lists get new labels, so only text can show a solution odd ones. */
+static bool is_unfair(const test_set *set, const result *row, arena *scratch)
+{
+    uint32_t n = row->game.n;
+    if (n % 2 == 0 || !row->tree || (!set->is_wanted[FEED_DRIVER] && set->format == FORMAT_EDGES))
+        return n % 2 == 0;
+    bool *is_seen = arena_take_zeroed(scratch, n, sizeof *is_seen);
+    for (uint32_t node = 0; is_seen && node < n; node++) {
+        int64_t label = row->tree->board.label[node];
+        if (label < 1 || label > n || is_seen[label - 1])
+            return true;
+        is_seen[label - 1] = true;
+    }
+    return false;
+}
+
 static void add_case(test_reader *self, feed_kind kind, const result *row)
 {
     const edge_note *note = kind == FEED_PROGRAM ? row->note : NULL;
@@ -158,6 +174,7 @@ static bool take_cases(void *context, const section *place, failure *why)
         const char *obstacle = row->tree ? obstacle_in(set, &row->tree->board) : NULL;
         if (row->status != TREECOLOR_STATUS_OK || obstacle)
             return refuse(place, i, obstacle, why);
+        self->set->unfair_cases += is_unfair(set, row, &self->scratch);
         for (feed_kind kind = 0; kind < FEED_KINDS; kind++)
             if (set->is_wanted[kind])
                 add_case(self, kind, row);

@@ -31,6 +31,7 @@ typedef struct test_set {
 
     buffer tests;
     uint64_t cases;
+    uint64_t unfair_cases; /* that break the problem's rules as they are fed */
     arena memory;
 } test_set;
 
