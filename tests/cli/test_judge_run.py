@@ -103,7 +103,7 @@ class Languages(JudgeTest):
     def test_a_script_is_a_program_only_if_it_reads_or_asks(self):
         programs = [f"def btreeGameWinningMove(): pass\nimport os\n{reads}\nprint('true')\n"
                     for reads in ('open("/dev/stdin")', "os.read(0, 9)", "from sys import stdin")]
-        sources = [*programs, "def btreeGameWinningMove(stdin, n, x): return stdin.val == 1\n"]
+        sources = [*programs, "def btreeGameWinningMove(stdin, n, x): return bool(stdin)\n"]
         self.judge(*(self.write(f"{number}.py", source) for number, source in enumerate(sources)),
                    "--tests", self.write("u", "[1,2,3] 3 2"), code=0)
 
