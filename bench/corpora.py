@@ -24,6 +24,9 @@ METADATA = (b'{"source":"leetcode","problem":"binary-tree-coloring-game","diffic
             b'"license":"CC-BY-4.0","split":"train","language":"english","v":"1.0.0",'
             b'"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
 FOREIGN = b'{"model":"model-7b","values":%(root)s,"size":%(n)s,"red":%(x)s,"sample":%(number)d}\n'
+NESTED = (b'{"meta":{"source":"leetcode","sample":%(number)d,"tags":["tree","dfs"],'
+          b'"model":{"name":"model-7b","temperature":0.7}},"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
+QUOTED = b'{"input": "root = %(root)s, n = %(n)s, x = %(x)s"}\n'
 NAMED = b"root = %(root)s, n = %(n)s, x = %(x)s\n"
 
 
@@ -72,15 +75,16 @@ def respelled(source: str, patterns: list[bytes], comma: bytes) -> Iterator[byte
             yield patterns[number % len(patterns)] % fields
 
 
-def as_one_array(source: str, size: int) -> Iterator[bytes]:
-    separator = b"["
+def as_one_array(source: str, size: int, around: tuple[bytes, bytes] = (b"[", b"]"),
+                 comma: bytes = b",") -> Iterator[bytes]:
+    separator = around[0]
     with open(source, "rb") as lines:
         while size > 0:
             line = lines.readline()
             yield separator + line.rstrip()
-            separator = b","
+            separator = comma
             size -= len(line)
-    yield b"]"
+    yield around[1]
 
 
 class Corpora:
@@ -131,11 +135,24 @@ class Corpora:
 
     def small_in_each_format(self) -> dict[str, str]:
         small = self.plain("small")
-        same = [self.program, "gen", *RECIPES["small"], "--count", str(count_lines(small))]
         return {
             "spaced JSON": joined("spaced.jsonl", respelled(small, SPACED, b", ")),
-            "three-line text": printed_by("small.txt", *same, "--format", "text"),
+            "nested metadata": joined("nested.jsonl", respelled(small, [NESTED], b",")),
+            "quoted in input": joined("quoted.jsonl", respelled(small, [QUOTED], b",")),
             "root = ... text": joined("named.txt", respelled(small, [NAMED], b",")),
-            "CSV": printed_by("small.csv", *same, "--format", "csv"),
-            "edges": printed_by("small.in", *same, "--format", "edges"),
+            **self.in_other_formats("small"),
+        }
+
+    def in_other_formats(self, kind: str) -> dict[str, str]:
+        """Those in which a record's end depends on all that came before."""
+        plain = self.plain(kind)
+        size = Path(plain).stat().st_size
+        same = [self.program, "gen", *RECIPES[kind], "--count", str(count_lines(plain))]
+        return {
+            "three-line text": printed_by(f"{kind}.txt", *same, "--format", "text"),
+            "CSV": printed_by(f"{kind}.csv", *same, "--format", "csv"),
+            "edges": printed_by(f"{kind}.in", *same, "--format", "edges"),
+            "a JSON list": joined(f"{kind}.json", as_one_array(plain, size, comma=b",\n")),
+            "a JSON object on one line": joined(
+                f"{kind}-object.json", as_one_array(plain, size, (b'{"cases":[', b"]}\n"))),
         }

@@ -7,6 +7,7 @@ from __future__ import annotations
 import gzip
 import json
 import os
+import re
 import shutil
 import sys
 from dataclasses import replace
@@ -20,6 +21,8 @@ from figures import MIB, Figure, memory, ratio
 from setting import OBVIOUS_ROUNDS, Bench, Figures
 
 PYTHON_PEER = Path(__file__).resolve().parent / "peers" / "recursive.py"
+FORMAT_TARGETS = {"nested metadata": 1.5, "quoted in input": 1.5, "edges": 5, "a JSON list": None,
+                  "a JSON object on one line": None}
 WIDE = {"TREECOLOR_WIDTH": "32"}  # so that so many threads really work, on any machine
 
 
@@ -87,6 +90,25 @@ def against_peers(bench: Bench) -> Figures:
         yield ratio(f"{kind}, the obvious C program", obvious, ours)
 
 
+def kernels(bench: Bench) -> Figures:
+    """Plain text on 1 thread: each kernel, as times as fast as the solver on simdjson"""
+    version = Command([str(bench.build / "treecolor"), "--version"]).output().decode()
+    names = re.findall(r"[\w-]+", version.partition("kernels:")[2].partition("\n")[0])
+    for kind, target, aim in [("small", 4.5, 6), ("large", 7, 10)]:
+        plain = bench.corpora.plain(kind)
+        solvers = [Command([str(bench.build / "bench" / "on_demand"), plain]),
+                   *(bench.solve(plain, "--kernel", name, threads=1) for name in names)]
+        check_same_output(*solvers)
+        simdjson, *times = bench.race(*solvers)
+        seconds = dict(zip(names, times))
+        targets = {names[0]: aim, "avx2-nopext": target}
+        for name in names:
+            yield ratio(f"{kind}, {name}", simdjson, seconds[name], at_least=targets.get(name))
+        if "avx2" in names:
+            yield ratio(f"{kind}, time of avx2-nopext over avx2", seconds["avx2-nopext"],
+                        seconds["avx2"], at_most=1.25)
+
+
 def against_python(bench: Bench) -> Figures:
     """Plain text on 1 thread: how many times as fast as recursive Python, which runs once"""
     for kind in RECIPES:
@@ -106,7 +128,12 @@ def formats(bench: Bench) -> Figures:
                         for corpus in corpora.values()))
     compact, *others = bench.race(*map(bench.solve, corpora.values()))
     for name, seconds in zip(list(corpora)[1:], others):
-        yield ratio(name, seconds, compact, at_most=5 if name == "edges" else 2)
+        yield ratio(name, seconds, compact, at_most=FORMAT_TARGETS.get(name, 2))
+    for kind in RECIPES:
+        plain = bench.corpora.plain(kind)
+        yield ratio(f"{kind}, --columns all, over the default columns",
+                    *bench.race(bench.solve(plain, "--columns", "all"), bench.solve(plain)),
+                    at_most=2)
 
 
 def speed_up(bench: Bench) -> Figures:
@@ -142,6 +169,13 @@ def serial_share(bench: Bench) -> Figures:
             found = bench.scaling(corpus)
             yield Figure(f"{kind}, {container}", 100 * found["serial_share"], "%", at_most=target,
                          source=f"ceiling {found['ceiling']:.0f}")
+        for name, corpus in bench.corpora.in_other_formats(kind).items():
+            check_same_output(*(bench.solve(each, "--columns", "n,parent_size,blue_score")
+                                for each in (plain, corpus)))
+            for container, words in {"plain": [corpus],
+                                     "gzip": [gzipped(corpus), "--gzip-split=always"]}.items():
+                yield Figure(f"{kind}, {name}, {container}",
+                             100 * bench.scaling(*words)["serial_share"], "%", at_most=3)
 
 
 def peak_memory(bench: Bench) -> Figures:
@@ -258,7 +292,7 @@ def against_baseline(bench: Bench) -> Figures:
 
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "gzip": against_igzip, "split": splitting, "peers": against_peers, "python": against_python,
-    "formats": formats,
+    "kernels": kernels, "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
     "convert": converting, "judge": judging, "baseline": against_baseline,

@@ -3,7 +3,7 @@
 
 part = $(patsubst %,src/$(1)/%.c,$(2))
 
-KERNELS_x86_64  := avx2 avx2_nopext
+KERNELS_x86_64  := avx512 avx2 avx2_nopext
 KERNELS_aarch64 := neon
 
 LIBRARY_SOURCES := \
@@ -11,14 +11,14 @@ LIBRARY_SOURCES := \
     $(call part,sched,sched team) \
     $(call part,game,edge_tree layout level_bits tree) \
     $(call part,parse,answer array cutter edge_lines entries instance kept kernel keys lines \
-        lookalike opening pose values) \
-    $(call part,parse/json,closing document elements fields lines plain records rows scope string \
-        table walker) \
+        lookalike opening pose scout values) \
+    $(call part,parse/json,closing document elements fields lines metadata plain records rows scope \
+        scouting string table walker) \
     $(call part,parse/code,arguments call cases expression ledger lexer lists names reader shapes \
         stack statement syntax term) \
-    $(call part,parse/text,comments cutter draft facts gatherer lexer markup usual) \
-    $(call part,parse/csv,cutter header row) \
-    $(call part,parse/edges,cutter heading) \
+    $(call part,parse/text,comments cutter draft facts gatherer lexer markup scouting usual) \
+    $(call part,parse/csv,cutter header row scouting) \
+    $(call part,parse/edges,cutter heading scouting) \
     $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \
     $(call part,io,answer_book answer_files archive_stream archive_tail compressor container \
         descriptor endings file_stream folders listing memory_stream output piece safe_file \

@@ -12,14 +12,20 @@
 
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
+/* In each byte, the set bits of `word` in that byte and all below it. */
+static inline uint64_t running_bit_counts(uint64_t word)
+{
+    word -= (word >> 1) & EACH_BYTE(0x55);
+    word = (word & EACH_BYTE(0x33)) + ((word >> 2) & EACH_BYTE(0x33));
+    return ((word + (word >> 4)) & EACH_BYTE(0x0F)) * EACH_BYTE(1);
+}
+
 static inline unsigned bit_count(uint64_t word)
 {
 #if defined(__POPCNT__) || !defined(__x86_64__)
     return (unsigned)__builtin_popcountll(word);
 #else /* The built-in would be a call. */
-    word -= (word >> 1) & EACH_BYTE(0x55);
-    word = (word & EACH_BYTE(0x33)) + ((word >> 2) & EACH_BYTE(0x33));
-    return (unsigned)((((word + (word >> 4)) & EACH_BYTE(0x0F)) * EACH_BYTE(1)) >> 56);
+    return (unsigned)(running_bit_counts(word) >> 56);
 #endif
 }
 
@@ -50,28 +56,24 @@ static inline uint64_t low_bits(uint64_t word, uint32_t count)
 #endif
 }
 
-/* The position of the set bit that has `rank` set bits below it. */
+/* How many bytes of `counts` are at most `bound`. Both are below 128, and the last byte is above.
+ */
+static inline unsigned bytes_up_to(uint64_t counts, uint64_t bound)
+{
+    return lowest_bit(~(((bound * EACH_BYTE(1)) | EACH_BYTE(0x80)) - counts) & EACH_BYTE(0x80)) / 8;
+}
+
+/* The position of the set bit that has `rank` set bits below it. There must be one. */
 static inline unsigned select_bit(uint64_t word, uint64_t rank)
 {
 #ifdef __BMI2__
     return lowest_bit(_pdep_u64(UINT64_C(1) << rank, word));
-#else
-    for (; rank > 0; rank--)
-        word &= word - 1;
-    return lowest_bit(word);
-#endif
-}
-
-/* The bits of `word` that `mask` selects, packed together at the low end. */
-static inline uint64_t extract_bits(uint64_t word, uint64_t mask)
-{
-#ifdef __BMI2__
-    return _pext_u64(word, mask);
-#else
-    uint64_t packed = 0;
-    for (unsigned at = 0; mask; mask &= mask - 1, at++)
-        packed |= ((word >> lowest_bit(mask)) & 1) << at;
-    return packed;
+#else /* Finds its byte, spreads that over a word, and finds its byte again. */
+    uint64_t counts = running_bit_counts(word);
+    unsigned start = 8 * bytes_up_to(counts, rank);
+    uint64_t spread = (((word >> start) & 0xFF) * EACH_BYTE(1)) & UINT64_C(0x8040201008040201);
+    uint64_t ones = ((spread + EACH_BYTE(0x7F)) >> 7) & EACH_BYTE(1);
+    return start + bytes_up_to(ones * EACH_BYTE(1), rank - ((counts << 8 >> start) & 0xFF));
 #endif
 }
 

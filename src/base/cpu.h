@@ -21,6 +21,9 @@ uint64_t cpu_address_space(void);
 bool cpu_has_avx2(void);
 bool cpu_has_bmi2(void);
 
+/* Of Ice Lake, Zen 4 or later: earlier processors slow their clock for it. */
+bool cpu_has_avx512(void);
+
 /* AMD before Zen 3 has the instruction, but runs it in microcode, slower than a loop. */
 bool cpu_has_fast_pext(void);
 

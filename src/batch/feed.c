@@ -120,9 +120,9 @@ static void leave_out(feed *self, job *batch, const char *reason)
     self->text = (feed_text){0};
 }
 
-/* Shows the cutter the bytes that have just been added to the reel. Only the call that starts the
+/* Shows the cutter the next bytes of the reel. `helper` may be NULL. Only the call that starts the
  * cutter can fail, without memory. */
-static bool cut_text(feed *self, job *batch, span added, const char *after_line_feed,
+static bool cut_text(feed *self, job *batch, span added, const char *after_line_feed, scout *helper,
                      window_ending ending)
 {
     feed_text *state = &self->text;
@@ -134,6 +134,7 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
             return true;
         if (!cutter_start(&self->cutter, &self->options->rules, text))
             return false;
+        party_start(&self->party);
         state->is_detected = state->seen.is_blank = true;
         state->seen.is_results = self->options->rules.format == FORMAT_AUTO &&
                                  self->cutter.format == &text_format && starts_like_results(text);
@@ -147,6 +148,8 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
     }
 
     size_t records = record_count(&batch->records);
+    if (helper)
+        scout_join(helper, &self->party, &self->cutter, text, &batch->records);
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &batch->records);
     reel_let_go(&self->reel, released);
     if (batch->records.skips_rest)
@@ -164,8 +167,9 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
 static bool end_text(feed *self, job *batch, const failure *ending, failure *why)
 {
     bool is_damaged = ending->kind != FAILURE_NONE;
+    span held = party_release(&self->party, (span){reel_free_space(&self->reel), 0});
     if (ending->kind == FAILURE_MEMORY ||
-        !cut_text(self, batch, (span){span_end(reel_needed(&self->reel)), 0}, NULL,
+        !cut_text(self, batch, held, after_last_line_feed(held), NULL,
                   is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS))
         return fail_memory(why);
     reel_let_go(&self->reel, reel_needed(&self->reel).length);
@@ -199,8 +203,8 @@ static bool read_text(feed *self, job *batch, size_t *length, failure *why)
         return end_text(self, batch, &text->failure, why);
     self->reel.issued += got;
     *length += got;
-    span added = {to, got};
-    return cut_text(self, batch, added, after_last_line_feed(added), WINDOW_GOES_ON) ||
+    span added = party_release(&self->party, (span){to, got});
+    return cut_text(self, batch, added, after_last_line_feed(added), NULL, WINDOW_GOES_ON) ||
            fail_memory(why);
 }
 
@@ -349,6 +353,8 @@ static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, si
     bool is_untouched =
         *length == 0 && job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks);
     if (is_untouched && claim(self, batch)) {
+        party_learn(&self->party, &self->cutter,
+                    self->cutter.origin + reel_needed(&self->reel).length);
         self->reel.turn_after =
             BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
         return CLAIMED;
@@ -399,27 +405,63 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
     if (start_errand(self, batch, turn, false))
         return SCHED_ERRAND;
     sched_outcome next = !turn->fetch_pending ? fill_job(self, batch, turn)
-                         : claim(self, batch) ? SCHED_NEXT
-                                              : SCHED_WAIT;
+                         : !atomic_load(&self->party.wants_model) && claim(self, batch)
+                             ? SCHED_NEXT
+                             : SCHED_WAIT;
     return next == SCHED_WAIT && start_errand(self, batch, turn, true) ? SCHED_ERRAND : next;
+}
+
+void feed_fetch(const feed *self, job *batch, fetch_tools *tools)
+{
+    batch->fetched.length =
+        batch->piece.fetch(&batch->piece, tools, (char *)batch->fetched.at, &batch->fetch_failure);
+    if (self->party.has_model)
+        scout_sight(&batch->scout, &self->party, batch->fetched);
+    else
+        batch->after_line_feed = after_last_line_feed(batch->fetched);
+}
+
+static void accept_piece(feed *self, job *batch)
+{
+    if (batch->piece.accept)
+        batch->fetched.length = batch->piece.accept(&batch->piece, &batch->fetch_failure);
+    bool is_damaged = batch->fetch_failure.kind != FAILURE_NONE;
+    span arrived = batch->fetched;
+    batch->fetched = self->party.has_model && !is_damaged
+                         ? scout_assign(&batch->scout, &self->party, arrived)
+                         : party_release(&self->party, arrived);
+    if (!self->party.has_model && (is_damaged || batch->fetched.at != arrived.at))
+        batch->after_line_feed = after_last_line_feed(batch->fetched);
+    if (is_damaged) {
+        self->fetch_failure = batch->fetch_failure;
+        atomic_store(&self->has_failed_fetch, true);
+    }
 }
 
 sched_outcome feed_cut(feed *self, job *batch, failure *why)
 {
-    if (!atomic_load(&self->has_failed_fetch)) { /* or else this piece lies beyond the damage */
-        if (batch->piece.accept)
-            batch->fetched.length = batch->piece.accept(&batch->piece, &batch->fetch_failure);
-        if (batch->fetch_failure.kind != FAILURE_NONE)
-            batch->after_line_feed = after_last_line_feed(batch->fetched);
-        batch->base.weight = 0; /* from now on it answers for the text of its records */
-        (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, WINDOW_GOES_ON);
-        if (batch->fetch_failure.kind != FAILURE_NONE) {
-            self->fetch_failure = batch->fetch_failure;
-            atomic_store(&self->has_failed_fetch, true);
-        }
-    }
+    batch->scout.has_stretch = false;
+    batch->is_beyond_damage = atomic_load(&self->has_failed_fetch);
+    if (!batch->is_beyond_damage)
+        accept_piece(self, batch);
     piece_reset(&batch->piece);
-    return conclude(self, batch, SCHED_NEXT, why);
+    return self->party.has_model ? SCHED_NEXT : feed_join(self, batch, why);
+}
+
+void feed_scout(const feed *self, job *batch)
+{
+    scout_explore(&batch->scout, &self->party, &batch->memory);
+    if (!batch->is_beyond_damage)
+        batch->after_line_feed = after_last_line_feed(batch->fetched);
+}
+
+sched_outcome feed_join(feed *self, job *batch, failure *why)
+{
+    batch->base.weight = 0; /* from now on it answers for the text of its records */
+    if (!batch->is_beyond_damage)
+        (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, &batch->scout,
+                       WINDOW_GOES_ON);
+    return conclude(self, batch, SCHED_READY, why);
 }
 
 void feed_free(feed *self)
@@ -428,4 +470,5 @@ void feed_free(feed *self)
     source_free(&self->source);
     answer_finder_close(&self->finder);
     cutter_free(&self->cutter);
+    party_free(&self->party);
 }

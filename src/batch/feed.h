@@ -39,6 +39,7 @@ typedef struct feed {
     feed_text text;
     reel reel;
     cutter cutter;
+    scout_party party;
 
     atomic_size_t wanted; /* bytes of text in a job; at most the batch size */
     atomic_bool has_failed_fetch;
@@ -55,7 +56,10 @@ void feed_init(feed *self, const settings *options, const listing *inputs, slab_
 void feed_start(feed *self, size_t first, size_t end);
 
 sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn);
+void feed_fetch(const feed *self, job *batch, fetch_tools *tools);
 sched_outcome feed_cut(feed *self, job *batch, failure *why);
+void feed_scout(const feed *self, job *batch);
+sched_outcome feed_join(feed *self, job *batch, failure *why);
 
 /* A result is larger than a tiny record, so the feed cuts smaller jobs from dense text. This may
  * be called while it plans. */

@@ -25,6 +25,7 @@ void job_free(job *self)
     piece_reset(&self->piece);
     buffer_free(&self->piece.stored.copy);
     buffer_free(&self->records.records);
+    scout_free(&self->scout);
     buffer_free(&self->parts);
     remarks_free(&self->remarks);
     buffer_free(&self->results.results);

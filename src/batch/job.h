@@ -6,6 +6,7 @@
 #include "batch/run_report.h"
 #include "batch/solver.h"
 #include "io/stream.h"
+#include "parse/scout.h"
 
 /* What a job has of one file: its `section` once the records are solved and numbered. */
 typedef struct job_part {
@@ -23,11 +24,13 @@ typedef struct job {
 
     /* plan and fetch */
     piece piece;
-    span fetched;
+    span fetched; /* once it is cut, the bytes that the cutter is to see */
     const char *after_line_feed;
     failure fetch_failure;
 
-    /* cut */
+    /* cut, scout and join */
+    scout scout;
+    bool is_beyond_damage;
     slab *slab; /* held while the results point into it */
     arena memory;
     record_list records;

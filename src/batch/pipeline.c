@@ -5,7 +5,10 @@
  *
  *     plan      serial in a lane   claim a piece; or, if there is none, read and cut it
  *     fetch     parallel           read or inflate the piece into its place in the slab
- *     cut       serial in a lane   find where records end
+ *     cut       serial in a lane   in JSON Lines, find the last line end, and go on to `work`;
+ *                                  in other formats, give the job's scout its stretch
+ *     scout     parallel           find where records end, from a guess (parse/scout.h)
+ *     join      serial in a lane   take the scout's records if the guess was right, or else cut
  *     work      parallel           parse and solve
  *     number    serial in a lane   count cases and lines, so that rows know their place and answer
  *     render    parallel           the consumer makes a parcel of bytes
@@ -90,13 +93,10 @@ static sched_outcome plan_step(void *context, sched_job *batch, const sched_turn
     return feed_plan(&lane->feed, (job *)batch, turn);
 }
 
-static sched_outcome fetch_step(void *context, sched_job *base, const sched_turn *turn)
+static sched_outcome fetch_step(void *context, sched_job *batch, const sched_turn *turn)
 {
     pipeline *self = context;
-    job *batch = (job *)base;
-    batch->fetched.length = batch->piece.fetch(&batch->piece, &self->workers[turn->worker].tools,
-                                               (char *)batch->fetched.at, &batch->fetch_failure);
-    batch->after_line_feed = after_last_line_feed(batch->fetched);
+    feed_fetch(&self->lanes[turn->slot].feed, (job *)batch, &self->workers[turn->worker].tools);
     return SCHED_NEXT;
 }
 
@@ -112,6 +112,17 @@ static sched_outcome cut_step(void *context, sched_job *batch, const sched_turn 
 {
     pipeline *self = context;
     return feed_cut(&self->lanes[turn->slot].feed, (job *)batch, turn->why);
+}
+
+static sched_outcome scout_step(void *context, sched_job *batch, const sched_turn *turn)
+{
+    feed_scout(&((pipeline *)context)->lanes[turn->slot].feed, (job *)batch);
+    return SCHED_NEXT;
+}
+
+static sched_outcome join_step(void *context, sched_job *batch, const sched_turn *turn)
+{
+    return feed_join(&((pipeline *)context)->lanes[turn->slot].feed, (job *)batch, turn->why);
 }
 
 static sched_outcome work_step(void *context, sched_job *base, const sched_turn *turn)
@@ -262,10 +273,12 @@ static sched_outcome deliver_step(void *context, sched_job *base, const sched_tu
     return next_unless(!is_delivered, turn->why);
 }
 
-const sched_step pipeline_steps[STEP_COUNT] = {
+static const sched_step pipeline_steps[STEP_COUNT] = {
     [STEP_PLAN] = {plan_step, .is_serial = true},
     [STEP_FETCH] = {fetch_step, .is_serial = false},
     [STEP_CUT] = {cut_step, .is_serial = true},
+    [STEP_SCOUT] = {scout_step, .is_serial = false},
+    [STEP_JOIN] = {join_step, .is_serial = true},
     [STEP_WORK] = {work_step, .is_serial = false},
     [STEP_NUMBER] = {number_step, .is_serial = true},
     [STEP_RENDER] = {render_step, .is_serial = false},

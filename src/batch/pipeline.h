@@ -12,14 +12,14 @@ typedef enum pipeline_step {
     STEP_PLAN,
     STEP_FETCH,
     STEP_CUT,
+    STEP_SCOUT,
+    STEP_JOIN,
     STEP_WORK,
     STEP_NUMBER,
     STEP_RENDER,
     STEP_DELIVER,
     STEP_COUNT
 } pipeline_step;
-
-extern const sched_step pipeline_steps[STEP_COUNT];
 
 /* Returns false if the run failed or was stopped. Bad input does neither: it gives results.
  * `watcher` and `report` may be NULL. */

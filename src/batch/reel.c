@@ -2,7 +2,7 @@
 
 bool reel_turn(reel *self, size_t room)
 {
-    size_t length = self->filled - self->kept;
+    size_t length = self->issued - self->kept;
     if (self->longest < length)
         self->longest = length;
     size_t least = self->turn_after + self->longest + 2 * room;
@@ -22,8 +22,9 @@ bool reel_turn(reel *self, size_t room)
     if (!next)
         return false;
     self->slab = next;
+    self->filled -= self->kept;
     self->kept = 0;
-    self->filled = self->issued = length;
+    self->issued = length;
     atomic_store(&self->wants_turn, false);
     return true;
 }

@@ -1,6 +1,6 @@
 /* The text of a lane, laid end to end so that a record is never in pieces.
  *
- *     | cut into batches | needed by the cutter | being fetched | free |
+ *     | cut into batches | needed by the cutter | not yet cut   | free |
  *     0                 kept                  filled          issued  capacity
  *
  * Pieces are fetched straight to their place, in parallel. When the slab has served long enough,

@@ -10,13 +10,8 @@
 
 static const tree_measures *measure(instance *solved, arena *scratch, arena *kept)
 {
-    tree expanded;
-    uint32_t x_node;
     tree_measures *measures = arena_take(kept, 1, sizeof *measures);
-    return measures && instance_expand(solved, scratch, &expanded, &x_node) &&
-                   tree_measure(&expanded, x_node, scratch, measures)
-               ? measures
-               : NULL;
+    return measures && instance_measure(solved, scratch, measures) ? measures : NULL;
 }
 
 static const kept_tree *keep_tree(instance *solved, arena *kept)
@@ -250,10 +245,21 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
     }
 }
 
+static void solve_scouted(solver *self, const record *found, result_list *out)
+{
+    for (record *each = (record *)found->body.at; each < (const record *)span_end(found->body);
+         each++) {
+        each->line += found->line;
+        solve_fields(self, each, out);
+    }
+}
+
 bool solver_solve(solver *self, const record *found, result_list *out)
 {
     if (found->kind == RECORD_JSON_LINES || found->kind == RECORD_LAST_JSON_LINE)
         solve_json_lines(self, found, out);
+    else if (found->kind == RECORD_SCOUTED)
+        solve_scouted(self, found, out);
     else
         solve_fields(self, found, out);
     return !(self->scratch.failed || self->json_records.failed || self->text_records.failed ||

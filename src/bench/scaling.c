@@ -2,28 +2,20 @@
 
 activity activity_at(const sched_times *times, int index)
 {
-    static const struct {
-        const char *name, *meaning;
-    } words[ACTIVITY_COUNT] = {
-        [STEP_PLAN] = {"plan", "open files, read streams, inflate unsplit gzip"},
-        [STEP_FETCH] = {"fetch", "read plain files, inflate BGZF and split gzip"},
-        [STEP_CUT] = {"cut", "find where records end"},
-        [STEP_WORK] = {"solve", "parse and solve"},
-        [STEP_NUMBER] = {"number", "number the cases"},
-        [STEP_RENDER] = {"format", "make the CSV rows"},
-        [STEP_DELIVER] = {"deliver", "hand them over in order"},
-        [ACTIVITY_SCHEDULE] = {"schedule", "choose the next step"},
-        [ACTIVITY_IDLE] = {"idle", "wait for work"},
+    const double *in = times->in_step;
+    const activity all[ACTIVITY_COUNT] = {
+        {"plan", "open files, read streams, inflate unsplit gzip", in[STEP_PLAN], true},
+        {"fetch", "read plain files, inflate BGZF and split gzip",
+         in[STEP_FETCH] + times->in_errands, false},
+        {"cut", "settle where records end", in[STEP_CUT] + in[STEP_JOIN], true},
+        {"solve", "find records, parse and solve", in[STEP_SCOUT] + in[STEP_WORK], false},
+        {"number", "number the cases", in[STEP_NUMBER], true},
+        {"format", "make the CSV rows", in[STEP_RENDER], false},
+        {"deliver", "hand them over in order", in[STEP_DELIVER], true},
+        [ACTIVITY_SCHEDULE] = {"schedule", "choose the next step", times->choosing, true},
+        [ACTIVITY_IDLE] = {"idle", "wait for work", times->idle, false},
     };
-    activity found = {.name = words[index].name, .meaning = words[index].meaning};
-    if (index < STEP_COUNT) {
-        found.seconds = times->in_step[index] + (index == STEP_FETCH ? times->in_errands : 0);
-        found.is_serial = pipeline_steps[index].is_serial;
-    } else {
-        found.is_serial = index == ACTIVITY_SCHEDULE;
-        found.seconds = found.is_serial ? times->choosing : times->idle;
-    }
-    return found;
+    return all[index];
 }
 
 static double serial_share(const sched_times *times)

@@ -57,8 +57,8 @@ typedef struct activity {
     bool is_serial;
 } activity;
 
-/* The steps, then the scheduler, and last the time asleep. */
-enum { ACTIVITY_SCHEDULE = STEP_COUNT, ACTIVITY_IDLE, ACTIVITY_COUNT };
+/* The steps under their published names, then the scheduler, and last the time asleep. */
+enum { ACTIVITY_SCHEDULE = 7, ACTIVITY_IDLE, ACTIVITY_COUNT };
 
 activity activity_at(const sched_times *times, int index);
 

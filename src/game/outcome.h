@@ -22,6 +22,15 @@ typedef struct outcome {
     bool has_many_children; /* x has more than two, so left_size and right_size mean nothing */
 } outcome;
 
+/* The further columns. */
+typedef struct tree_measures {
+    int64_t centroid; /* red's best first move; the smaller label if there are two */
+    uint32_t height;
+    uint32_t leaves;
+    uint32_t x_depth;
+    uint32_t winning_moves;
+} tree_measures;
+
 /* A draw is not a win. */
 static inline bool is_winning_score(uint64_t score, uint64_t n)
 {

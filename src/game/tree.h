@@ -21,14 +21,6 @@ typedef struct tree {
     uint8_t *side;    /* the tree_side on which a node hangs */
 } tree;
 
-typedef struct tree_measures {
-    int64_t centroid; /* red's best first move; the smaller label if there are two */
-    uint32_t height;
-    uint32_t leaves;
-    uint32_t x_depth;
-    uint32_t winning_moves;
-} tree_measures;
-
 /* Makes room for `n` nodes. The caller sets the labels, parents and sides, then sums the sizes. */
 bool tree_reserve(tree *self, uint32_t n, arena *memory);
 void tree_sum_sizes(tree *self);

@@ -13,6 +13,17 @@ bool cutter_can_start(const parse_rules *rules, span start)
            (rules->is_line_buffered && opening_of(start, rules).is_live);
 }
 
+static bool reset(cutter *self, const parse_rules *rules, size_t row)
+{
+    if (!self->states[row] && !(self->states[row] = calloc(1, formats[row]->state_size)))
+        return false;
+    memset(self, 0, offsetof(cutter, states));
+    self->rules = rules;
+    self->format = formats[row];
+    self->state = self->states[row];
+    return true;
+}
+
 bool cutter_start(cutter *self, const parse_rules *rules, span start)
 {
     opening file = opening_of(start, rules);
@@ -20,18 +31,22 @@ bool cutter_start(cutter *self, const parse_rules *rules, span start)
     while ((rules->format != FORMAT_AUTO && rules->format != formats[row]->kind) ||
            !formats[row]->detect(&file))
         row++;
-    if (!self->states[row] && !(self->states[row] = calloc(1, formats[row]->state_size)))
+    if (!reset(self, rules, row))
         return false;
-
-    memset(self, 0, offsetof(cutter, states));
-    self->rules = rules;
-    self->format = formats[row];
-    self->state = self->states[row];
     self->cause = file.cause;
     self->first_line = self->format->leaves_lines_unread ? file.data.line : 0;
     self->titles_owed = file.data.titles;
     self->format->start(self->state, &file);
     return true;
+}
+
+bool cutter_imitate(cutter *self, const cutter *from, uint64_t offset)
+{
+    size_t row = 0;
+    while (formats[row] != from->format)
+        row++;
+    return !from->cause && reset(self, from->rules, row) &&
+           self->format->scouting->imitate(self->state, from->state, self->rules, offset);
 }
 
 const char *after_last_line_feed(span text)

@@ -1,6 +1,6 @@
 /* Finds the records in a file's text, whatever its format, as more and more of it comes into view.
- * This is the serial part of parsing, so it finds boundaries and nothing more. For JSON Lines that
- * is only the last line end. */
+ * It finds boundaries and nothing more. For JSON Lines that is only the last line end; the other
+ * formats get help from scouts (scout.h). */
 #ifndef PARSE_CUTTER_H
 #define PARSE_CUTTER_H
 
@@ -32,6 +32,10 @@ bool cutter_can_start(const parse_rules *rules, span start);
 
 /* `start` is enough for that, or else the whole text. Returns false without memory. */
 bool cutter_start(cutter *self, const parse_rules *rules, span start);
+
+/* Makes it a cutter of the same text, between records at `offset`. Returns false if the format
+ * cannot, or without memory. */
+bool cutter_imitate(cutter *self, const cutter *from, uint64_t offset);
 
 /* The end of the last LF in `text`, or NULL: what cutter_cut needs to know of new bytes, so that
  * whoever brought them can look while they are in its cache. */

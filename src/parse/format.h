@@ -6,26 +6,51 @@
 #include "parse/record.h"
 #include "parse/window.h"
 
+typedef struct handover {
+    const parse_rules *rules;
+    const void *model;
+    const void *scout;
+    uint64_t start;     /* of the stretch, up to which the cutter has seen the text */
+    const window *view; /* which ends with the stretch */
+    record_list *out;
+} handover;
+
+/* What a format supplies so that several threads can cut one text. parse/scout.h has the idea. */
+typedef struct scouting {
+    bool ends_records_at_brackets; /* and not with lines */
+    /* Starts `state` between records at `offset`, on line 0, with what `from` has learnt of the
+     * text. Returns false if that is of no use, or without memory. */
+    bool (*imitate)(void *state, const void *from, const parse_rules *rules, uint64_t offset);
+    /* A late place in `piece` where one record seems to end, or NULL. */
+    const char *(*guess_boundary)(const void *model, const kernel *with, span piece);
+    /* Optional: cuts a stretch, in place of the format's `cut`. */
+    void (*explore)(void *scout, const parse_rules *rules, const window *stretch, record_list *out);
+    /* If `state` would cut the stretch just as `scout` did, moves it past that, and sets the line
+     * that the scout took for 0. It may add records of its own, which come first. */
+    bool (*take_over)(void *state, const handover *given, uint64_t *first_line);
+} scouting;
+
 typedef struct format {
     input_format kind;
     size_t state_size;        /* it is zeroed once, and then serves file after file */
     bool leaves_lines_unread; /* so the workers count them, from the first line of data */
-
     /* Whether the file is in this format. If so, it may move `data`, or change `cause`. */
     bool (*detect)(opening *file);
     /* Forgets all of the file before, and keeps only buffers to use again. */
     void (*start)(void *state, const opening *file);
     /* Adds the records that end in view. Returns the offset from which it still needs the text. */
     uint64_t (*cut)(void *state, const parse_rules *rules, const window *view, record_list *out);
-    /* After a cut: whether no record is under way at `lines_end`, where the whole lines end. */
-    bool (*is_between_records)(const void *state, uint64_t lines_end);
+
+    const scouting *scouting;
 
     /* Optional: whether a file without records said that it has none. */
     bool (*may_be_empty)(const void *state);
     /* Optional: frees what the state holds. */
     void (*free)(void *state);
+
 } format;
 
 extern const format csv_format, json_lines_format, json_format, edges_format, text_format;
+extern const scouting csv_scouting, json_scouting, edges_scouting, text_scouting;
 
 #endif

@@ -47,3 +47,13 @@ bool instance_expand(instance *self, arena *memory, tree *expanded, uint32_t *x_
     *x_node = (uint32_t)level_bits_rank(&self->array.shape, self->x_slot);
     return labels && tree_from_level_bits(expanded, &self->array.shape, labels, memory);
 }
+
+bool instance_measure(instance *self, arena *memory, tree_measures *measures)
+{
+    if (self->kind == INSTANCE_SCANNED && self->array.shape.nodes % 2 == 1)
+        return self->kernel->measure(&self->array, self->x_slot, memory, measures);
+    tree expanded;
+    uint32_t x_node;
+    return instance_expand(self, memory, &expanded, &x_node) &&
+           tree_measure(&expanded, x_node, memory, measures);
+}

@@ -47,4 +47,7 @@ const int64_t *instance_labels(instance *self, arena *memory);
 /* Spells out an instance that was played, and finds x's node. Returns false without memory. */
 bool instance_expand(instance *self, arena *memory, tree *expanded, uint32_t *x_node);
 
+/* Likewise, the further columns. */
+bool instance_measure(instance *self, arena *memory, tree_measures *measures);
+
 #endif

@@ -2,13 +2,15 @@
 
 #include "base/cpu.h"
 
-extern const kernel avx2_kernel, avx2_nopext_kernel, neon_kernel;
+extern const kernel avx512_kernel, avx2_kernel, avx2_nopext_kernel, neon_kernel;
 
 const kernel *kernel_at(size_t index)
 {
-    const kernel *usable[3];
+    const kernel *usable[4];
     size_t count = 0;
 #if defined(__x86_64__)
+    if (cpu_has_avx512())
+        usable[count++] = &avx512_kernel;
     if (cpu_has_avx2() && cpu_has_fast_pext())
         usable[count++] = &avx2_kernel;
     if (cpu_has_avx2())

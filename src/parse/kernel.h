@@ -29,6 +29,10 @@ typedef struct kernel {
     /* Counts the nodes labelled x, up to two. If there is one, solves and gives its slot. */
     unsigned (*play)(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game);
 
+    /* For a tree of odd size that was played. Returns false without memory. */
+    bool (*measure)(const scanned_array *array, uint64_t x_slot, arena *memory,
+                    tree_measures *measures);
+
     /* Converts every node's label. */
     void (*read_labels)(const scanned_array *array, int64_t *labels);
 

@@ -34,6 +34,14 @@ static inline span take_line(const kernel *with, span *text)
     return line;
 }
 
+/* The start of the line that holds the byte before `at`, by LF alone; or NULL if the text does not
+ * reach back to it. */
+static inline const char *line_start_before(span text, const char *at)
+{
+    const char *found = at > text.at ? memrchr(text.at, '\n', (size_t)(at - 1 - text.at)) : NULL;
+    return found ? found + 1 : NULL;
+}
+
 uint64_t count_line_ends(const kernel *with, span text);
 
 /* A comment or a Markdown fence, which is prose anywhere in any format. */

@@ -14,6 +14,7 @@ typedef enum record_kind {
     RECORD_TEXT,       /* `body` is JSON or in the text format; the other fields fill its gaps */
     RECORD_JSON_LINES, /* `body` is whole lines, each still to be read */
     RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
+    RECORD_SCOUTED,        /* `body` is an array of other records, whose lines count from `line` */
     RECORD_PROBLEM         /* `status` and `cause` say it all */
 } record_kind;
 

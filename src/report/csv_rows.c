@@ -14,7 +14,7 @@ typedef struct word {
     }
 
 /* Enough bytes to write all of a plain row but its `file` and `id`. */
-enum { PLAIN_ROW_ROOM = 9 * NUMBER_ROOM + 4 * sizeof(word) };
+enum { PLAIN_ROW_ROOM = 15 * NUMBER_ROOM + 4 * sizeof(word) };
 
 static void append_cell(const csv_style *style, const section *place, const result *row,
                         treecolor_field field, buffer *to)
@@ -91,14 +91,29 @@ static char *write_plain_cells(char *to, const result *row)
     return write_word(to, &endings[row->expected]);
 }
 
+/* The further columns, over the line end. */
+static char *write_further_cells(char *to, const section *place, const result *row)
+{
+    const tree_measures measures = *row->measures;
+    to[-1] = ',';
+    to = write_count_cell(to, place->first_line + row->line);
+    to = write_count_cell(to, measures.height);
+    to = write_count_cell(to, measures.leaves);
+    to = write_count_cell(to, measures.x_depth);
+    to = write_count_cell(to, measures.winning_moves);
+    to = write_label_cell(to, measures.centroid);
+    to[-1] = '\n';
+    return to;
+}
+
 static bool is_plain(const result *row)
 {
     return row->status == TREECOLOR_STATUS_OK && row->game.n > 1 && !row->game.has_many_children;
 }
 
 /* Nearly every row is this one. The `file` cell is protected once, and then copied. */
-static void append_default_rows(const csv_style *style, const section *place, arena *scratch,
-                                buffer *to)
+static void append_usual_rows(const csv_style *style, const section *place, arena *scratch,
+                              buffer *to)
 {
     size_t file_at = 0;
     size_t file_length = 0; /* with its comma; 0 until a row has had it */
@@ -127,7 +142,10 @@ static void append_default_rows(const csv_style *style, const section *place, ar
             at = to->bytes + to->length;
         }
         *at = ',';
-        to->length = (size_t)(write_plain_cells(at + 1, row) - to->bytes);
+        at = write_plain_cells(at + 1, row);
+        if (style->columns.count == FIELD_COUNT)
+            at = write_further_cells(at, place, row);
+        to->length = (size_t)(at - to->bytes);
         if (style->kept) {
             to->length--; /* the line end */
             append_kept_cells(style, row, scratch, to);
@@ -144,21 +162,22 @@ bool csv_append_header(const csv_style *style, buffer *to)
     return buffer_append_text(to, "\n");
 }
 
-static bool are_default(const column_list *columns)
+/* The default ones, or all. */
+static bool are_usual(const column_list *columns)
 {
     for (size_t i = 0; i < columns->count; i++)
         if (columns->fields[i] != i)
             return false;
-    return columns->count == DEFAULT_FIELD_COUNT;
+    return columns->count == DEFAULT_FIELD_COUNT || columns->count == FIELD_COUNT;
 }
 
 bool csv_append_rows(const csv_style *style, const section *sections, size_t count, buffer *to)
 {
-    bool has_default_columns = are_default(&style->columns);
+    bool has_usual_columns = are_usual(&style->columns);
     arena scratch = {0};
     for (const section *place = sections; place < sections + count; place++) {
-        if (has_default_columns)
-            append_default_rows(style, place, &scratch, to);
+        if (has_usual_columns)
+            append_usual_rows(style, place, &scratch, to);
         else
             for (size_t i = 0; i < place->count; i++)
                 append_any_row(style, place, &place->results[i], &scratch, to);

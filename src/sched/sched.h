@@ -23,12 +23,12 @@
 #include "base/failure.h"
 #include "sched/team.h"
 
-enum { SCHED_MOST_STEPS = 8 };
+enum { SCHED_MOST_STEPS = 10 };
 
 /* What a step says of its job. */
 typedef enum sched_outcome {
     SCHED_NEXT,   /* on to the next step */
-    SCHED_READY,  /* from plan: on to `ready_step` */
+    SCHED_READY,  /* before `ready_step`: on to `ready_step` */
     SCHED_ERRAND, /* from plan: run `errand` on it, and then recycle it */
     SCHED_LAST,   /* from plan, with nothing pending: as READY, and the lane has no more jobs */
     SCHED_EMPTY,  /* before `ready_step`: there is nothing in it, so recycle it */

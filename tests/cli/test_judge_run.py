@@ -111,8 +111,8 @@ class Languages(JudgeTest):
         if not shutil.which("javac"):
             self.skipTest("javac is not installed; scripts/setup languages")
         source = ("public class Game { class TreeNode { int val; TreeNode left, right;"
-                  "TreeNode(int v) { val = v; } } boolean btreeGameWinningMove(TreeNode root, int n,"
-                  "int x) { return new Pair<>(root.right.val, 0).getKey() == x; } }")
+                  "TreeNode(int v) { val = v; } } boolean btreeGameWinningMove(TreeNode root,"
+                  "int n, int x) { return new Pair<>(root.right.val, 0).getKey() == x; } }")
         self.judge(self.write("a.java", source), "--tests", self.write("u", "[1,2,3] 3 3"), code=0)
 
     def test_a_missing_compiler_fails_the_run(self):

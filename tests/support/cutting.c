@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "batch/solver.h"
 #include "check.h"
-#include "parse/cutter.h"
+#include "parse/scout.h"
 #include "report/csv_rows.h"
 #include "report/json_text.h"
 #include "solving.h"
@@ -13,26 +13,53 @@
 typedef struct cutting {
     csv_style style;
     cutter cutter;
+    scout_party party;
+    scout scout;
+    buffer unread;
     solver solver;
     arena memory;
     record_list records;
     result_list results;
+    uint64_t pieces;
     uint64_t cases;
     buffer rows;
 } cutting;
 
-/* The last `added` bytes of `text` are new. Returns how many of its first are no longer needed. */
-static size_t show(cutting *self, span text, size_t added, window_ending ending)
+/* The scout sees nothing but its stretch, and the guess nothing but its piece. */
+static span send_scout(cutting *self, span piece, char **own_copy)
 {
-    char *copy = exact_copy(text);
-    text.at = copy;
-    const char *after_line_feed = after_last_line_feed((span){span_end(text) - added, added});
+    char *copy = exact_copy(piece);
+    scout_sight(&self->scout, &self->party, (span){copy, piece.length});
+    if (self->scout.boundary)
+        self->scout.boundary = piece.at + (self->scout.boundary - copy);
+    free(copy);
+    span stretch = scout_assign(&self->scout, &self->party, piece);
+    self->scout.text.at = *own_copy = exact_copy(stretch);
+    scout_explore(&self->scout, &self->party, &self->memory);
+    return stretch;
+}
+
+/* `piece` has just arrived. Moves the start of `needed` past what no longer is, and its end past
+ * what the cutter has seen. */
+static void show(cutting *self, span *needed, span piece, bool is_scouted, window_ending ending)
+{
+    const cutter *cut = &self->cutter;
+    char *scouted = NULL;
+    /* A model is often older than the cutter's state, as it is while scouts are out. */
+    if (is_scouted && (!self->party.has_model || self->pieces++ % 3 == 0))
+        party_learn(&self->party, cut, cut->origin + needed->length);
+    span added =
+        is_scouted ? send_scout(self, piece, &scouted) : party_release(&self->party, piece);
+    needed->length += added.length;
+    char *copy = exact_copy(*needed);
+    span text = {copy, needed->length};
+    if (is_scouted)
+        scout_join(&self->scout, &self->party, &self->cutter, text, &self->records);
+    const char *after_line_feed =
+        after_last_line_feed((span){span_end(text) - added.length, added.length});
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &self->records);
     REQUIRE(released <= text.length && !record_list_failed(&self->records));
-    const cutter *cut = &self->cutter;
-    if (ending == WINDOW_GOES_ON && !cut->rules->keeps_origins &&
-        cut->format->is_between_records(cut->state, cut->lines_end))
-        CHECK(cut->origin >= cut->lines_end, "%s", "between records, a whole line is still held");
+    *needed = span_between(needed->at + released, span_end(*needed));
     for (size_t i = 0; i < record_count(&self->records); i++)
         REQUIRE(solver_solve(&self->solver, record_at(&self->records, i), &self->results));
 
@@ -52,31 +79,37 @@ static size_t show(cutting *self, span text, size_t added, window_ending ending)
     self->records.records.length = self->results.results.length = 0;
     arena_reset(&self->memory);
     free(copy);
-    return released;
+    free(scouted);
 }
 
-buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
+buffer cutting_rows(const settings *options, span text, cutting_report *report)
 {
     cutting self = {
         .style = {.columns = options->columns, .kept = options->rules.kept},
         .solver = {&options->rules, .wants_measures = columns_need_measures(&options->columns)},
-        .records = {.memory = &self.memory},
-        .results = {.kept = &self.memory},
+        .records = {.memory = &self.memory, .unread = &self.unread},
+        .results = {.kept = &self.memory, .unread = &self.unread},
     };
     REQUIRE(cutter_start(&self.cutter, &options->rules, text));
     opening file = opening_of(text, &options->rules);
     /* The first window reaches past the titles, and past two CRs that a cutter might hold back. */
     size_t step = opening_data_offset(&file) + 2 + options->batch_size;
     span needed = {text.at, 0};
-    size_t left = text.length;
-    for (; step <= left; left -= step, step = options->batch_size) {
-        needed.length += step;
-        size_t released = show(&self, needed, step, WINDOW_GOES_ON);
-        needed = span_between(needed.at + released, span_end(needed));
+    span rest = text;
+    for (; step <= rest.length; step = options->batch_size) {
+        show(&self, &needed, (span){rest.at, step}, report->wants_scouts && rest.at > text.at,
+             WINDOW_GOES_ON);
+        rest = span_between(rest.at + step, span_end(rest));
     }
-    show(&self, span_between(needed.at, span_end(text)), left, WINDOW_ENDS);
+    show(&self, &needed, rest, false, WINDOW_ENDS);
 
-    *prose_lines = self.records.prose_lines + self.results.prose_lines;
+    report->prose_lines = self.records.prose_lines + self.results.prose_lines;
+    report->hits = self.party.hits;
+    report->misses = self.party.misses;
+    buffer_append(&self.rows, self.unread.bytes, report->wants_unread ? self.unread.length : 0);
+    buffer_free(&self.unread);
+    scout_free(&self.scout);
+    party_free(&self.party);
     cutter_free(&self.cutter);
     solver_free(&self.solver);
     buffer_free(&self.records.records);
@@ -88,21 +121,23 @@ buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines)
 
 static void check_consistent(const settings *options, span text, int variations, dice *luck)
 {
-    uint64_t prose_lines;
-    buffer rows = cutting_rows(options, text, &prose_lines);
+    cutting_report whole = {0};
+    buffer rows = cutting_rows(options, text, &whole);
     arena memory = {0};
     CHECK_SAME_TEXT(buffer_span(&rows), utf8_repair(buffer_span(&rows), &memory), "not UTF-8");
     for (; variations > 0; variations--) {
         settings varied = solving_vary(*options, luck);
         varied.batch_size = dice_between(luck, 1, dice_one_in(luck, 2) ? 4 : text.length / 2 + 1);
-        uint64_t prose_again;
-        buffer again = cutting_rows(&varied, text, &prose_again);
+        cutting_report in_pieces = {.wants_scouts = !dice_one_in(luck, 3)};
+        if (in_pieces.wants_scouts)
+            varied.batch_size = varied.batch_size / 2 + dice_below(luck, 8) + 1;
+        buffer again = cutting_rows(&varied, text, &in_pieces);
         const char *about =
             arena_printf(&memory, "%.*s\nin batches of %zu, with %s", (int)text.length, text.at,
                          varied.batch_size, varied.rules.kernel->name)
                 .at;
         CHECK_SAME_TEXT(buffer_span(&again), buffer_span(&rows), about);
-        CHECK(prose_again == prose_lines, "%s: the count of prose differs", about);
+        CHECK(in_pieces.prose_lines == whole.prose_lines, "%s: the count of prose differs", about);
         buffer_free(&again);
     }
     arena_free(&memory);

@@ -9,8 +9,16 @@
 #include "batch/settings.h"
 #include "dice.h"
 
+typedef struct cutting_report {
+    bool wants_scouts; /* set these two */
+    bool wants_unread; /* the names of unread verdicts, after the rows */
+    uint64_t prose_lines;
+    uint64_t hits; /* of the scouts */
+    uint64_t misses;
+} cutting_report;
+
 /* The CSV rows of UTF-8 text that arrives `batch_size` bytes at a time. The caller frees them. */
-buffer cutting_rows(const settings *options, span text, uint64_t *prose_lines);
+buffer cutting_rows(const settings *options, span text, cutting_report *report);
 
 /* The rows must be valid UTF-8, and the same in one piece as in `variations` other ways. So must
  * kept fields and sources. */

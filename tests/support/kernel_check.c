@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "check.h"
+#include "game/tree.h"
 #include "model.h"
 #include "parse/array.h"
 
@@ -66,6 +67,23 @@ static bool is_usual(span entries)
     return is_usual_entry(entries);
 }
 
+static void check_measures(const kernel *tested, const scanned_array *scanned, uint64_t x_slot)
+{
+    arena memory = {0};
+    int64_t *labels = must_allocate(scanned->shape.nodes, sizeof *labels);
+    tested->read_labels(scanned, labels);
+    tree whole;
+    tree_measures wanted;
+    tree_measures got;
+    REQUIRE(tree_from_level_bits(&whole, &scanned->shape, labels, &memory) &&
+            tree_measure(&whole, (uint32_t)level_bits_rank(&scanned->shape, x_slot), &memory,
+                         &wanted) &&
+            tested->measure(scanned, x_slot, &memory, &got));
+    REQUIRE(memcmp(&got, &wanted, sizeof got) == 0);
+    free(labels);
+    arena_free(&memory);
+}
+
 static void check_play(const kernel *tested, const scanned_array *scanned, const model *board,
                        int64_t x)
 {
@@ -90,6 +108,8 @@ static void check_play(const kernel *tested, const scanned_array *scanned, const
     REQUIRE(game.parent_size == row.sizes[TREECOLOR_REGION_PARENT]);
     REQUIRE(board->n == 1 ||
             (game.best_region == row.best_region && game.best_move == row.best_move));
+    if (board->n % 2 == 1)
+        check_measures(tested, scanned, slot);
 }
 
 /* The first and last labels, some others, and numbers whose digits nearly match theirs. */

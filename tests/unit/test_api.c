@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -438,9 +439,25 @@ static int size_of_own_team(void)
     return members;
 }
 
+/* AddressSanitizer's allocator, unlike the C library's, stays locked in a child if another thread
+ * was using it at the fork; and a team's threads end a moment after its run. */
+static void let_threads_end(size_t staying)
+{
+#ifdef __SANITIZE_ADDRESS__
+    enum { MOST_TRIES = 5000 };
+    struct stat tasks;
+    for (int tries = 0;
+         tries < MOST_TRIES && stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink > 2 + staying;
+         tries++)
+        (void)usleep(1000);
+#endif
+    (void)staying;
+}
+
 /* A hang ends in the alarm. */
 static void check_in_child(const treecolor_options *options, bool tries_own_team)
 {
+    let_threads_end(tries_own_team ? 1 : 3);
     pid_t child = fork();
     REQUIRE(child >= 0);
     if (child == 0) {

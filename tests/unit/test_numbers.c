@@ -142,18 +142,16 @@ TEST_CASE(bit_tricks_agree_with_a_loop)
 {
     dice luck = {2};
     for (int round = 0; round < ROUNDS / 10; round++) {
-        uint64_t word = dice_roll(&luck);
         uint64_t mask = round == 0 ? UINT64_MAX : of_any_length(&luck) | 1U << round % 32;
-        uint64_t packed = 0;
+
         unsigned count = 0;
         for (unsigned bit = 0; bit < 64; bit++) {
             if (mask >> bit & 1) {
-                assert_int_equal(select_bit(mask, count), bit);
-                packed |= (word >> bit & 1) << count++;
+                assert_int_equal(select_bit(mask, count++), bit);
             }
         }
         assert_int_equal(bit_count(mask), count);
-        assert_int_equal(extract_bits(word, mask), packed);
+
         assert_int_equal(lowest_bit(mask), select_bit(mask, 0));
         assert_int_equal(highest_bit(mask), select_bit(mask, count - 1));
     }

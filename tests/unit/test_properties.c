@@ -139,7 +139,7 @@ static void check_every_batch_size(const notation *form)
         const char *line_ends = change_line_ends(&file.text, &luck);
         settings varied = solving_vary(file.settings, &luck);
         varied.batch_size = size % 2 ? size / 2 + 1 : 1;
-        buffer rows = cutting_rows(&varied, buffer_span(&file.text), &(uint64_t){0});
+        buffer rows = cutting_rows(&varied, buffer_span(&file.text), &(cutting_report){0});
         CHECK(strcmp(rows.bytes, file.rows.bytes) == 0, "%s\nwith %s in batches of %zu gave\n%s",
               buffer_text(&file.text), line_ends, varied.batch_size, rows.bytes);
         buffer_free(&rows);
@@ -206,7 +206,7 @@ TEST_CASE(damage_to_a_json_line_stays_in_that_line)
                       good);
 
         solving_set(&file.settings, "columns", "id,status");
-        buffer rows = cutting_rows(&file.settings, buffer_span(&text), &(uint64_t){0});
+        buffer rows = cutting_rows(&file.settings, buffer_span(&text), &(cutting_report){0});
         CHECK(span_starts_with(span_of(rows.bytes), good_rows) &&
                   rows.length > 2 * strlen(good_rows) &&
                   span_ends_with(buffer_span(&rows), good_rows),

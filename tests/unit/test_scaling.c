@@ -18,13 +18,14 @@ static scaling machine_with(const unsigned *threads, size_t count)
                     .count = count};
     for (size_t i = 0; i < count; i++) {
         double seconds = 2 + 98.0 / threads[i];
-        made.points[i] = (scaling_point){.threads = threads[i],
-                                         .typical = {.in_step = {0.25, 30, 0.25, 60, 0.25, 8, 0.25},
-                                                     .choosing = 1,
-                                                     .idle = seconds * threads[i] - 100},
-                                         .median = seconds,
-                                         .fastest = 0.95 * seconds,
-                                         .slowest = 1.15 * seconds};
+        made.points[i] =
+            (scaling_point){.threads = threads[i],
+                            .typical = {.in_step = {0.25, 30, 0.125, 9, 0.125, 51, 0.25, 8, 0.25},
+                                        .choosing = 1,
+                                        .idle = seconds * threads[i] - 100},
+                            .median = seconds,
+                            .fastest = 0.95 * seconds,
+                            .slowest = 1.15 * seconds};
     }
     return made;
 }

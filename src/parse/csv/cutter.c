@@ -1,34 +1,16 @@
-/* Cuts CSV into records, by the columns that its header names. */
+#include "parse/csv/cutter.h"
+
 #include <inttypes.h>
 
 #include "base/name_set.h"
 #include "base/utf8.h"
 #include "parse/array.h"
-#include "parse/csv/header.h"
 #include "parse/format.h"
 #include "parse/lines.h"
 
 #define CAUSE_OPEN_QUOTE "a quote in this row is never closed"
 
 enum { MOST_VERDICT_COLUMNS = 64, MOST_LISTED_COLUMNS = 12 };
-
-typedef struct csv_cutter {
-    csv_header header; /* its text lies in `header_text` */
-    uint64_t offset;   /* of the next row */
-    uint64_t line;
-    uint64_t retry_at;       /* an unfinished row is read again once the text reaches this offset */
-    uint64_t named_verdicts; /* a bit for each column that the summary has been told of */
-    bool has_passed_header;
-    bool follows_gap; /* a blank line or prose */
-    bool has_given_up;
-    bool is_skipping; /* a row that is too long to hold */
-    bool is_in_quotes;
-    uint64_t skipped_row_line;
-
-    buffer header_text;
-    buffer lack;         /* the cause for each row, if the header is not enough */
-    buffer kept_columns; /* with --keep, a kept_match for each column */
-} csv_cutter;
 
 static void describe_lack(csv_cutter *self, const parse_rules *rules)
 {
@@ -45,7 +27,7 @@ static void describe_lack(csv_cutter *self, const parse_rules *rules)
                   has_tree ? "x=NAME, or use --x LABEL" : "tree=NAME,x=NAME or --field input=NAME");
 }
 
-static void set_header(csv_cutter *self, const parse_rules *rules, csv_header header)
+bool csv_set_header(csv_cutter *self, const parse_rules *rules, csv_header header)
 {
     self->header_text.length = self->lack.length = self->kept_columns.length = 0;
     self->named_verdicts = 0;
@@ -59,6 +41,7 @@ static void set_header(csv_cutter *self, const parse_rules *rules, csv_header he
         kept_match match = kept_named(rules->kept, span_trim(cell.text));
         (void)buffer_append(&self->kept_columns, &match, sizeof match);
     }
+    return !self->header_text.failed && !self->lack.failed && !self->kept_columns.failed;
 }
 
 typedef struct row_fields {
@@ -166,7 +149,7 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
     bool is_header = !found->has_number &&
                      csv_find_later_header(rules, text, &self->header, follows_gap, &header);
     if (is_header) {
-        set_header(self, rules, header);
+        (void)csv_set_header(self, rules, header);
         return self->lack.length == 0;
     }
     bool is_prose = is_markdown || (found->filled == 1 && is_comment_line(text) && !is_error_cell);
@@ -214,6 +197,7 @@ static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row 
     uint64_t first = self->line;
     self->line += count_line_ends(with, lost);
     self->offset += lost.length;
+    self->has_cited_line = true;
     record_add_problem(out, first, TREECOLOR_STATUS_SYNTAX,
                        arena_printf(out->memory,
                                     CAUSE_OPEN_QUOTE "; reading goes on at line %" PRIu64,
@@ -355,13 +339,7 @@ static void start_csv(void *state, const opening *file)
     self->line = file->data.line;
     csv_header header = {',', NO_COLUMNS, span_of("")};
     (void)starts_with_header(file, file->data.rest, &header);
-    set_header(self, file->rules, header);
-}
-
-static bool is_between_records(const void *state, uint64_t lines_end)
-{
-    const csv_cutter *self = state;
-    return !self->is_skipping && self->offset >= lines_end;
+    (void)csv_set_header(self, file->rules, header);
 }
 
 static bool may_be_empty(const void *state)
@@ -383,6 +361,6 @@ const format csv_format = {.kind = FORMAT_CSV,
                            .detect = detect,
                            .start = start_csv,
                            .cut = cut,
-                           .is_between_records = is_between_records,
+                           .scouting = &csv_scouting,
                            .may_be_empty = may_be_empty,
                            .free = free_state};

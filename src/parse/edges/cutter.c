@@ -1,6 +1,5 @@
-/* Cuts the contest form into cases: an optional line T, then for each a line "n x" and n - 1 lines
- * of edges. With --x, that line is n alone. It only counts lines, so a stated n or T never sizes
- * anything. */
+#include "parse/edges/cutter.h"
+
 #include <inttypes.h>
 
 #include "base/utf8.h"
@@ -10,25 +9,6 @@
 #include "parse/lines.h"
 
 #define MAY_HAVE_SHIFTED "; a lost or surplus line may have shifted the cases before this one"
-
-typedef struct edges_cutter {
-    uint64_t offset; /* of the next line to look at */
-    uint64_t line;
-    uint64_t cases;
-    uint64_t stated_cases;
-    bool may_state_cases; /* in its next line */
-    bool has_stated_cases;
-    extent opening; /* its whole lines, until they are checked for a lack of x */
-    bool is_short;  /* the opening is the whole file */
-    bool has_given_up;
-
-    bool is_in_case; /* the rest is about that case */
-    uint64_t case_line;
-    uint64_t edges_wanted;
-    extent n;
-    extent x;
-    uint64_t edges_start;
-} edges_cutter;
 
 static void give_up(edges_cutter *self, uint64_t line, span source, span cause, record_list *out)
 {
@@ -151,7 +131,32 @@ static bool check_opening(edges_cutter *self, const parse_rules *rules, const wi
     return true;
 }
 
-static uint64_t cut(void *state, const parse_rules *rules, const window *view, record_list *out)
+static void skip_edges(edges_cutter *self, const kernel *with, const window *view, uint64_t end)
+{
+    self->offset = window_offset(view, with->skip_number_lines(window_at(view, self->offset),
+                                                               window_at(view, end),
+                                                               &self->edges_wanted, &self->line));
+}
+
+/* Goes on to the next milestone, and from there to the last one within the case. */
+static void leap(edges_cutter *self, const kernel *with, const window *view)
+{
+    while (self->ahead != self->last && self->ahead->offset < self->offset)
+        self->ahead++;
+    if (self->ahead == self->last || self->edges_wanted < 2 * (uint64_t)LINES_A_MILESTONE)
+        return;
+    const milestone *from = self->ahead;
+    skip_edges(self, with, view, from->offset);
+    if (self->offset != from->offset)
+        return;
+    uint64_t count = self->edges_wanted / LINES_A_MILESTONE;
+    self->ahead = count < (uint64_t)(self->last - from) ? from + count : self->last;
+    self->edges_wanted -= (uint64_t)(self->ahead - from) * LINES_A_MILESTONE;
+    self->line += self->ahead->line - from->line;
+    self->offset = self->ahead->offset;
+}
+
+uint64_t edges_cut(void *state, const parse_rules *rules, const window *view, record_list *out)
 {
     edges_cutter *self = state;
     uint64_t end = window_offset(view, view->lines_end);
@@ -161,9 +166,8 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
         read_line(self, rules, view, out);
         if (!self->is_in_case)
             continue;
-        self->offset = window_offset(
-            view, rules->kernel->skip_number_lines(window_at(view, self->offset), view->lines_end,
-                                                   &self->edges_wanted, &self->line));
+        leap(self, rules->kernel, view);
+        skip_edges(self, rules->kernel, view, end);
         if (self->edges_wanted == 0)
             finish_case(self, rules, view, out);
     }
@@ -195,7 +199,8 @@ static void start(void *state, const opening *file)
     const parse_rules *rules = file->rules;
     *self = (edges_cutter){.offset = opening_data_offset(file),
                            .line = file->data.line,
-                           .is_short = file->is_whole_file};
+                           .is_short = file->is_whole_file,
+                           .milestones = self->milestones};
     span lines = file->data.rest;
     while (!file->is_whole_file && lines.length > 0 && !is_line_end(span_end(lines)[-1]))
         lines.length--;
@@ -208,21 +213,21 @@ static void start(void *state, const opening *file)
         self->opening = (extent){self->offset, self->offset + lines.length};
 }
 
-static bool is_between_records(const void *state, uint64_t lines_end)
-{
-    const edges_cutter *self = state;
-    return !self->is_in_case && self->offset >= lines_end;
-}
-
 static bool may_be_empty(const void *state)
 {
     return ((const edges_cutter *)state)->has_stated_cases;
+}
+
+static void free_state(void *state)
+{
+    buffer_free(&((edges_cutter *)state)->milestones);
 }
 
 const format edges_format = {.kind = FORMAT_EDGES,
                              .state_size = sizeof(edges_cutter),
                              .detect = detect,
                              .start = start,
-                             .cut = cut,
-                             .is_between_records = is_between_records,
-                             .may_be_empty = may_be_empty};
+                             .cut = edges_cut,
+                             .scouting = &edges_scouting,
+                             .may_be_empty = may_be_empty,
+                             .free = free_state};

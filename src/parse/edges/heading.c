@@ -1,6 +1,7 @@
 #include "parse/edges/heading.h"
 
 #include "parse/edge_lines.h"
+#include "parse/lines.h"
 #include "parse/opening.h"
 
 typedef struct reader {
@@ -59,6 +60,13 @@ static bool takes_edge(const reader *line, int64_t n, uint64_t case_number, fore
     return first != second;
 }
 
+static bool is_heading(const reader *line, size_t heading)
+{
+    int64_t n = line->values[0];
+    return line->count == heading && n >= 1 &&
+           (heading == 1 || (line->values[1] >= 1 && line->values[1] <= n));
+}
+
 /* Whether the lines are cases whose headings have so many integers. With a forest, their edges
  * must also make no cycle. */
 static bool fits(reader line, size_t heading, bool is_whole_file, forest *joined)
@@ -70,8 +78,7 @@ static bool fits(reader line, size_t heading, bool is_whole_file, forest *joined
     int64_t cases = 0;
     for (; next_line(&line); cases++) {
         int64_t n = line.values[0];
-        if (cases == stated || line.count != heading || n < 1 ||
-            (heading == 2 && (line.values[1] < 1 || line.values[1] > n)))
+        if (cases == stated || !is_heading(&line, heading))
             return false;
         for (int64_t edges = 1; edges < n; edges++) {
             if (!next_line(&line))
@@ -81,6 +88,38 @@ static bool fits(reader line, size_t heading, bool is_whole_file, forest *joined
         }
     }
     return !is_whole_file || !has_count || cases == stated;
+}
+
+/* Takes a case whose edges stay within 1 to n, and reach n. */
+static bool takes_case(reader *line, size_t heading)
+{
+    if (!next_line(line) || !is_heading(line, heading))
+        return false;
+    int64_t n = line->values[0];
+    bool reaches_n = n == 1;
+    for (int64_t edges = 1; edges < n; edges++) {
+        if (!next_line(line) || !takes_edge(line, n, 0, NULL))
+            return false;
+        reaches_n |= line->values[0] == n || line->values[1] == n;
+    }
+    return reaches_n;
+}
+
+const char *edges_guess_heading(const kernel *with, span lines, size_t heading)
+{
+    enum { CASES_TRIED = 2 };
+    for (reader first = {.kernel = with, .rest = lines}; first.rest.length > 0;
+         (void)take_line(with, &first.rest)) {
+        reader line = first;
+        int cases = 0;
+        while (cases < CASES_TRIED && takes_case(&line, heading))
+            cases++;
+        if (cases == CASES_TRIED && line.rest.length > 0)
+            return line.rest.at;
+        if (line.rest.length == 0)
+            break;
+    }
+    return NULL;
 }
 
 bool edges_lack_x(const kernel *with, span lines, bool is_whole_file, arena *memory)

@@ -1,4 +1,4 @@
-/* Tells from the start of a file whether its cases begin with "n x", or with n alone. */
+/* Tells headings from edges, which look alike: by whether the lines after them fit. */
 #ifndef PARSE_EDGES_HEADING_H
 #define PARSE_EDGES_HEADING_H
 
@@ -8,5 +8,9 @@
 /* Whether the lines fit trees that each begin with n alone, and do not fit "n x". Unless they are
  * the whole file, they may stop anywhere. */
 bool edges_lack_x(const kernel *with, span lines, bool is_whole_file, arena *memory);
+
+/* A line that seems to be a heading of so many integers, since a few cases fit before it; or NULL.
+ */
+const char *edges_guess_heading(const kernel *with, span lines, size_t heading);
 
 #endif

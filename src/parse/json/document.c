@@ -18,12 +18,6 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
     return json_walk(state, view, out);
 }
 
-static bool is_between_records(const void *state, uint64_t lines_end)
-{
-    (void)lines_end;
-    return json_records_is_between(&((const json_walker *)state)->records);
-}
-
 static void free_state(void *state)
 {
     json_walker_free(state);
@@ -31,8 +25,9 @@ static void free_state(void *state)
 
 const format json_format = {.kind = FORMAT_JSON,
                             .state_size = sizeof(json_walker),
+
                             .detect = detect,
                             .start = start,
                             .cut = cut,
-                            .is_between_records = is_between_records,
+                            .scouting = &json_scouting,
                             .free = free_state};

@@ -48,11 +48,27 @@ static bool detect(opening *file)
     return false;
 }
 
+/* Whether the first line outlasts the opening, and seems to be a document of many records. */
+static bool starts_with_document(const opening *file)
+{
+    enum { MANY_OBJECTS = 16 };
+    span rest = file->data.rest;
+    if (file->is_whole_file || file->is_live || !span_starts_with(rest, "{") ||
+        find_line_end(file->rules->kernel, rest.at, span_end(rest)) < span_end(rest))
+        return false;
+    size_t objects = 0;
+    for (size_t i = 0; i < rest.length; i++)
+        objects += rest.at[i] == '{';
+    return objects >= MANY_OBJECTS;
+}
+
 static void start(void *state, const opening *file)
 {
     lines_cutter *self = state;
     self->next_line = opening_data_offset(file);
-    self->is_in_long_line = false;
+    self->is_in_long_line = starts_with_document(file);
+    if (self->is_in_long_line)
+        json_walker_start(&self->json, file->rules, true, self->next_line, 0);
 }
 
 static void add_json_lines(record_kind kind, const char *start, const char *end, record_list *out)
@@ -96,11 +112,40 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
     return self->next_line;
 }
 
-static bool is_between_records(const void *state, uint64_t lines_end)
+/* Only a long line needs scouts, and they are those of a document. */
+static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
 {
-    (void)lines_end;
-    return !((const lines_cutter *)state)->is_in_long_line;
+    lines_cutter *self = state;
+    const lines_cutter *from = other;
+    self->is_in_long_line = from->is_in_long_line;
+    return from->is_in_long_line && json_scouting.imitate(&self->json, &from->json, rules, offset);
 }
+
+static const char *guess_boundary(const void *model, const kernel *with, span piece)
+{
+    return json_scouting.guess_boundary(&((const lines_cutter *)model)->json, with, piece);
+}
+
+static void explore(void *state, const parse_rules *rules, const window *stretch, record_list *out)
+{
+    lines_cutter *self = state;
+    self->is_in_long_line = find_line_end(rules->kernel, stretch->at, stretch->end) == stretch->end;
+    if (self->is_in_long_line)
+        (void)json_walk(&self->json, stretch, out);
+}
+
+static bool take_over(void *state, const handover *given, uint64_t *first_line)
+{
+    lines_cutter *self = state;
+    const lines_cutter *scout = given->scout;
+    handover inner = *given;
+    inner.model = &((const lines_cutter *)given->model)->json;
+    inner.scout = &scout->json;
+    return self->is_in_long_line && scout->is_in_long_line &&
+           json_scouting.take_over(&self->json, &inner, first_line);
+}
+
+static const scouting long_line_scouting = {true, imitate, guess_boundary, explore, take_over};
 
 static void free_state(void *state)
 {
@@ -113,5 +158,6 @@ const format json_lines_format = {.kind = FORMAT_JSON,
                                   .detect = detect,
                                   .start = start,
                                   .cut = cut,
-                                  .is_between_records = is_between_records,
+
+                                  .scouting = &long_line_scouting,
                                   .free = free_state};

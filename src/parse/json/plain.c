@@ -1,152 +1,180 @@
 #include "parse/json/plain.h"
 
 #include "base/name_set.h"
-#include "base/number.h"
+#include "parse/json/plain_tokens.h"
 #include "parse/keys.h"
 #include "parse/lines.h"
 
 /* Each function here takes a position and returns the next one, or NULL to give up. */
 
-static inline const char *skip_spaces(const char *at, const char *end)
-{
-    while (at < end && (*at == ' ' || *at == '\t'))
-        at++;
-    return at;
-}
-
-/* Takes `wanted`, and any spaces around it. */
-static inline const char *take(const char *at, const char *end, char wanted)
-{
-    if (UNLIKELY(at == end || *at != wanted)) {
-        at = skip_spaces(at, end);
-        if (at == end || *at != wanted)
-            return NULL;
-    }
-    return skip_spaces(at + 1, end);
-}
-
-static inline const char *take_key(const char *at, const char *end, span *name)
-{
-    if (at == end || *at != '"')
-        return NULL;
-    const char *start = ++at;
-    while (at != end && *at > '"' && *at != '\\') /* so it has no space */
-        at++;
-    if (at == end || *at != '"')
-        return NULL;
-    *name = span_between(start, at);
-    return take(at + 1, end, ':');
-}
-
-static inline const char *take_integer(const char *at, const char *end, int64_t *value)
-{
-    uint64_t digits;
-    const char *next = read_digits(at, end, &digits);
-    *value = (int64_t)digits;
-    return next > at ? next : NULL;
-}
-
-static inline const char *take_verdict(const char *at, const char *end, answer *verdict)
-{
-    bool is_true = span_starts_with(span_between(at, end), "true");
-    bool is_false = span_starts_with(span_between(at, end), "false");
-    *verdict = answer_of(is_true);
-    return (is_true | is_false) ? at + strlen("true") + is_false : NULL;
-}
-
-/* An integer, a verdict, or a string with no escapes. */
-static const char *take_scalar(const char *at, const char *end, const kernel *with, span *text)
-{
-    if (at < end && *at == '"') {
-        const char *closer = with->find_on_line(at + 1, end, '"', '\\');
-        *text = span_between(at + 1, closer);
-        return closer < end && *closer == '"' ? closer + 1 : NULL;
-    }
-    int64_t integer;
-    answer verdict;
-    const char *next = take_integer(at, end, &integer);
-    if (!next)
-        next = take_verdict(at, end, &verdict);
-    if (next)
-        *text = span_between(at, next);
-    return next;
-}
-
 /* What a line has shown, besides its game. */
 typedef struct plain_line {
     unsigned seen; /* a bit for each key */
     size_t members;
-    size_t verdict_count;
-    span verdict_names[4]; /* unknown keys that have true or false under them */
+    size_t nested;
+    verdict_names verdicts;
 } plain_line;
 
-static const char *take_other(const char *at, const char *end, span name, const kernel *with,
-                              plain_line *line)
+enum { GAME_KEYS = 1U << KEY_TREE | 1U << KEY_N | 1U << KEY_X };
+
+static inline bool starts_with_key(const char *at, const char *end, const known_key *known)
 {
-    span text;
-    at = take_scalar(at, end, with, &text);
-    if (!at || !could_be_answer(name, text))
-        return at;
-    if (line->verdict_count == COUNT_OF(line->verdict_names))
-        return NULL;
-    line->verdict_names[line->verdict_count++] = name;
-    return at;
+    if (known->length == 0 || end - at < (ptrdiff_t)sizeof known->text)
+        return false;
+    uint64_t differences = ((load_le64(at) ^ load_le64(known->text)) & known->masks[0]) |
+                           ((load_le64(at + 8) ^ load_le64(known->text + 8)) & known->masks[1]);
+    return differences == 0 && (known->length <= 16 || memcmp(at, known->text, known->length) == 0);
 }
 
-static inline const char *take_value(const char *at, const char *end, key name,
-                                     const parse_rules *rules, arena *scratch, plain_line *line,
-                                     posed_game *game)
+static const char *learn_key(const parse_rules *rules, const char *at, const char *end,
+                             known_key *known)
 {
-    const unsigned answers = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED);
-    if (line->seen & (is_answer_key(name) ? answers : 1U << name))
+    span name;
+    const char *next = take_key(at, end, &name);
+    if (!next)
         return NULL;
-    line->seen |= 1U << name;
-    switch (name) {
-    case KEY_TREE:
-        if (at == end || *at != '[' ||
-            !rules->kernel->scan(at + 1, end, scratch, &game->tree.array))
-            return NULL;
-        return game->tree.array.end + 1;
-    case KEY_N:
-        return take_integer(at, end, &game->n);
-    case KEY_X:
-        return take_integer(at, end, &game->x);
-    case KEY_ID:
-        game->origin.is_id_json = at < end && *at != '"';
-        return take_scalar(at, end, rules->kernel, &game->id);
-    default:
-        return is_answer_key(name) ? take_verdict(at, end, &game->expected) : NULL;
-    }
+    size_t length = (size_t)(next - at);
+    known->length = length <= sizeof known->text ? length : 0;
+    memcpy(known->text, at, known->length);
+    known->masks[0] = length < 8 ? bits_below(8 * length) : UINT64_MAX;
+    known->masks[1] = length <= 8 ? 0 : length < 16 ? bits_below(8 * (length - 8)) : UINT64_MAX;
+    known->name_length = name.length;
+    known->key = key_named(&rules->names, name).key;
+    known->kept = rules->kept ? kept_named(rules->kept, name) : (kept_match){0};
+    known->is_metadata = known->key == KEY_OTHER && is_metadata_key(name);
+    known->spelling = known->is_metadata ? verdicts_under(name) : NO_VERDICTS;
+    return next;
 }
 
 /* Most lines have the keys of the line before, in its order. */
-static const known_key *recall_key(plain_reader *self, size_t place, span written)
+static inline const char *recall_key(plain_reader *self, const char *at, const char *end,
+                                     plain_line *line, const known_key **found)
 {
-    known_key *known = &self->keys[place % COUNT_OF(self->keys)];
-    if (written.length > 0 && span_equals(written, (span){known->text, known->length}))
-        return known;
-    known->key = key_named(&self->rules->names, written).key;
-    known->kept = kept_named(self->rules->kept, written);
-    known->length = written.length <= sizeof known->text ? written.length : 0;
-    memcpy(known->text, written.at, known->length);
-    return known;
+    known_key *known = &self->keys[line->members++ % COUNT_OF(self->keys)];
+    *found = known;
+    return starts_with_key(at, end, known) ? skip_spaces(at + known->length, end)
+                                           : learn_key(self->rules, at, end, known);
 }
 
-static inline const char *take_member(plain_reader *self, const char *at, const char *end,
+static const char *take_other(plain_reader *self, const char *at, const char *end, span name,
+                              const known_key *known, plain_line *line)
+{
+    if (!known->is_metadata)
+        return NULL;
+    if (opens_level(at, end))
+        return line->nested == COUNT_OF(self->stencils)
+                   ? NULL
+                   : take_nested(at, end, self->rules, &self->stencils[line->nested++],
+                                 &line->verdicts);
+    bool has_verdict;
+    at = take_leaf(at, end, self->rules->kernel, known->spelling, &has_verdict);
+    return !has_verdict || add_verdict_name(&line->verdicts, name) ? at : NULL;
+}
+
+static inline const char *take_tree(const plain_reader *self, const char *at, const char *end,
+                                    posed_game *game)
+{
+    scanned_array *array = &game->tree.array;
+    return at < end && *at == '[' && self->rules->kernel->scan(at + 1, end, self->scratch, array)
+               ? array->end + 1
+               : NULL;
+}
+
+static inline bool is_first(plain_line *line, unsigned keys)
+{
+    bool was_seen = line->seen & keys;
+    line->seen |= keys;
+    return !was_seen;
+}
+
+static inline const char *take_game_value(const plain_reader *self, const char *at, const char *end,
+                                          key name, plain_line *line, posed_game *game)
+{
+    if (name > KEY_X || !is_first(line, 1U << name))
+        return NULL;
+    return name == KEY_TREE ? take_tree(self, at, end, game)
+                            : take_integer(at, end, name == KEY_N ? &game->n : &game->x);
+}
+
+/* In a string, the next argument: after a line end, or if it has a name, also after a comma. */
+static ALWAYS_INLINE const char *take_argument(const char *at, const char *end, const char *name,
+                                               bool is_named, int64_t *value)
+{
+    const char *next = is_named ? take_text(at, end, ", ") : NULL;
+    next = next ? next : take_text(at, end, "\\n");
+    next = next && is_named ? take_text(next, end, name) : next;
+    return next ? take_integer(next, end, value) : NULL;
+}
+
+/* As LeetCode shows a case, or as its console takes one. */
+static const char *take_quoted_case(const plain_reader *self, const char *at, const char *end,
+                                    posed_game *game)
+{
+    const char *named = take_text(at, end, "root = ");
+    at = take_tree(self, named ? named : at, end, game);
+    at = at ? take_argument(at, end, "n = ", named, &game->n) : NULL;
+    at = at ? take_argument(at, end, "x = ", named, &game->x) : NULL;
+    return at ? take_text(at, end, "\"") : NULL;
+}
+
+/* `at` is after the brace. */
+static const char *take_input_object(plain_reader *self, const char *at, const char *end,
+                                     plain_line *line, posed_game *game)
+{
+    for (const char *member = skip_spaces(at, end); member; member = take(at, end, ',')) {
+        const known_key *known;
+        if (!(at = recall_key(self, member, end, line, &known)) ||
+            !(at = take_game_value(self, at, end, known->key, line, game)))
+            return NULL;
+    }
+    return take_text(skip_spaces(at, end), end, "}");
+}
+
+/* An input must hold the whole game, so that no field is in two places. */
+static const char *take_input(plain_reader *self, const char *at, const char *end, plain_line *line,
+                              posed_game *game)
+{
+    if (at == end || (line->seen & GAME_KEYS))
+        return NULL;
+    if (*at == '"')
+        at = take_quoted_case(self, at + 1, end, game);
+    else if (*at != '{' || self->rules->kept ||
+             !(at = take_input_object(self, at + 1, end, line, game)) ||
+             (line->seen & GAME_KEYS) != GAME_KEYS)
+        return NULL;
+    line->seen |= GAME_KEYS;
+    return at;
+}
+
+static inline const char *take_value(plain_reader *self, const char *at, const char *end, key name,
+                                     plain_line *line, posed_game *game)
+{
+    const unsigned answers = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED);
+    if (name <= KEY_X)
+        return take_game_value(self, at, end, name, line, game);
+    if (is_answer_key(name))
+        return is_first(line, answers) ? take_verdict(at, end, &game->expected) : NULL;
+    if (name != KEY_ID)
+        return take_input(self, at, end, line, game);
+    game->origin.is_id_json = at < end && *at != '"';
+    return is_first(line, 1U << KEY_ID) ? take_scalar(at, end, self->rules->kernel, &game->id)
+                                        : NULL;
+}
+
+static inline const char *take_member(plain_reader *self, const char *start, const char *end,
                                       plain_line *line, posed_game *game)
 {
-    const parse_rules *rules = self->rules;
-    span written;
-    if (!(at = take_key(at, end, &written)))
+    const known_key *known;
+    const char *at = recall_key(self, start, end, line, &known);
+    if (!at)
         return NULL;
-    key name = rules->names.given || rules->kept ? KEY_OTHER : exact_key(written);
-    const known_key *known = name == KEY_OTHER ? recall_key(self, line->members++, written) : NULL;
-    name = known ? known->key : name;
-    const char *next = name == KEY_OTHER
-                           ? take_other(at, end, written, rules->kernel, line)
-                           : take_value(at, end, name, rules, self->scratch, line, game);
-    if (known && next && (known->kept.exact | known->kept.loose))
-        kept_offer(game->origin.kept, known->kept, span_between(at, next), true);
+    kept_match kept = known->kept;
+    const char *next =
+        known->key == KEY_OTHER
+            ? take_other(self, at, end, (span){start + 1, known->name_length}, known, line)
+            : take_value(self, at, end, known->key, line, game);
+    if (next && (kept.exact | kept.loose))
+        kept_offer(game->origin.kept, kept, span_between(at, next), true);
     return next;
 }
 
@@ -158,7 +186,7 @@ const char *json_pose_plain_line(plain_reader *self, const char *at, const char 
     const char *start = at;
     plain_line line;
     line.seen = 0;
-    line.members = line.verdict_count = 0;
+    line.members = line.nested = line.verdicts.count = 0;
     game->origin.kept = kept_values_new(rules->kept, self->lasting);
     game->id = (span){0};
     game->origin.is_id_json = false;
@@ -177,8 +205,8 @@ const char *json_pose_plain_line(plain_reader *self, const char *at, const char 
     if (!at || (at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
         (uint64_t)(at - start) > rules->max_record)
         return NULL;
-    for (size_t i = 0; i < line.verdict_count && game->expected == ANSWER_NONE; i++)
-        name_set_add(self->unread, line.verdict_names[i]);
+    for (size_t i = 0; i < line.verdicts.count && game->expected == ANSWER_NONE; i++)
+        name_set_add(self->unread, line.verdicts.of[i]);
     game->origin.source = span_between(start, at);
     game->has_n = line.seen >> KEY_N & 1;
     instance_adopt_scan(&game->tree, rules->kernel);

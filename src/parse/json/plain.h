@@ -1,15 +1,21 @@
-/* The short way through a line of JSON Lines, for a record as programs write it: one flat object
- * with a tree that the kernel accepts. Any other line is left to the JSON walker. */
+/* The short way through a line of JSON Lines, for a record as programs write it: one object with
+ * a tree that the kernel accepts, and perhaps metadata. Any other line is left to the JSON walker.
+ */
 #ifndef PARSE_JSON_PLAIN_H
 #define PARSE_JSON_PLAIN_H
 
+#include "parse/json/metadata.h"
 #include "parse/pose.h"
 
 typedef struct known_key {
-    char text[32];
-    size_t length;
+    char text[48];     /* from its first quote up to its value */
+    size_t length;     /* 0 if that does not fit */
+    uint64_t masks[2]; /* of that much of the first 16 bytes */
+    size_t name_length;
     key key;
     kept_match kept;
+    bool is_metadata;
+    verdict_spelling spelling;
 } known_key;
 
 /* Set the first four; the rest starts zeroed. The rules must stay the same. */
@@ -18,7 +24,8 @@ typedef struct plain_reader {
     arena *scratch; /* for the tree */
     arena *lasting; /* for the values of --keep */
     buffer *unread; /* as in a record_list */
-    known_key keys[16];
+    known_key keys[32];
+    stencil stencils[4];
 } plain_reader;
 
 /* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`. */

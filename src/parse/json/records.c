@@ -34,14 +34,6 @@ static bool may_become_tree(const json_records *self, size_t index)
            scope_at(self, index)->values == 0 && may_start_triple(scope_at(self, index - 1), 1);
 }
 
-bool json_records_is_between(const json_records *self)
-{
-    for (size_t i = 0; i < depth_of(self); i++)
-        if (scope_at(self, i)->is_positional || may_become_tree(self, i))
-            return false;
-    return self->open_objects == 0;
-}
-
 void json_records_name(json_records *self, span name)
 {
     scope_name_next(outward(self, 0), key_named(&self->rules->names, name), name);

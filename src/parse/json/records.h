@@ -29,9 +29,6 @@ static inline bool json_records_is_in_tree(const json_records *self)
     return owner && owner->kind == JSON_LIST && owner->role == KEY_TREE;
 }
 
-/* Whether no record is under way. */
-bool json_records_is_between(const json_records *self);
-
 void json_records_name(json_records *self, span name);
 void json_records_open(json_records *self, json_kind kind, uint64_t start, uint64_t line);
 void json_records_scalar(json_records *self, json_value value, string_signs signs);

@@ -120,8 +120,8 @@ static void open_level(json_walker *self, char opener)
 
 static bool can_close(const json_walker *self, char closer)
 {
-    if (self->depth == 0 || self->depth > JSON_MAX_DEPTH)
-        return self->depth > 0;
+    if (self->depth == self->floor || self->depth > JSON_MAX_DEPTH)
+        return self->depth > self->floor;
     return closer == self->levels[self->depth - 1].closer &&
            (is_skipping(self) || self->expectation == EXPECT_COMMA_OR_CLOSER ||
             self->expectation == EXPECT_VALUE_OR_CLOSER ||

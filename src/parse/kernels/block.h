@@ -13,7 +13,9 @@
 #include <stddef.h>
 #include <string.h>
 
-#if defined(KERNEL_AVX2)
+#if defined(KERNEL_AVX512)
+#include "parse/kernels/block_avx512.h"
+#elif defined(KERNEL_AVX2)
 #include "parse/kernels/block_avx2.h"
 #elif defined(KERNEL_NEON)
 #include "parse/kernels/block_neon.h"
@@ -31,7 +33,7 @@ enum {
  */
 static inline void blocks_done(void)
 {
-#ifdef KERNEL_AVX2
+#if defined(KERNEL_AVX2) || defined(KERNEL_AVX512)
     _mm256_zeroupper();
 #endif
 }

@@ -10,6 +10,8 @@ typedef struct block {
     __m256i high;
 } block;
 
+typedef block block_marks;
+
 static inline block block_load(const char *at)
 {
     return (block){_mm256_loadu_si256((const void *)at),

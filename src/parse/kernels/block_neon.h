@@ -9,6 +9,8 @@ typedef struct block {
     uint8x16_t a, b, c, d;
 } block;
 
+typedef block block_marks;
+
 static inline block block_load(const char *at)
 {
     const uint8_t *bytes = (const uint8_t *)at;

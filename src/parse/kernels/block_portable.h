@@ -9,6 +9,8 @@ typedef struct block {
     uint64_t words[8];
 } block;
 
+typedef block block_marks;
+
 #define FOR_EACH_WORD(i) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < 8; (i)++)
 
 static ALWAYS_INLINE block block_load(const char *at)

@@ -5,7 +5,7 @@
 #include "parse/kernel.h"
 #include "parse/kernels/block.h"
 
-static ALWAYS_INLINE block block_either(block text, char a, char b)
+static ALWAYS_INLINE block_marks block_either(block text, char a, char b)
 {
     return block_or(block_equal(text, a), block_equal(text, b));
 }
@@ -52,7 +52,8 @@ static const char *skip_number_lines(const char *at, const char *limit, uint64_t
     for (uint64_t carry = 0; *wanted > 0; at += BLOCK_SIZE) {
         const char *from = block_source(at, limit, spare);
         block text = block_load(from);
-        block crlf = block_and(block_equal(text, '\r'), block_equal(block_load(from + 1), '\n'));
+        block_marks crlf =
+            block_and(block_equal(text, '\r'), block_equal(block_load(from + 1), '\n'));
         uint64_t ends = block_mask(block_equal(text, '\n'));
         uint64_t digits = block_mask(block_digits(text));
         uint64_t strangers =

@@ -4,6 +4,7 @@
 #define PARSE_KERNELS_FIND_LABELS_H
 
 #include "base/number.h"
+#include "game/level_measures.h"
 #include "parse/kernel.h"
 #include "parse/kernels/block.h"
 
@@ -12,8 +13,8 @@ static ALWAYS_INLINE uint64_t likely_matches(const char *at, span label)
 {
     size_t middle = label.length / 2;
     size_t last = label.length - 1;
-    block ends = block_and(block_equal(block_load(at), label.at[0]),
-                           block_equal(block_load(at + last), label.at[last]));
+    block_marks ends = block_and(block_equal(block_load(at), label.at[0]),
+                                 block_equal(block_load(at + last), label.at[last]));
     return block_mask(
         block_and_not(block_and(ends, block_equal(block_load(at + middle), label.at[middle])),
                       block_digits(block_load(at + label.length))));
@@ -79,6 +80,15 @@ static unsigned play_array(const scanned_array *array, int64_t x, uint64_t *x_sl
         game->best_move = label_in_slot(array, level_bits_play(&array->shape, *x_slot, game));
     }
     return count < 2 ? (unsigned)count : 2;
+}
+
+static bool measure_array(const scanned_array *array, uint64_t x_slot, arena *memory,
+                          tree_measures *measures)
+{
+    if (!level_bits_measure(&array->shape, x_slot, memory, measures))
+        return false;
+    measures->centroid = label_in_slot(array, (uint64_t)measures->centroid);
+    return true;
 }
 
 static void read_labels(const scanned_array *array, int64_t *labels)

@@ -9,6 +9,7 @@
 #include "base/number.h"
 #include "parse/kernel.h"
 #include "parse/kernels/block.h"
+#include "parse/kernels/pack_entries.h"
 
 /* The masks that the next block needs from this one. */
 typedef struct array_marks {
@@ -88,7 +89,7 @@ typedef struct bit_writer {
 /* Appends a bit for each entry that starts in a block: set for a label, clear for a null. */
 static inline void append_entries(bit_writer *to, uint64_t starts, uint64_t digits)
 {
-    uint64_t bits = extract_bits(digits, starts);
+    uint64_t bits = pack_entries(starts, digits);
     uint64_t used = to->count % 64;
     uint64_t added = bit_count(starts);
     uint64_t word = to->partial | bits << used;

@@ -288,16 +288,10 @@ static void start_text(void *state, const opening *file)
     text_cutter_start(state);
 }
 
-static bool is_between_records(const void *state, uint64_t lines_end)
-{
-    (void)lines_end;
-    return ((const text_cutter *)state)->gatherer.state == NO_RECORD;
-}
-
 const format text_format = {.kind = FORMAT_TEXT,
                             .state_size = sizeof(text_cutter),
                             .detect = detect,
                             .start = start_text,
                             .cut = text_cut,
-                            .is_between_records = is_between_records,
+                            .scouting = &text_scouting,
                             .free = text_cutter_free};

@@ -16,6 +16,8 @@ typedef struct text_cutter {
     comment_state comments_at_draft; /* before its first line */
     bool is_in_code[2];              /* the second is for lines that are commented out */
     gatherer gatherer;
+    bool starts_afresh; /* these two are about a scout's first line */
+    bool starts_with_row;
 
     text_line line;
     code_reader code;

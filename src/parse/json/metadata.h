@@ -1,0 +1,63 @@
+/* The short way through a value under an unknown key. It takes only what the walker would accept
+ * and find no record in, and names the same unread verdicts.
+ *
+ * From line to line such a value differs in a few leaves at most, so the last one serves as a
+ * stencil: text that equals it needs no second look. */
+#ifndef PARSE_JSON_METADATA_H
+#define PARSE_JSON_METADATA_H
+
+#include "parse/rules.h"
+
+enum { MOST_VERDICT_NAMES = 8, STENCIL_LENGTH = 1024, STENCIL_LEAVES = 64 };
+
+/* The unknown keys of a line that have true or false under them. */
+typedef struct verdict_names {
+    size_t count;
+    span of[MOST_VERDICT_NAMES];
+} verdict_names;
+
+/* What could be an answer under some key. */
+typedef enum verdict_spelling {
+    NO_VERDICTS,
+    WORD_VERDICTS,
+    WORD_OR_DIGIT_VERDICTS
+} verdict_spelling;
+
+/* A scalar, or a list of them. */
+typedef struct stencil_leaf {
+    uint16_t start;
+    uint16_t end;
+    uint8_t spelling;
+    bool has_verdict;
+} stencil_leaf;
+
+/* A zeroed one matches nothing. */
+typedef struct stencil {
+    size_t length;
+    size_t leaf_count;
+    verdict_names verdicts; /* they lie in `text` */
+    stencil_leaf leaves[STENCIL_LEAVES];
+    char text[STENCIL_LENGTH];
+} stencil;
+
+/* Whether the short way may be taken under this unknown key. */
+bool is_metadata_key(span name);
+
+verdict_spelling verdicts_under(span name);
+
+/* These return where the value ends, or NULL to give up. The first is for a scalar or a list of
+ * them, and the second for an object or a list of objects. */
+const char *take_leaf(const char *at, const char *end, const kernel *with,
+                      verdict_spelling spelling, bool *has_verdict);
+const char *take_nested(const char *at, const char *end, const parse_rules *rules, stencil *last,
+                        verdict_names *found);
+
+static inline bool add_verdict_name(verdict_names *to, span name)
+{
+    if (to->count == MOST_VERDICT_NAMES)
+        return false;
+    to->of[to->count++] = name;
+    return true;
+}
+
+#endif

@@ -1,0 +1,120 @@
+#include "parse/scout.h"
+
+#include "base/name_set.h"
+#include "parse/lines.h"
+
+/* Scouting stops for a text in which it misses so much more often than it hits. */
+enum { MISSES_FORGIVEN = 64 };
+
+void party_start(scout_party *self)
+{
+    self->has_model = self->is_at_boundary = false;
+    self->offset = self->hits = self->misses = self->held = 0;
+    atomic_store(&self->wants_model, false);
+}
+
+void party_learn(scout_party *self, const cutter *from, uint64_t offset)
+{
+    self->offset = offset;
+    self->has_model =
+        self->misses < self->hits + MISSES_FORGIVEN && cutter_imitate(&self->model, from, 0);
+    atomic_store(&self->wants_model, false);
+}
+
+static span hand_on(scout_party *self, span piece, const char *end, bool is_boundary)
+{
+    span text = span_between(piece.at - self->held, end);
+    self->offset += text.length;
+    self->held = (size_t)(span_end(piece) - end);
+    self->is_at_boundary = is_boundary;
+    return text;
+}
+
+span party_release(scout_party *self, span added)
+{
+    return hand_on(self, added, span_end(added), false);
+}
+
+void scout_sight(scout *self, const scout_party *party, span piece)
+{
+    self->boundary = NULL;
+    self->is_within_record = false;
+    if (!party->has_model)
+        return;
+    const format *form = party->model.format;
+    const kernel *with = party->model.rules->kernel;
+    const char *end = span_end(piece);
+    self->is_within_record =
+        end == (form->scouting->ends_records_at_brackets ? with->find_nesting(piece.at, end)
+                                                         : find_line_end(with, piece.at, end));
+    if (!self->is_within_record)
+        self->boundary = form->scouting->guess_boundary(party->model.state, with, piece);
+}
+
+/* A long record is held back until its end comes, so that one scout gets all of it. */
+span scout_assign(scout *self, scout_party *party, span piece)
+{
+    self->has_stretch = self->boundary && party->is_at_boundary;
+    self->offset = party->offset;
+    if (self->boundary)
+        self->text = hand_on(party, piece, self->boundary, true);
+    else if (self->is_within_record && party->is_at_boundary && party->held < LONG_LINE)
+        self->text = hand_on(party, piece, piece.at - party->held, true);
+    else
+        self->text = party_release(party, piece);
+    return self->text;
+}
+
+void scout_explore(scout *self, const scout_party *party, arena *memory)
+{
+    self->has_stretch =
+        self->has_stretch && cutter_imitate(&self->cutter, &party->model, self->offset);
+    if (!self->has_stretch)
+        return;
+    self->found = (record_list){self->found.records, memory, .unread = &self->unread};
+    self->found.records.length = self->unread.length = 0;
+    const char *end = span_end(self->text);
+    window stretch = {self->text.at, end, end, self->offset, WINDOW_GOES_ON};
+    const format *form = self->cutter.format;
+    if (form->scouting->explore)
+        form->scouting->explore(self->cutter.state, self->cutter.rules, &stretch, &self->found);
+    else
+        (void)form->cut(self->cutter.state, self->cutter.rules, &stretch, &self->found);
+}
+
+void scout_join(scout *self, scout_party *party, cutter *real, span text, record_list *out)
+{
+    if (!self->has_stretch)
+        return;
+    out->records.failed |= self->found.records.failed || self->unread.failed;
+    window view = {text.at, span_end(text), span_end(text), real->origin, WINDOW_GOES_ON};
+    handover given = {real->rules, party->model.state, self->cutter.state, self->offset, &view,
+                      out};
+    uint64_t first_line = 0;
+    if (record_list_failed(out) || self->found.skips_rest ||
+        !real->format->scouting->take_over(real->state, &given, &first_line)) {
+        party->misses++;
+        atomic_store(&party->wants_model, true);
+        return;
+    }
+    party->hits++;
+    real->searched = window_offset(&view, view.end); /* which spares the search for a CR */
+    out->prose_lines += self->found.prose_lines;
+    name_set_merge(out->unread, buffer_span(&self->unread));
+    if (record_count(&self->found) > 0)
+        record_add(out, &(record){.kind = RECORD_SCOUTED,
+                                  .body = buffer_span(&self->found.records),
+                                  .line = first_line});
+}
+
+void party_free(scout_party *self)
+{
+    cutter_free(&self->model);
+}
+
+void scout_free(scout *self)
+{
+    cutter_free(&self->cutter);
+    buffer_free(&self->found.records);
+    buffer_free(&self->unread);
+}

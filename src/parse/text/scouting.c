@@ -1,0 +1,92 @@
+/* A line that begins with a list, a tree's name or "Input:" ends whatever record came before it.
+ * So a scout can start there, unless that is within code, a comment or an unfinished record. */
+#include "parse/format.h"
+#include "parse/lines.h"
+#include "parse/text/cutter.h"
+
+static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
+{
+    (void)rules;
+    text_cutter *self = state;
+    text_cutter_start(self);
+    self->offset = offset;
+    self->gatherer.has_had_record = true;
+    return !((const text_cutter *)other)->code.is_used;
+}
+
+static bool starts_list(span line)
+{
+    enum { REACH = 32 };
+    const char *opener = memchr(line.at, '[', line.length < REACH ? line.length : REACH);
+    return opener && opener + 1 < span_end(line) && is_digit(opener[1]) && !is_comment_line(line) &&
+           !memchr(line.at, ',', (size_t)(opener - line.at));
+}
+
+static const char *guess_boundary(const void *model, const kernel *with, span piece)
+{
+    (void)model;
+    (void)with;
+    const char *end = span_end(piece);
+    for (const char *start; (start = line_start_before(piece, end)); end = start) {
+        if (!starts_list(span_between(start, end)))
+            continue;
+        const char *above = *start == '[' ? line_start_before(piece, start) : NULL;
+        bool is_named_above = above && *above == 'r' && !starts_list(span_between(above, start));
+        return is_named_above ? above : start;
+    }
+    return NULL;
+}
+
+static void explore(void *state, const parse_rules *rules, const window *stretch, record_list *out)
+{
+    text_cutter *self = state;
+    window first = *stretch;
+    first.end = first.lines_end =
+        skip_line_end(find_line_end(rules->kernel, first.at, first.end), first.end);
+    (void)text_cut(self, rules, &first, out);
+    const text_line *line = &self->line;
+    fact_kind kind = fact_count(line) > 0 ? fact_at(line, 0)->kind : FACT_BLANK;
+    self->starts_afresh = kind >= FACT_INPUT && kind <= FACT_LIST && !line->starts_item &&
+                          !self->gatherer.is_commented;
+    self->starts_with_row = line->row.count > 0;
+    if (self->starts_afresh)
+        (void)text_cut(self, rules, stretch, out);
+}
+
+static bool is_settled(const text_cutter *self)
+{
+    const gatherer *gathered = &self->gatherer;
+    return !self->code.is_used && !self->is_skipping_line && !self->comments.is_in_block &&
+           !self->comments.is_in_long_string && gathered->has_had_record &&
+           gathered->state != NAMES_ONLY && !gathered->list_closer && !gathered->is_awaiting &&
+           gathered->stray.line == 0 && gathered->item_lines == 0;
+}
+
+static void shift_lines(gatherer *self, uint64_t by)
+{
+    self->line += by;
+    self->awaited_line += by;
+    self->draft.line += by;
+    self->draft.last_line += by;
+    self->draft.doubt_line += self->draft.doubt_line > 0 ? by : 0;
+    self->stray.line += self->stray.line > 0 ? by : 0;
+}
+
+static bool take_over(void *state, const handover *given, uint64_t *first_line)
+{
+    text_cutter *self = state;
+    const text_cutter *scout = given->scout;
+    gatherer *gathered = &self->gatherer;
+    if (self->offset != given->start || !is_settled(self) || !scout->starts_afresh ||
+        scout->code.is_used || (scout->starts_with_row && gathered->header.count > 0))
+        return false;
+    gathered->view = given->view;
+    gathered->out = given->out;
+    gather_finish(gathered);
+    *first_line = gathered->line;
+    memcpy(self, scout, offsetof(text_cutter, line));
+    shift_lines(gathered, *first_line);
+    return true;
+}
+
+const scouting text_scouting = {false, imitate, guess_boundary, explore, take_over};
