@@ -38,7 +38,8 @@ TOOL_SOURCES := \
         report_text seen_set) \
     $(call part,explain,commentary drawing explanation_dot explanation_text marks pen play \
         position search sketch) \
-    $(call part,bench,inputs measure scaling scaling_chart scaling_json scaling_text system trial) \
+    $(call part,bench,inputs measure ordinary_gzip report_chart report_json report_read \
+        report_text report_warnings scaling system trial) \
     $(call part,convert,conversion destination numbered_files reject_line) \
     $(call part,judge,answer_files answer_line answering check_input new_folder package \
         package_tests package_text shipped_files test_text text_validator) \
@@ -49,4 +50,4 @@ TOOL_SOURCES := \
 CLI_SOURCES := \
     $(call part,cli,audit bench case_options command convert dispatch ending_warning explain gen \
         help judge judge_answer judge_check judge_package judge_run judge_validate keep_option \
-        main messages progress reading shard solve summary summary_file terminal)
+        main messages progress reading shard signals solve summary summary_file terminal)

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "bench/ordinary_gzip.h"
 #include "gen/corpus.h"
 #include "io/file_stream.h"
 #include "io/safe_file.h"
@@ -18,9 +19,11 @@ static bool name_descriptor(nameless_file *file, int descriptor)
     return file->descriptor >= 0;
 }
 
-bool use_own_corpus(listing *inputs, uint64_t size, unsigned threads, failure *why)
+bool use_own_corpus(listing *inputs, listing *in_gzip, uint64_t size, unsigned threads,
+                    failure *why)
 {
     nameless_file file;
+    nameless_file packed;
     corpus_plan plan = {.recipe = gen_recipe_default(),
                         .style.format = FORMAT_JSON,
                         .is_sized = true,
@@ -29,7 +32,11 @@ bool use_own_corpus(listing *inputs, uint64_t size, unsigned threads, failure *w
                         .threads = threads};
     listing_free(inputs);
     return name_descriptor(&file, open_nameless_file(why)) && corpus_write(&plan, why) &&
-           listing_add(inputs, file.path, why);
+           listing_add(inputs, file.path, why) &&
+           name_descriptor(&packed, open_nameless_file(why)) &&
+           write_ordinary_gzip(file.descriptor, inputs->files[0].size, packed.descriptor, threads,
+                               why) &&
+           listing_add(in_gzip, packed.path, why);
 }
 
 bool copy_streams(listing *inputs, failure *why)

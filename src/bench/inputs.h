@@ -5,8 +5,9 @@
 
 #include "io/listing.h"
 
-/* Replaces the inputs with what `treecolor gen --size SIZE` writes. */
-bool use_own_corpus(listing *inputs, uint64_t size, unsigned threads, failure *why);
+/* Replaces the inputs with what `treecolor gen --size SIZE` writes, and lists the same in gzip. */
+bool use_own_corpus(listing *inputs, listing *in_gzip, uint64_t size, unsigned threads,
+                    failure *why);
 
 /* Replaces standard input and any pipes with copies. */
 bool copy_streams(listing *inputs, failure *why);

@@ -1,5 +1,6 @@
 #include "bench/measure.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "bench/system.h"
@@ -8,7 +9,14 @@ typedef struct workload {
     settings options;
     const listing *inputs;
     checksum rows;
+    unsigned repeats;
 } workload;
+
+/* The mean of some passes. */
+typedef struct timed_run {
+    sched_times times;
+    double processor_time;
+} timed_run;
 
 static bool describe_corpus(const trial_result *survey, scaling *measured, failure *why)
 {
@@ -20,6 +28,7 @@ static bool describe_corpus(const trial_result *survey, scaling *measured, failu
     measured->files = counted->files;
     measured->instances = counted->rows;
     measured->text_bytes = counted->text_bytes;
+    measured->stored_bytes = counted->stored_bytes;
     measured->output_crc = survey->rows.crc;
     return true;
 }
@@ -36,6 +45,14 @@ static bool run_again(const workload *load, unsigned threads, trial_result *done
                  threads));
 }
 
+/* So many make a run that a timer tick or a late thread does not sway. */
+static unsigned passes_for(double seconds)
+{
+    enum { MOST_PASSES = 100 };
+    static const double long_enough = 0.1;
+    return (unsigned)fmin(MOST_PASSES, ceil(long_enough / seconds));
+}
+
 /* Makes the points, and measures memory on the way. */
 static bool warm_up(const workload *load, scaling *measured, failure *why)
 {
@@ -46,43 +63,74 @@ static bool warm_up(const workload *load, scaling *measured, failure *why)
         if (!run_again(load, threads, &done, why))
             return false;
         measured->points[measured->count++] =
-            (scaling_point){.threads = threads, .peak_memory = peak_memory(), .split = done.split};
+            (scaling_point){.threads = threads,
+                            .passes = passes_for(done.times.elapsed),
+                            .peak_memory = peak_memory(),
+                            .split = done.split};
         if (threads == most)
             return true;
     }
 }
 
+static void add_share(sched_times *sum, const sched_times *pass, double share)
+{
+    sum->threads = pass->threads;
+    sum->elapsed += share * pass->elapsed;
+    for (size_t step = 0; step < SCHED_MOST_STEPS; step++)
+        sum->in_step[step] += share * pass->in_step[step];
+    sum->in_errands += share * pass->in_errands;
+    sum->choosing += share * pass->choosing;
+    sum->idle += share * pass->idle;
+}
+
+static bool time_run(const workload *load, const scaling_point *point, timed_run *run, failure *why)
+{
+    double before = processor_seconds();
+    for (unsigned pass = 0; pass < point->passes; pass++) {
+        trial_result done;
+        if (!run_again(load, point->threads, &done, why))
+            return false;
+        add_share(&run->times, &done.times, 1.0 / point->passes);
+    }
+    run->processor_time = (processor_seconds() - before) / point->passes;
+    return true;
+}
+
 static int compare_elapsed(const void *a, const void *b)
 {
-    double first = ((const sched_times *)a)->elapsed;
-    double second = ((const sched_times *)b)->elapsed;
+    double first = ((const timed_run *)a)->times.elapsed;
+    double second = ((const timed_run *)b)->times.elapsed;
     return (first > second) - (first < second);
 }
 
-static void summarise(sched_times *runs, size_t count, scaling_point *point)
+static void summarise(timed_run *runs, size_t count, scaling_point *point)
 {
     qsort(runs, count, sizeof *runs, compare_elapsed);
-    point->typical = runs[(count - 1) / 2];
-    point->median = (point->typical.elapsed + runs[count / 2].elapsed) / 2;
-    point->fastest = runs[0].elapsed;
-    point->slowest = runs[count - 1].elapsed;
+    point->typical = runs[(count - 1) / 2].times;
+    point->processor_time = runs[(count - 1) / 2].processor_time;
+    point->median = (point->typical.elapsed + runs[count / 2].times.elapsed) / 2;
+    point->fastest = runs[0].times.elapsed;
+    point->slowest = runs[count - 1].times.elapsed;
+    double least = 1;
+    double most = 0;
+    for (size_t i = 0; i < count; i++) {
+        least = fmin(least, serial_share_of(&runs[i].times));
+        most = fmax(most, serial_share_of(&runs[i].times));
+    }
+    point->serial_range = most - least;
 }
 
 /* The thread counts take turns, so that a machine that slows down affects them all alike. */
 static bool time_rounds(const workload *load, scaling *measured, failure *why)
 {
-    size_t repeats = measured->repeats;
-    sched_times *runs = calloc(MOST_SCALING_POINTS * repeats, sizeof *runs);
+    size_t repeats = load->repeats;
+    timed_run *runs = calloc(MOST_SCALING_POINTS * repeats, sizeof *runs);
     if (!runs)
         return fail_memory(why);
     bool is_timed = true;
-    for (size_t round = 0; round < repeats; round++) {
-        for (size_t i = 0; i < measured->count && is_timed; i++) {
-            trial_result done;
-            is_timed = run_again(load, measured->points[i].threads, &done, why);
-            runs[i * repeats + round] = done.times;
-        }
-    }
+    for (size_t round = 0; round < repeats; round++)
+        for (size_t i = 0; i < measured->count && is_timed; i++)
+            is_timed = time_run(load, &measured->points[i], &runs[i * repeats + round], why);
     for (size_t i = 0; i < measured->count && is_timed; i++)
         summarise(runs + i * repeats, repeats, &measured->points[i]);
     free(runs);
@@ -90,9 +138,9 @@ static bool time_rounds(const workload *load, scaling *measured, failure *why)
 }
 
 bool measure_scaling(const settings *options, const listing *inputs, const trial_result *survey,
-                     scaling *measured, failure *why)
+                     unsigned repeats, scaling *measured, failure *why)
 {
-    workload load = {*options, inputs, survey->rows};
+    workload load = {*options, inputs, survey->rows, repeats};
     return describe_corpus(survey, measured, why) && warm_up(&load, measured, why) &&
            time_rounds(&load, measured, why);
 }

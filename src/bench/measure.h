@@ -6,10 +6,10 @@
 #include "bench/trial.h"
 
 /* `survey` is a first trial with these options: it says what the corpus is, and what every other
- * run must give. Goes up to the options' threads, with `measured->repeats` timed runs on each
+ * run must give. Goes up to the options' threads, with `repeats` timed runs on each
  * count, and fills in the corpus and the points. Fails as FAILURE_DAMAGE if an input is
  * unreadable, and also fails if there is no case or if two runs give different rows. */
 bool measure_scaling(const settings *options, const listing *inputs, const trial_result *survey,
-                     scaling *measured, failure *why);
+                     unsigned repeats, scaling *measured, failure *why);
 
 #endif

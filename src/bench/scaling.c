@@ -1,5 +1,10 @@
 #include "bench/scaling.h"
 
+static const double shortest_pass = 0.02; /* seconds */
+
+/* Below this, reading the clock and waking threads are much of it. */
+static const double least_sound_share = 0.01;
+
 activity activity_at(const sched_times *times, int index)
 {
     const double *in = times->in_step;
@@ -18,7 +23,7 @@ activity activity_at(const sched_times *times, int index)
     return all[index];
 }
 
-static double serial_share(const sched_times *times)
+double serial_share_of(const sched_times *times)
 {
     double serial = 0;
     double busy = 0;
@@ -34,12 +39,24 @@ scaling_figures scaling_figures_at(const scaling *self, size_t point)
 {
     const scaling_point *runs = &self->points[point];
     double speedup = self->points[0].median / runs->median;
-    double serial = serial_share(&runs->typical);
+    double serial = serial_share_of(&runs->typical);
+    bool is_too_short = runs->median < shortest_pass;
     return (scaling_figures){.spread = (runs->slowest - runs->fastest) / runs->median,
                              .megabytes_per_second = (double)self->text_bytes / 1e6 / runs->median,
                              .instances_per_second = (double)self->instances / runs->median,
                              .speedup = speedup,
                              .efficiency = speedup / runs->threads,
                              .serial_share = serial,
-                             .ceiling = 1 / serial};
+                             .ceiling = 1 / serial,
+                             .is_too_short = is_too_short,
+                             .has_sound_ceiling = !is_too_short && serial >= least_sound_share &&
+                                                  runs->serial_range <= serial / 2};
+}
+
+size_t scaling_find(const scaling *self, unsigned threads)
+{
+    size_t index = 0;
+    while (index < self->count && self->points[index].threads != threads)
+        index++;
+    return index;
 }

@@ -1,37 +1,34 @@
-/* How one corpus ran on more and more threads, and the three ways to show it. */
+/* How one corpus ran on more and more threads. */
 #ifndef BENCH_SCALING_H
 #define BENCH_SCALING_H
 
 #include <stdint.h>
 
-#include "base/buffer.h"
 #include "batch/pipeline.h"
 
 /* 1, 2, 4 ... TEAM_MOST_THREADS. */
 enum { MOST_SCALING_POINTS = 11 };
 
-/* The timed runs on one number of threads. */
+/* The timed runs on one number of threads. Times are for one pass over the corpus. */
 typedef struct scaling_point {
     unsigned threads;    /* that were asked for */
+    unsigned passes;     /* in each run, so that it is long enough to time */
     sched_times typical; /* of the run in the middle, by its time */
-    double median;       /* seconds, like the next two */
+    double median;       /* seconds, like the next three */
     double fastest;
     double slowest;
-    uint64_t peak_memory; /* resident bytes; 0 if the system does not tell */
-    split_report split;   /* in the warm-up, like the memory */
+    double processor_time; /* of the typical run */
+    double serial_range;   /* from the least serial share of a run to the greatest */
+    uint64_t peak_memory;  /* resident bytes; 0 if the system does not tell */
+    split_report split;    /* in the warm-up, like the memory */
 } scaling_point;
 
 typedef struct scaling {
-    const char *cpu; /* valid UTF-8 */
-    const char *kernel;
-    const char *inflater;
-    unsigned processors;
-    bool has_own_corpus;
     uint64_t files;
     uint64_t instances;
     uint64_t text_bytes;
-    uint32_t output_crc; /* of the rows, which were the same in every run */
-    unsigned repeats;
+    uint64_t stored_bytes;
+    uint32_t output_crc;                       /* of the rows, which were the same in every run */
     scaling_point points[MOST_SCALING_POINTS]; /* the first is on one thread */
     size_t count;
 } scaling;
@@ -43,11 +40,18 @@ typedef struct scaling_figures {
     double instances_per_second;
     double speedup;
     double efficiency;
-    double serial_share; /* of the time that threads were busy */
-    double ceiling;      /* Amdahl's: the speed-up on any number of threads */
+    double serial_share;    /* of the time that threads were busy */
+    double ceiling;         /* Amdahl's: the speed-up on any number of threads */
+    bool is_too_short;      /* so that starting and stopping are much of it */
+    bool has_sound_ceiling; /* the serial share stands clear of the noise */
 } scaling_figures;
 
 scaling_figures scaling_figures_at(const scaling *self, size_t point);
+
+/* The index of the point with so many threads, or `count`. */
+size_t scaling_find(const scaling *self, unsigned threads);
+
+double serial_share_of(const sched_times *times);
 
 /* One way in which threads spend their time. */
 typedef struct activity {
@@ -61,10 +65,5 @@ typedef struct activity {
 enum { ACTIVITY_SCHEDULE = 7, ACTIVITY_IDLE, ACTIVITY_COUNT };
 
 activity activity_at(const sched_times *times, int index);
-
-/* Each appends a whole document. The buffer remembers if memory ran out. */
-void scaling_append_text(const scaling *self, buffer *to);
-void scaling_append_json(const scaling *self, buffer *to);
-void scaling_append_chart(const scaling *self, buffer *to);
 
 #endif

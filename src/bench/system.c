@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
@@ -12,8 +13,9 @@
 
 #include "base/span.h"
 #include "io/descriptor.h"
+#include "sched/team.h"
 
-/* Copies the value of the first line "key: value" in a file. */
+/* Copies the value of the first line "key: value" or "key=value" in a file. */
 static bool read_entry(const char *path, const char *key, char *value, size_t size)
 {
     FILE *file = fopen(path, "re");
@@ -22,7 +24,7 @@ static bool read_entry(const char *path, const char *key, char *value, size_t si
     span found = {0};
     char line[256];
     while (found.length == 0 && fgets(line, sizeof line, file)) {
-        const char *colon = strchr(line, ':');
+        const char *colon = strpbrk(line, ":=");
         if (colon && span_is(span_trim(span_between(line, colon)), key))
             found = span_trim(span_of(colon + 1));
     }
@@ -30,14 +32,64 @@ static bool read_entry(const char *path, const char *key, char *value, size_t si
     return found.length > 0 && snprintf(value, size, "%.*s", (int)found.length, found.at) > 0;
 }
 
-void name_cpu(char *name, size_t size)
+static const char *printable(span text)
 {
-    struct utsname system;
-    if (!read_entry("/proc/cpuinfo", "model name", name, size))
-        (void)snprintf(name, size, "%s", uname(&system) == 0 ? system.machine : "unknown");
-    for (; *name; name++)
-        if (*name < ' ' || *name > '~')
-            *name = '?';
+    for (char *at = (char *)text.at; at && *at; at++)
+        if (*at < ' ' || *at > '~')
+            *at = '?';
+    return text.at;
+}
+
+static int cpu_number(const char *key, const char *key_on_arm)
+{
+    char text[32];
+    return read_entry("/proc/cpuinfo", key, text, sizeof text) ||
+                   read_entry("/proc/cpuinfo", key_on_arm, text, sizeof text)
+               ? (int)strtol(text, NULL, 0)
+               : -1;
+}
+
+static const char *name_system(const struct utsname *kernel, arena *memory)
+{
+    char name[128] = "";
+    (void)read_entry("/etc/os-release", "PRETTY_NAME", name, sizeof name);
+    const char *bare = name + (*name == '"');
+    return printable(arena_printf(memory, "%.*s%s%s %s %s", (int)strcspn(bare, "\""), bare,
+                                  *name ? ", " : "", kernel->sysname, kernel->release,
+                                  kernel->machine));
+}
+
+machine_facts describe_machine(arena *memory)
+{
+    struct utsname kernel = {.machine = "unknown"};
+    (void)uname(&kernel);
+    char cpu[128];
+    bool has_name = read_entry("/proc/cpuinfo", "model name", cpu, sizeof cpu);
+    char date[32] = "";
+    struct tm now;
+    if (gmtime_r(&(time_t){time(NULL)}, &now))
+        (void)strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &now);
+    double load;
+    return (machine_facts){
+        .date = arena_copy(memory, span_of(date)).at,
+        .system = name_system(&kernel, memory),
+#ifdef __clang__
+        .compiler = __VERSION__,
+#else
+        .compiler = "gcc " __VERSION__,
+#endif
+        .cpu = printable(arena_copy(memory, span_of(has_name ? cpu : kernel.machine))),
+        .cpu_family = cpu_number("cpu family", "CPU implementer"),
+        .cpu_model = cpu_number("model", "CPU part"),
+        .processors = team_processors(),
+        .load = getloadavg(&load, 1) == 1 ? load : -1};
+}
+
+double processor_seconds(void)
+{
+    struct timespec used = {0};
+    (void)clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 void forget_peak_memory(void)

@@ -1,12 +1,28 @@
-/* What the system tells of the processor, and of this process's memory. */
+/* What the system tells of the machine, and of what this process uses. */
 #ifndef BENCH_SYSTEM_H
 #define BENCH_SYSTEM_H
 
-#include <stddef.h>
 #include <stdint.h>
 
-/* Writes the model, or failing that the architecture, in printable ASCII. */
-void name_cpu(char *name, size_t size);
+#include "base/arena.h"
+
+/* Its texts are printable ASCII, and a number that is not known is negative. */
+typedef struct machine_facts {
+    const char *date; /* in UTC, as ISO 8601 has it */
+    const char *system;
+    const char *compiler;
+    const char *cpu; /* the model's name, or failing that the architecture */
+    int cpu_family;  /* on Arm, the implementer and the part */
+    int cpu_model;
+    unsigned processors;
+    double load; /* over the last minute */
+} machine_facts;
+
+/* It is whole unless `memory` has failed. */
+machine_facts describe_machine(arena *memory);
+
+/* Of all threads so far, in the program and in the kernel. */
+double processor_seconds(void);
 
 /* Starts the peak again from what is in use now, where the system allows it. */
 void forget_peak_memory(void);

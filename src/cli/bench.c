@@ -1,7 +1,8 @@
 /* treecolor bench */
+#include "base/utf8.h"
 #include "bench/inputs.h"
 #include "bench/measure.h"
-#include "bench/system.h"
+#include "bench/report.h"
 #include "cli/commands.h"
 #include "cli/ending_warning.h"
 #include "cli/messages.h"
@@ -13,12 +14,23 @@
 
 enum { DEFAULT_REPEATS = 5, MOST_REPEATS = 10000, DEFAULT_SIZE = 256 << 20 };
 
-static bool prepare_inputs(reading *run, const arguments *given, failure *why)
+typedef struct benchmark {
+    reading run;
+    listing in_gzip;
+    bench_report report;
+    bench_report earlier;
+    buffer inputs;
+    buffer options;
+    arena memory;
+} benchmark;
+
+static bool prepare_inputs(benchmark *self, const arguments *given, failure *why)
 {
+    reading *run = &self->run;
     if (given->operand_count == 0) {
         uint64_t size = DEFAULT_SIZE;
         return read_size_option(given, &size, why) &&
-               use_own_corpus(&run->inputs, size, run->settings.threads, why);
+               use_own_corpus(&run->inputs, &self->in_gzip, size, run->settings.threads, why);
     }
     if (argument(given, "size"))
         return fail(why, FAILURE_USAGE, "--size is for the built-in corpus; give it or an INPUT");
@@ -27,27 +39,27 @@ static bool prepare_inputs(reading *run, const arguments *given, failure *why)
            copy_streams(&run->inputs, why);
 }
 
-static bool save_chart(const scaling *measured, const char *path, failure *why)
+static bool save_chart(const bench_report *measured, const char *path, failure *why)
 {
     buffer text = {0};
     warn_of_ending(path, ".svg", NULL);
-    scaling_append_chart(measured, &text);
+    report_append_chart(measured, &text);
     bool is_saved = text.failed ? fail_memory(why) : output_save(path, buffer_span(&text), why);
     buffer_free(&text);
     return is_saved;
 }
 
 /* The figures come first, so that they are not lost if the chart cannot be saved. */
-static bool show(const scaling *measured, const arguments *given, failure *why)
+static bool show(const bench_report *measured, const arguments *given, failure *why)
 {
     const char *chart_path = argument(given, "svg");
     if (chart_path && is_standard_stream(chart_path))
         return save_chart(measured, chart_path, why);
     buffer text = {0};
     if (argument(given, "json"))
-        scaling_append_json(measured, &text);
+        report_append_json(measured, &text);
     else
-        scaling_append_text(measured, &text);
+        report_append_text(measured, &text);
     return print_and_free(&text, why) && (!chart_path || save_chart(measured, chart_path, why));
 }
 
@@ -62,34 +74,79 @@ static bool survey(reading *run, trial_result *done, failure *why)
     return finished;
 }
 
-static exit_code benchmark(reading *run, const arguments *given, failure *why)
+static bool read_earlier(benchmark *self, const arguments *given, failure *why)
+{
+    const char *path = argument(given, "compare");
+    const char *chart_path = argument(given, "svg");
+    if (!path)
+        return true;
+    self->report.earlier = &self->earlier;
+    reading compared = {.settings = self->run.settings};
+    bool is_read = report_read(path, &self->memory, &self->earlier, why) &&
+                   (!chart_path || (listing_add(&compared.inputs, path, why) &&
+                                    reading_protect_inputs(&compared, chart_path, why)));
+    reading_free(&compared);
+    return is_read;
+}
+
+static void add_listed_text(span text, arena *memory, buffer *to)
+{
+    text = text.at ? utf8_repair(text, memory) : text;
+    buffer_append(to, text.at, text.length);
+    buffer_append(to, "", 1);
+}
+
+/* Before any work, which would raise the load. */
+static bool describe_run(benchmark *self, const arguments *given, failure *why)
 {
     uint64_t repeats = DEFAULT_REPEATS;
-    if (!argument_count(given, "repeats", 1, MOST_REPEATS, &repeats, why) ||
-        !prepare_inputs(run, given, why))
-        return EXIT_RUN_FAILED;
+    if (!argument_count(given, "repeats", 1, MOST_REPEATS, &repeats, why))
+        return false;
+    for (size_t i = 0; i < given->operand_count; i++)
+        add_listed_text(span_of(given->operands[i]), &self->memory, &self->inputs);
+    for (const option_use *use = given->uses; use < given->uses + given->use_count; use++)
+        add_listed_text(use->option->value
+                            ? arena_printf(&self->memory, "--%s=%s", use->option->name, use->value)
+                            : arena_printf(&self->memory, "--%s", use->option->name),
+                        &self->memory, &self->options);
+    self->report = (bench_report){.machine = describe_machine(&self->memory),
+                                  .kernel = self->run.settings.rules.kernel->name,
+                                  .inflater = self->run.settings.inflater->name,
+                                  .inputs = buffer_span(&self->inputs),
+                                  .options = buffer_span(&self->options),
+                                  .repeats = (unsigned)repeats};
+    return !(self->memory.failed || self->inputs.failed || self->options.failed) ||
+           fail_memory(why);
+}
 
-    char cpu[128];
-    name_cpu(cpu, sizeof cpu);
-    scaling measured = {.cpu = cpu,
-                        .kernel = run->settings.rules.kernel->name,
-                        .inflater = run->settings.inflater->name,
-                        .processors = team_processors(),
-                        .has_own_corpus = given->operand_count == 0,
-                        .repeats = (unsigned)repeats};
+static bool measure(benchmark *self, failure *why)
+{
+    const settings *options = &self->run.settings;
+    bench_report *report = &self->report;
     trial_result first;
-    if (!survey(run, &first, why) ||
-        !measure_scaling(&run->settings, &run->inputs, &first, &measured, why))
-        return why->kind == FAILURE_DAMAGE ? EXIT_UNREADABLE : EXIT_RUN_FAILED;
-    return show(&measured, given, why) ? reading_exit_code(run) : EXIT_RUN_FAILED;
+    return survey(&self->run, &first, why) &&
+           measure_scaling(options, &self->run.inputs, &first, report->repeats,
+                           &report->forms[CORPUS_AS_GIVEN], why) &&
+           (self->in_gzip.count == 0 ||
+            (run_trial(options, &self->in_gzip, NULL, &first, why) &&
+             measure_scaling(options, &self->in_gzip, &first, report->repeats,
+                             &report->forms[CORPUS_IN_GZIP], why)));
 }
 
 static int run_bench(const arguments *given, failure *why)
 {
-    reading run;
-    exit_code code =
-        reading_start(&run, given, why) ? benchmark(&run, given, why) : EXIT_RUN_FAILED;
-    reading_free(&run);
+    benchmark self = {0};
+    bool is_shown = reading_start(&self.run, given, why) && describe_run(&self, given, why) &&
+                    read_earlier(&self, given, why) && prepare_inputs(&self, given, why) &&
+                    measure(&self, why) && show(&self.report, given, why);
+    exit_code code = is_shown                      ? reading_exit_code(&self.run)
+                     : why->kind == FAILURE_DAMAGE ? EXIT_UNREADABLE
+                                                   : EXIT_RUN_FAILED;
+    reading_free(&self.run);
+    listing_free(&self.in_gzip);
+    buffer_free(&self.inputs);
+    buffer_free(&self.options);
+    arena_free(&self.memory);
     return (int)code;
 }
 
@@ -98,13 +155,14 @@ const command bench_command = {
     .operands = "[INPUT...]",
     .summary = "Measure throughput and scaling on this machine.",
     .details = "Solves the input on 1, 2, 4 ... threads, up to --threads. With no INPUT it makes\n"
-               "a fixed corpus in TMPDIR, so that machines can be compared; - is standard input.\n"
+               "a fixed corpus in TMPDIR, and measures it plain and in gzip; - is standard input.\n"
                "\n"
                "Exit code: as for solve. Runs whose output differs are a failure, with code 2.",
     .options =
         (const option_spec[]){
             {"json", 0, NULL, "print the figures as JSON"},
             {"svg", 0, "FILE", "also draw the speed-up against the ideal line"},
+            {"compare", 0, "FILE", "set an earlier --json report beside this run"},
             {"repeats", 0, "N", "timed runs on each thread count; default 5"},
             {"size", 0, "SIZE", "of the built-in corpus; default 256M"},
             {"quiet", 'q', NULL, "show no progress bar"},

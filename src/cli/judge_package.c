@@ -1,11 +1,11 @@
 /* treecolor judge package */
 #include <math.h>
-#include <signal.h>
 
 #include "base/number.h"
 #include "base/utf8.h"
 #include "cli/judge.h"
 #include "cli/messages.h"
+#include "cli/signals.h"
 #include "io/endings.h"
 #include "io/whole_file.h"
 #include "judge/package.h"
@@ -128,23 +128,13 @@ static bool read_order(const arguments *given, package_order *order, failure *wh
            read_line(given, "author", &order->author, why);
 }
 
-/* They would end the program at once, and leave half a package. */
-static void defer_signals(void)
-{
-    sigset_t deferred;
-    (void)sigemptyset(&deferred);
-    (void)sigaddset(&deferred, SIGINT);
-    (void)sigaddset(&deferred, SIGTERM);
-    (void)pthread_sigmask(SIG_BLOCK, &deferred, NULL);
-}
-
 static int run_package(const arguments *given, failure *why)
 {
     package_order order;
     buffer statement = {0};
     bool is_ordered =
         read_order(given, &order, why) && read_statement(given, &order, &statement, why);
-    defer_signals();
+    signals_defer(); /* or half a package would be left */
     bool is_written = is_ordered && package_write(given->operands[0], &order, why);
     buffer_free(&statement);
     if (!is_written)

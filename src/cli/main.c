@@ -1,12 +1,12 @@
 #include <fcntl.h>
-#include <signal.h>
+
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/dispatch.h"
 #include "cli/messages.h"
-#include "io/descriptor.h"
+#include "cli/signals.h"
 #include "io/gzip/inflater.h"
 #include "parse/kernel.h"
 
@@ -50,29 +50,6 @@ static const command treecolor_command = {
         },
 };
 
-/* There is nothing to tidy: an output has its name only once it is whole, and temporary files
- * have none. Leaving at once cannot hang on a thread that waits for input. */
-static void stop_on_signal(int number)
-{
-    static const char message[] = "treecolor: interrupted; the output is incomplete\n";
-    (void)number;
-    if (isatty(STDERR_FILENO)) /* leave the line of the progress bar */
-        (void)write_all(STDERR_FILENO, "\n", 1);
-    (void)write_all(STDERR_FILENO, message, sizeof message - 1);
-    _exit(EXIT_RUN_FAILED);
-}
-
-static void handle_signals(void)
-{
-    struct sigaction stop = {.sa_handler = stop_on_signal};
-    (void)sigfillset(&stop.sa_mask);
-    (void)sigaction(SIGINT, &stop, NULL);
-    (void)sigaction(SIGTERM, &stop, NULL);
-    /* These two become errors of the write that caused them. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
-
 /* If a standard stream is closed, the next file opened would take its place, and messages would
  * land in the output. /dev/null is opened for the other direction, so that using the stream is
  * still an error. */
@@ -97,9 +74,10 @@ static void correct_early_exit(void)
 int main(int argc, char **argv)
 {
     occupy_standard_streams();
-    handle_signals();
+    signals_handle();
     (void)atexit(correct_early_exit);
     int code = command_dispatch(&treecolor_command, argc, argv);
     has_finished = true;
+    signals_finish();
     return code;
 }

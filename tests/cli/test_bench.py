@@ -3,9 +3,13 @@ import gzip
 import itertools
 import json
 import os
+import re
 import threading
+import time
 import unittest
 import zlib
+from datetime import datetime
+from pathlib import Path
 from xml.etree import ElementTree
 
 from support import ProgramTest
@@ -56,6 +60,56 @@ class BenchTest(ProgramTest):
         self.assertEqual((found["built_in_corpus"], found["text_bytes"], found["instances"]),
                          (True, len(text), text.count(b"\n")))
         self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_its_own_corpus_is_also_measured_in_gzip(self):
+        one, three = (self.bench("--size", "3M", "-j", width, "--gzip-split=always")
+                      for width in (1, 3))
+        packed = three["gzip"]
+        self.assertEqual([run["threads"] for run in packed["runs"]],
+                         [run["threads"] for run in three["runs"]])
+        self.assertEqual(packed["stored_bytes"], one["gzip"]["stored_bytes"])
+        text = self.treecolor("gen", "--size", "3M").stdout
+        self.assertAlmostEqual(packed["stored_bytes"] / len(gzip.compress(text, 6)), 1, places=1)
+        self.assertNotIn("gzip", self.bench(self.write("a.jsonl", CASE)))
+
+    def test_it_records_its_circumstances(self):
+        found = self.bench(self.write("a é.jsonl", CASE), "--strict", "-j1")
+        self.assertEqual((found["inputs"], found["options"]),
+                         (["a é.jsonl"], ["--json", "--repeats=2", "--strict", "--threads=1"]))
+        date = datetime.strptime(found["date"], "%Y-%m-%dT%H:%M:%S%z")
+        self.assertLess(abs(date.timestamp() - time.time()), 3600)
+        self.assertIn(os.uname().release, found["system"])
+        self.assertRegex(found["compiler"], r"(?i)(gcc|clang).*\d")
+        self.assertGreaterEqual(found["load_average"], 0)
+        family = re.search(r"^cpu family\s*: (\d+)", Path("/proc/cpuinfo").read_text(), re.M)
+        if family:
+            self.assertEqual(found["cpu_family"], int(family[1]))
+        run, = found["runs"]
+        self.assertGreater(run["cpu_seconds"], 0)
+        self.assertGreaterEqual(run["passes"], 1)
+
+    def test_an_earlier_report_stands_beside_it(self):
+        runs = [{"threads": 2 ** power, "median_seconds": 4 / 2 ** power} for power in range(7)]
+        self.write("old.json", json.dumps({"cpu": "Big <iron>", "text_bytes": 8e6, "runs": runs}))
+        words = "--size", "9K", "-j1", "--compare", "old.json"
+        found = self.bench(*words, "--svg", "a.svg")
+        first, *_, last = found["earlier"]["runs"]
+        self.assert_close(first["ratio"], found["runs"][0]["mb_per_second"] / 2)
+        self.assertEqual(last, {"threads": 64, "mb_per_second": 128, "speedup": 64, "ratio": None})
+        self.assertIn("the earlier report is of another corpus", found["warnings"])
+        self.assertRegex(self.treecolor("bench", *words).stdout.decode(),
+                         r"(?s)Big <iron>.*\n +64 +- +- +128 +64.00 +-\n")
+        chart = ElementTree.fromstring(self.read("a.svg"))
+        self.assertEqual([len(line.get("points").split()) for line in chart.findall("{*}polyline")],
+                         [7, 1, 1])
+
+        whole = json.dumps(found)
+        self.write("old.json", whole)
+        self.assertEqual(len(self.bench(*words)["earlier"]["gzip_runs"]), 1)
+        self.treecolor("bench", *words, "--svg", "old.json", code=2)
+        for text in ("", "[]", "{}", CASE, whole[:len(whole) // 2], "\xff\x00{"):
+            self.write("old.json", text)
+            self.assertIn(b"is no report", self.treecolor("bench", *words, code=2).stderr)
 
     def test_it_checks_the_rows_that_solve_writes(self):
         text = self.treecolor("gen", "--size", "1M").stdout

@@ -132,5 +132,5 @@ class AuditPage(ProgramTest):
     def test_no_cases(self):
         self.open_audit(self.write("blank.txt", "\n"))
         self.assertEqual(self.counts(".tiles dd"), [0, 0, 0, 0])
-        self.assertEqual(len(self.find("#mistakes .bad")), 10)
+        self.assertEqual(len(self.find("#mistakes .bad")), 11)
         self.assertEqual(self.find(".bars"), [])

@@ -1,8 +1,10 @@
 """scripts/treecolor-slurm on a real Slurm, which `make test-cluster` starts and stops."""
 import gzip
 import os
+import shutil
 import subprocess
 import time
+from pathlib import Path
 
 from support import PATIENCE, PROGRAM, TOP, ProgramTest, parse_csv
 
@@ -13,6 +15,15 @@ WITNESS = f"""#!/bin/sh
 echo "$SLURM_ARRAY_TASK_ID" >>ran
 [ "$SLURM_ARRAY_TASK_ID" = 4 ] && [ -p hold ] && exec '{PROGRAM}' "$@" hold
 exec '{PROGRAM}' "$@"
+"""
+
+ELSEWHERE = """#!/bin/sh
+for word; do
+    shift
+    case $word in --clusters=*) cluster=${{word#*=}} ;; *) set -- "$@" "$word" ;; esac
+done
+echo "${{cluster-none}}" >>clusters
+[ -z "$cluster" ] || '{}' "$@"{}
 """
 
 
@@ -28,10 +39,10 @@ class Slurm(ProgramTest):
         self.files = sorted((self.folder / "the corpus").iterdir())
         (self.folder / self.write("witness", WITNESS)).chmod(0o755)
 
-    def submit(self, *words, code=0, output="all rows.csv", shards=4):
+    def submit(self, *words, code=0, output="all rows.csv", shards=4, **env):
         done = subprocess.run(
             [TOP / "scripts/treecolor-slurm", "--shards", str(shards), "the corpus", "-o", output,
-             *words], cwd=self.folder, env={**os.environ, "TREECOLOR": "./witness"},
+             *words], cwd=self.folder, env={**os.environ, "TREECOLOR": "./witness", **env},
             capture_output=True, text=True, timeout=PATIENCE, check=False)
         self.assertEqual(done.returncode, code, done.stderr)
         return done.stderr
@@ -124,6 +135,46 @@ class Slurm(ProgramTest):
         self.wait_until(lambda: not output_of("squeue", "--noheader"))
         self.assertIn("missing shards: 1-4;", (work / "join.log").read_text())
         self.assertFalse((self.folder / "all rows.csv").exists())
+
+    def test_settings_for_squeue_change_nothing(self):
+        self.submit("--wait", output="a.csv", SQUEUE_STATES="all")
+        self.submit("--wait", output="b.csv", SQUEUE_PARTITION="other", SQUEUE_NAMES="other")
+        self.assertEqual(self.read("b.csv"), self.single_run())
+
+    def test_the_report_survives_other_logs_and_odd_paths(self):
+        self.write("the corpus/z.jsonl", '{"root":[1],"x":2}\n')
+        for output, words in [("a.csv", ["--sbatch", f"--error={self.folder}/errors-%j"]),
+                              ("100%j %a.csv", []), ("back\\slash.csv", [])]:
+            with self.subTest(output):
+                report = self.submit("--wait", *words, output=output, shards=2, code=1)
+                self.assertEqual(report.count("z.jsonl:1:"), 1, report)
+                self.assertEqual(self.read(output), self.single_run(code=1))
+        self.assertIn("joined 2 shards", "".join(map(Path.read_text, self.folder.glob("errors-*"))))
+
+    def test_the_chosen_cluster_is_remembered(self):
+        # A second cluster needs a database, so these two pass the real one off as `far`.
+        (self.folder / "bin").mkdir()
+        for name, ending in [("sbatch", " | sed 's/$/;far/'"), ("squeue", "")]:
+            (self.folder / self.write(f"bin/{name}", ELSEWHERE.format(shutil.which(name), ending))
+             ).chmod(0o755)
+        self.submit("--wait", "--sbatch=--clusters=near,far",
+                    PATH=f"{self.folder}/bin:{os.environ['PATH']}")
+        self.assertEqual(self.read("all rows.csv"), self.single_run())
+        self.assertEqual(self.read("clusters").decode().split()[:3], ["near,far", "far", "far"])
+
+    def test_the_output_keeps_its_mode_and_owner(self):
+        output = self.folder / self.write("all rows.csv", "older")
+        output.chmod(0o600)
+        os.chown(output, 12, 34)
+        self.submit("--wait")
+        found = output.stat()
+        self.assertEqual((found.st_mode & 0o777, found.st_uid, found.st_gid), (0o600, 12, 34))
+        self.assertEqual(self.read("all rows.csv"), self.single_run())
+
+    def test_too_many_shards_can_be_retried_with_fewer(self):
+        self.assertIn("at most --shards 1000", self.submit(shards=1001, code=2))
+        self.submit("--wait")
+        self.assertEqual(self.read("all rows.csv"), self.single_run())
 
     def test_wrong_usage_submits_nothing(self):
         self.write("a.jsonl", "")

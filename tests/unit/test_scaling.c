@@ -2,25 +2,23 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "bench/scaling.h"
+#include "bench/report.h"
 #include "support/check.h"
 
 /* Amdahl's law, with 2 of 100 seconds serial. */
 static scaling machine_with(const unsigned *threads, size_t count)
 {
-    scaling made = {.cpu = "A <fast> & wide CPU",
-                    .kernel = "portable",
-                    .inflater = "zlib",
-                    .files = 1,
+    scaling made = {.files = 1,
                     .instances = 5000,
                     .text_bytes = 300000000,
-                    .repeats = 3,
+
                     .count = count};
     for (size_t i = 0; i < count; i++) {
         double seconds = 2 + 98.0 / threads[i];
         made.points[i] =
             (scaling_point){.threads = threads[i],
-                            .typical = {.in_step = {0.25, 30, 0.125, 9, 0.125, 51, 0.25, 8, 0.25},
+                            .typical = {.threads = threads[i],
+                                        .in_step = {0.25, 30, 0.125, 9, 0.125, 51, 0.25, 8, 0.25},
                                         .choosing = 1,
                                         .idle = seconds * threads[i] - 100},
                             .median = seconds,
@@ -28,6 +26,16 @@ static scaling machine_with(const unsigned *threads, size_t count)
                             .slowest = 1.15 * seconds};
     }
     return made;
+}
+
+static bench_report report_of(scaling runs)
+{
+    return (bench_report){
+        .machine = {"2001-02-03", "Linux", "cc", "A <fast> & wide CPU", .processors = 64},
+        .kernel = "portable",
+        .inflater = "zlib",
+        .repeats = 3,
+        .forms = {runs}};
 }
 
 #define CHECK_NEAR(got, wanted, within) \
@@ -61,8 +69,9 @@ static void points_stand_where_the_ideal_line_says(void **state)
     (void)state;
     const unsigned threads[] = {1, 2, 4, 8, 16, 32, 48};
     scaling made = machine_with(threads, COUNT_OF(threads));
+    bench_report report = report_of(made);
     buffer svg = {0};
-    scaling_append_chart(&made, &svg);
+    report_append_chart(&report, &svg);
     const char *at = buffer_text(&svg);
     REQUIRE(at && strstr(at, "A &lt;fast&gt; &amp; wide CPU"));
     at = strstr(at, "times as fast"); /* after the legend and the grid */
@@ -82,11 +91,51 @@ static void points_stand_where_the_ideal_line_says(void **state)
     buffer_free(&svg);
 }
 
+static bool text_has(const bench_report *report, const char *words)
+{
+    buffer text = {0};
+    report_append_text(report, &text);
+    bool has = strstr(buffer_text(&text), words) != NULL;
+    buffer_free(&text);
+    return has;
+}
+
+TEST_CASE(a_ceiling_is_printed_only_if_it_stands_clear_of_the_noise)
+{
+    bench_report sound = report_of(machine_with((const unsigned[]){1, 49}, 2));
+    REQUIRE(text_has(&sound, "a ceiling of about 50 times"));
+    bench_report doubtful[] = {sound, sound, sound};
+    doubtful[0].forms->points[1].typical.in_step[STEP_WORK] += 600;
+    doubtful[1].forms->points[1].serial_range = 0.015;
+    doubtful[2].forms->points[1].median = 0.001;
+    for (size_t i = 0; i < COUNT_OF(doubtful); i++)
+        REQUIRE(!text_has(&doubtful[i], "a ceiling of") && text_has(&doubtful[i], "noise"));
+}
+
+TEST_CASE(it_warns_of_what_spoils_the_figures)
+{
+    bench_report steady = report_of(machine_with((const unsigned[]){1, 49}, 2));
+    for (scaling_point *each = steady.forms->points; each < steady.forms->points + 2; each++)
+        each->fastest = each->slowest = each->median;
+    REQUIRE(!text_has(&steady, "Warning"));
+    bench_report spoilt[] = {steady, steady, steady, steady};
+    spoilt[0].forms->points[0].slowest *= 1.3;
+    spoilt[1].forms->points[1].median = 0.001;
+    spoilt[2].forms->points[1].typical.threads = 2;
+    spoilt[3].machine.load = 40;
+    const char *const words[] = {"spread on 1 thread is 30%", "only 1 ms", "only 2 of the 49",
+                                 "average was 40.0"};
+    for (size_t i = 0; i < COUNT_OF(spoilt); i++)
+        CHECK(text_has(&spoilt[i], words[i]), "no warning says '%s'", words[i]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(figures_follow_from_the_times),
         cmocka_unit_test(points_stand_where_the_ideal_line_says),
+        cmocka_unit_test(a_ceiling_is_printed_only_if_it_stands_clear_of_the_noise),
+        cmocka_unit_test(it_warns_of_what_spoils_the_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

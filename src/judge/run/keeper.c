@@ -1,10 +1,12 @@
 #include "judge/run/keeper.h"
 
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,19 +22,30 @@ typedef struct keeper_reply {
     failure why;
 } keeper_reply;
 
+#define ORPHANED SIGUSR2
+
 sigset_t keeper_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGHUP, SIGQUIT};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
     sigset_t set;
     (void)sigemptyset(&set);
     (void)sigaddset(&set, SIGCHLD);
-    (void)sigaddset(&set, SIGTERM);
+    (void)sigaddset(&set, ORPHANED);
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         struct sigaction now;
         if (sigaction(numbers[i], NULL, &now) == 0 && now.sa_handler != SIG_IGN)
             (void)sigaddset(&set, numbers[i]);
     }
     return set;
+}
+
+static bool is_interrupted(void)
+{
+    sigset_t ending = keeper_signals();
+    sigset_t pending;
+    (void)sigdelset(&ending, SIGCHLD);
+    return sigpending(&pending) == 0 && sigandset(&ending, &ending, &pending) == 0 &&
+           !sigisemptyset(&ending);
 }
 
 static _Noreturn void keep(keeper_reply *reply, pid_t parent, int orphan_signal, keeper_task task,
@@ -50,9 +63,8 @@ static _Noreturn void keep(keeper_reply *reply, pid_t parent, int orphan_signal,
 static bool fork_keeper(keeper *self, const char *parent_folder, int orphan_signal,
                         keeper_task task, void *context, failure *why)
 {
-    sigset_t pending;
-    if (sigpending(&pending) == 0 && sigismember(&pending, SIGTERM))
-        return fail(why, FAILURE_SYSTEM, "interrupted");
+    if (is_interrupted())
+        return fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
     keeper_reply *reply =
         mmap(NULL, sizeof *reply, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (reply == MAP_FAILED)
@@ -78,7 +90,7 @@ static bool fork_keeper(keeper *self, const char *parent_folder, int orphan_sign
 bool keeper_start(keeper *self, const char *parent_folder, keeper_task task, void *context,
                   failure *why)
 {
-    return fork_keeper(self, parent_folder, SIGTERM, task, context, why) && self->reply;
+    return fork_keeper(self, parent_folder, ORPHANED, task, context, why) && self->reply;
 }
 
 bool keeper_finish(keeper *self, grade *graded, failure *why)
@@ -107,6 +119,27 @@ bool keeper_call(const char *parent_folder, keeper_task task, void *context, gra
     return keeper_finish(&one, graded, why);
 }
 
+/* A signal that ends the run stays pending, so that the program can tell who sent it. */
+static void wait_unless_interrupted(pid_t child, failure *why)
+{
+    sigset_t signals = keeper_signals();
+    sigset_t child_ended;
+    (void)sigemptyset(&child_ended);
+    (void)sigaddset(&child_ended, SIGCHLD);
+    struct pollfd notices = {signalfd(-1, &signals, SFD_CLOEXEC), POLLIN, 0};
+    if (notices.fd < 0) {
+        fail_errno(why, "cannot wait for signals");
+        return;
+    }
+    while (
+        waitpid(child, NULL, WNOHANG) == 0 &&
+        (!is_interrupted() || fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete"))) {
+        (void)poll(&notices, 1, -1);
+        (void)sigtimedwait(&child_ended, NULL, &(struct timespec){0});
+    }
+    (void)close(notices.fd);
+}
+
 bool keeper_call_judge(keeper_task task, void *context, grade *graded, failure *why)
 {
     char folder[PATH_MAX];
@@ -119,12 +152,7 @@ bool keeper_call_judge(keeper_task task, void *context, grade *graded, failure *
     keeper judge = {0};
     if (!fork_keeper(&judge, folder, SIGKILL, task, context, why) || !judge.reply)
         return false;
-    for (int number = SIGCHLD; waitpid(judge.pid, NULL, WNOHANG) == 0;) {
-        if (sigwait(&signals, &number) == 0 && number != SIGCHLD) {
-            fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
-            break;
-        }
-    }
+    wait_unless_interrupted(judge.pid, why);
     descendants_end();
     remove_folder(judge.reply->folder);
     return keeper_finish(&judge, graded, why) && why->kind == FAILURE_NONE;

@@ -7,8 +7,8 @@
  *         a keeper         for each compilation, run and shrinking
  *           the solution   in a process group of its own
  *
- * Below the program, the signals that end a run are blocked. A keeper gets SIGTERM if its parent is
- * killed. */
+ * Below the program, the signals that end a run are blocked. A keeper also gets one if its parent
+ * is killed. */
 #ifndef JUDGE_RUN_KEEPER_H
 #define JUDGE_RUN_KEEPER_H
 

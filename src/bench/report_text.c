@@ -1,0 +1,149 @@
+/* The report as tables for a terminal. */
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "bench/report.h"
+#include "report/prose.h"
+#include "treecolor.h"
+
+static void append_words(span texts, buffer *to)
+{
+    while (texts.length > 0) {
+        utf8_append_printable(to, take_listed_text(&texts));
+        buffer_append_text(to, texts.length > 0 ? " " : "");
+    }
+}
+
+static void append_machine(const machine_facts *machine, buffer *to)
+{
+    buffer_printf(to, "Date:     %s\nSystem:   %s", machine->date, machine->system);
+    if (machine->load >= 0)
+        buffer_printf(to, "; load %.2f", machine->load);
+    buffer_printf(to, "\nCPU:      %s", machine->cpu);
+    if (machine->cpu_family >= 0 && machine->cpu_model >= 0)
+        buffer_printf(to, " (family %d, model %d)", machine->cpu_family, machine->cpu_model);
+    buffer_printf(to, ", %u usable\nProgram:  treecolor " TREECOLOR_VERSION ", built by %s\n",
+                  machine->processors, machine->compiler);
+}
+
+static void append_setting(const bench_report *self, buffer *to)
+{
+    const scaling *runs = &self->forms[CORPUS_AS_GIVEN];
+    append_machine(&self->machine, to);
+    buffer_printf(to, "Kernel:   %s\nInflater: %s\nOptions:  %s", self->kernel, self->inflater,
+                  self->options.length > 0 ? "" : "none");
+    append_words(self->options, to);
+    buffer_printf(to, "\nInputs:   %s", self->inputs.length > 0 ? "" : "built in");
+    append_words(self->inputs, to);
+    buffer_printf(to, "\nCorpus:   %" PRIu64 " file%s, %.1f MB of text, %" PRIu64 " instance%s\n",
+                  runs->files, plural(runs->files), (double)runs->text_bytes / 1e6, runs->instances,
+                  plural(runs->instances));
+    buffer_printf(to,
+                  "Runs:     %u after a warm-up, for each row; the output was the same each time\n",
+                  self->repeats);
+    const bench_report *earlier = self->earlier;
+    if (earlier)
+        buffer_printf(to, "Earlier:  %s, kernel %s, inflater %s%s%s\n", earlier->machine.cpu,
+                      earlier->kernel, earlier->inflater, *earlier->machine.date ? ", on " : "",
+                      earlier->machine.date);
+}
+
+static void append_speeds(const scaling *self, buffer *to)
+{
+    buffer_append_text(to, "\nthreads  passes  median s   CPU s  spread    MB/s  instances/s  "
+                           "speed-up  efficiency  peak memory\n");
+    for (size_t i = 0; i < self->count; i++) {
+        const scaling_point *point = &self->points[i];
+        scaling_figures figures = scaling_figures_at(self, i);
+        buffer_printf(to, "%7u %7u %9.4f %7.4f %6.1f%% %7.0f %12.0f %9.2f %10.0f%% ",
+                      point->threads, point->passes, point->median, point->processor_time,
+                      100 * figures.spread, figures.megabytes_per_second,
+                      figures.instances_per_second, figures.speedup, 100 * figures.efficiency);
+        if (point->peak_memory > 0)
+            buffer_printf(to, "%8.1f MiB\n", (double)point->peak_memory / (1 << 20));
+        else
+            buffer_printf(to, "%12s\n", "unknown");
+    }
+}
+
+/* Returns its speed, or 0 if it has no such run. */
+static double append_compared(const scaling *runs, unsigned threads, buffer *to)
+{
+    size_t index = scaling_find(runs, threads);
+    if (index == runs->count) {
+        buffer_printf(to, " %13s %9s", "-", "-");
+        return 0;
+    }
+    scaling_figures figures = scaling_figures_at(runs, index);
+    buffer_printf(to, " %13.0f %9.2f", figures.megabytes_per_second, figures.speedup);
+    return figures.megabytes_per_second;
+}
+
+static void append_comparison(const scaling *now, const scaling *before, buffer *to)
+{
+    buffer_append_text(
+        to, "\nthreads      now MB/s  speed-up  earlier MB/s  speed-up  now / earlier\n");
+    for (unsigned threads = 1; threads <= TEAM_MOST_THREADS; threads++) {
+        if (scaling_find(now, threads) == now->count &&
+            scaling_find(before, threads) == before->count)
+            continue;
+        buffer_printf(to, "%7u", threads);
+        double speed = append_compared(now, threads, to);
+        double earlier_speed = append_compared(before, threads, to);
+        if (speed > 0 && earlier_speed > 0)
+            buffer_printf(to, " %14.2f\n", speed / earlier_speed);
+        else
+            buffer_printf(to, " %14s\n", "-");
+    }
+}
+
+static void append_steps(const scaling *self, buffer *to)
+{
+    buffer_printf(to, "\nMilliseconds in each step, summed over the threads (* is serial):\n%-10s",
+                  "threads");
+    for (size_t i = 0; i < self->count; i++)
+        buffer_printf(to, " %7u", self->points[i].threads);
+    for (int index = 0; index < ACTIVITY_COUNT; index++) {
+        activity step = activity_at(&self->points[0].typical, index);
+        buffer_printf(to, "\n%-9s%c", step.name, step.is_serial ? '*' : ' ');
+        for (size_t i = 0; i < self->count; i++)
+            buffer_printf(to, " %7.1f", 1e3 * activity_at(&self->points[i].typical, index).seconds);
+        buffer_printf(to, "  %s", step.meaning);
+    }
+    buffer_append_text(to, "\n");
+}
+
+static void append_serial_share(const scaling *self, buffer *to)
+{
+    scaling_figures widest = scaling_figures_at(self, self->count - 1);
+    buffer_printf(to, "\nSerial share: %.1f%% of the work, ", 100 * widest.serial_share);
+    if (widest.has_sound_ceiling)
+        buffer_printf(to, "which implies a ceiling of about %.*f times one thread%s.\n",
+                      widest.ceiling<10, widest.ceiling, self->files> 1 ? " for each file" : "");
+    else
+        buffer_append_text(to, "which is too near the noise to imply a ceiling.\n");
+}
+
+void report_append_text(const bench_report *self, buffer *to)
+{
+    append_setting(self, to);
+    for (size_t form = 0; form < CORPUS_FORMS && self->forms[form].count > 0; form++) {
+        const scaling *runs = &self->forms[form];
+        if (self->forms[CORPUS_IN_GZIP].count > 0)
+            buffer_printf(to, "\n== %s, %.1f MB ==\n",
+                          form == CORPUS_IN_GZIP ? "Ordinary gzip" : "Plain text",
+                          (double)runs->stored_bytes / 1e6);
+        append_speeds(runs, to);
+        if (self->earlier && self->earlier->forms[form].count > 0)
+            append_comparison(runs, &self->earlier->forms[form], to);
+        append_steps(runs, to);
+        append_serial_share(runs, to);
+    }
+    buffer warnings = {0};
+    report_list_warnings(self, &warnings);
+    buffer_append_text(to, warnings.length > 0 ? "\n" : "");
+    for (span rest = buffer_span(&warnings); rest.length > 0 && !warnings.failed;)
+        buffer_printf(to, "Warning: %s.\n", take_listed_text(&rest).at);
+    to->failed |= warnings.failed;
+    buffer_free(&warnings);
+}
