@@ -127,7 +127,7 @@ bool cpu_has_avx512(void)
 {
 #ifdef __x86_64__
     return cpu_has_avx2() && cpu_has_bmi2() && __builtin_cpu_supports("avx512bw") &&
-           __builtin_cpu_supports("avx512vbmi2");
+           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
 #else
     return false;
 #endif

@@ -137,9 +137,11 @@ static sched_outcome work_step(void *context, sched_job *base, const sched_turn 
         batch->results.lines = 0;
         with->has_answer_file = part->has_answer_file;
         with->keeps_trees = part->has_moves;
-        for (; next_record < part->records_end; next_record++)
-            if (!solver_solve(with, record_at(&batch->records, next_record), &batch->results))
-                return next_unless(true, turn->why);
+        size_t count = part->records_end - next_record;
+        if (count > 0 &&
+            !solver_solve(with, record_at(&batch->records, next_record), count, &batch->results))
+            return next_unless(true, turn->why);
+        next_record += count;
         part->section.count = result_count(&batch->results) - results_before;
         part->lines = batch->results.lines;
     }

@@ -101,7 +101,8 @@ static void add_result(solver *self, posed_game *game, treecolor_status status, 
 
 static void solve_single(solver *self, const record *found, result_list *out)
 {
-    poser with = {.rules = self->rules, .scratch = &self->scratch, .kept = out->kept};
+    poser with = {
+        .rules = self->rules, .scratch = &self->scratch, .kept = out->kept, .known = &self->known};
     posed_game game;
     arena_reset(&self->scratch);
     treecolor_status status = pose_record(&with, found, &game);
@@ -228,6 +229,7 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
     self->plain.scratch = &self->scratch;
     self->plain.lasting = out->kept;
     self->plain.unread = out->unread;
+    self->plain.known = &self->known;
     for (const char *at = found->body.at; at < end; out->lines++) {
         posed_game game;
         arena_reset(&self->scratch);
@@ -254,14 +256,17 @@ static void solve_scouted(solver *self, const record *found, result_list *out)
     }
 }
 
-bool solver_solve(solver *self, const record *found, result_list *out)
+bool solver_solve(solver *self, const record *records, size_t count, result_list *out)
 {
-    if (found->kind == RECORD_JSON_LINES || found->kind == RECORD_LAST_JSON_LINE)
-        solve_json_lines(self, found, out);
-    else if (found->kind == RECORD_SCOUTED)
-        solve_scouted(self, found, out);
-    else
-        solve_fields(self, found, out);
+    index_forget(&self->known);
+    for (const record *found = records; found < records + count; found++) {
+        if (found->kind == RECORD_JSON_LINES || found->kind == RECORD_LAST_JSON_LINE)
+            solve_json_lines(self, found, out);
+        else if (found->kind == RECORD_SCOUTED)
+            solve_scouted(self, found, out);
+        else
+            solve_fields(self, found, out);
+    }
     return !(self->scratch.failed || self->json_records.failed || self->text_records.failed ||
              self->quoted_records.failed || out->results.failed || out->kept->failed);
 }

@@ -17,6 +17,7 @@ typedef struct solver {
     bool keeps_trees;
 
     arena scratch; /* reset for each record */
+    text_index known;
     plain_reader plain;
     json_walker json;
     text_cutter text;
@@ -44,9 +45,9 @@ static inline result *result_at(const result_list *list, size_t index)
     return (result *)list->results.bytes + index;
 }
 
-/* Adds a result for each game in a record: exactly one for an array or an edge list. Returns false
- * without memory. */
-bool solver_solve(solver *self, const record *found, result_list *out);
+/* Adds a result for each game in some records: exactly one for an array or an edge list. Returns
+ * false without memory. */
+bool solver_solve(solver *self, const record *records, size_t count, result_list *out);
 
 /* Fills in `row`, all but its line. `status` and `cause` are what pose_record gave for `game`, and
  * what it put in `scratch` must still be there. If `scratch` or `kept` has failed

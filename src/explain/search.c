@@ -80,7 +80,7 @@ bool read_typed_case(const parse_rules *rules, span array, span x, found_case *f
     solver with = {.rules = rules, .sink = &sink};
     result_list solved = {.kept = &found->memory};
     bool is_read =
-        solver_solve(&with, &(record){.kind = RECORD_ARRAY, .body = array, .x = x}, &solved);
+        solver_solve(&with, &(record){.kind = RECORD_ARRAY, .body = array, .x = x}, 1, &solved);
     if (is_read) {
         found->row = *result_at(&solved, 0);
         found->place = (section){.file = span_of("--tree"), .results = &found->row, .count = 1};

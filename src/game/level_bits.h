@@ -24,7 +24,7 @@ extern const int8_t level_bits_slots_needed[256];
 /* Makes room for an array of up to `slots` entries. The words are not cleared. */
 static inline bool level_bits_reserve(level_bits *tree, size_t slots, arena *memory)
 {
-    size_t words = slots / 32 + 4; /* child slots may lie beyond the array, up to twice as far */
+    size_t words = slots / 32 + 8; /* child slots may lie beyond the array, up to twice as far */
     tree->words = arena_take(memory, words, sizeof *tree->words);
     tree->ranks = arena_take(memory, words, sizeof *tree->ranks);
     return tree->words && tree->ranks;
@@ -41,12 +41,25 @@ static inline uint64_t level_bits_rank(const level_bits *tree, uint64_t slot)
     return tree->ranks[slot / 64] + bit_count(tree->words[slot / 64] & bits_below(slot % 64));
 }
 
+/* The last of `count` rising values that is at most `bound`, as the first is. Up to `usual` of
+ * them, a power of two, take the same steps, so that no branch is mispredicted. So many must be
+ * readable. */
+static ALWAYS_INLINE size_t last_up_to(const uint32_t *values, size_t count, size_t usual,
+                                       uint64_t bound)
+{
+    size_t first = 0;
+    for (; count > usual; count -= count / 2)
+        first += values[first + count / 2] <= bound ? count / 2 : 0;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < usual; i++)
+        found += (i < (uint32_t)count) & (values[first + i] <= (uint32_t)bound);
+    return first + found - 1;
+}
+
 /* The slot of `node`. */
 static inline uint64_t level_bits_select(const level_bits *tree, uint64_t node)
 {
-    uint64_t word = 0;
-    for (uint64_t count = tree->slots / 64 + 1; count > 1; count -= count / 2)
-        word += tree->ranks[word + count / 2] <= node ? count / 2 : 0;
+    size_t word = last_up_to(tree->ranks, tree->slots / 64 + 1, 4, node);
     return word * 64 + select_bit(tree->words[word], node - tree->ranks[word]);
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "game/level_bits.h"
+#include "parse/text_index.h"
 
 /* An array that was checked but not converted. */
 typedef struct scanned_array {
@@ -14,7 +15,10 @@ typedef struct scanned_array {
     const char *text; /* just after the opening bracket */
     const char *end;  /* the closing bracket */
     const char *limit;
-    const uint64_t *starts; /* for each 64 bytes of text, a mask of where entries start */
+    const char *grid; /* where its first block of 64 bytes starts, at or before `text` */
+    size_t blocks;
+    const uint64_t *starts; /* for each block, a mask of where entries start */
+    const uint32_t *before; /* and how many precede it */
 } scanned_array;
 
 typedef struct kernel {
@@ -23,8 +27,10 @@ typedef struct kernel {
     /* Scans a level-order array from just after its `[`. It accepts only the usual spelling, of a
      * tree with at least one node and no orphan: plain integers of up to SAFE_DIGITS digits, `null`
      * or `None`, and commas with at most one space after each. All else is for the general parser,
-     * as is everything once `memory` has failed. */
-    bool (*scan)(const char *at, const char *limit, arena *memory, scanned_array *array);
+     * as is everything once `memory` has failed. The text from the first `at` with this `limit`
+     * must stay as it is until `known` forgets it. */
+    bool (*scan)(text_index *known, const char *at, const char *limit, arena *memory,
+                 scanned_array *array);
 
     /* Counts the nodes labelled x, up to two. If there is one, solves and gives its slot. */
     unsigned (*play)(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game);

@@ -93,9 +93,11 @@ static bool try_kernel(const poser *self, const record *found, instance *posed)
 {
     span text = found->body;
     const kernel *with = self->rules->kernel;
+    if (!found->limit) /* it is a copy, perhaps where another lay */
+        index_forget(self->known);
     if (!kernel_applies(self->rules) || text.length == 0 || *text.at != '[' ||
-        !with->scan(text.at + 1, found->limit ? found->limit : span_end(text), self->scratch,
-                    &posed->array) ||
+        !with->scan(self->known, text.at + 1, found->limit ? found->limit : span_end(text),
+                    self->scratch, &posed->array) ||
         posed->array.end + 1 != span_end(text))
         return false;
     instance_adopt_scan(posed, with);

@@ -20,9 +20,10 @@ typedef struct posed_game {
 
 typedef struct poser {
     const parse_rules *rules;
-    arena *scratch; /* for the tree */
-    arena *kept;    /* for the cause */
-    span cause;     /* of the last status that was not OK */
+    arena *scratch;    /* for the tree */
+    arena *kept;       /* for the cause */
+    text_index *known; /* only for pose_record */
+    span cause;        /* of the last status that was not OK */
 } poser;
 
 /* Whether a kernel reads an array as the rules want it read. */

@@ -60,8 +60,9 @@ static void show(cutting *self, span *needed, span piece, bool is_scouted, windo
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &self->records);
     REQUIRE(released <= text.length && !record_list_failed(&self->records));
     *needed = span_between(needed->at + released, span_end(*needed));
-    for (size_t i = 0; i < record_count(&self->records); i++)
-        REQUIRE(solver_solve(&self->solver, record_at(&self->records, i), &self->results));
+    size_t count = record_count(&self->records);
+    REQUIRE(count == 0 ||
+            solver_solve(&self->solver, record_at(&self->records, 0), count, &self->results));
 
     section place = {.first_case = self->cases + 1,
                      .first_line = self->cutter.first_line + 1,

@@ -140,17 +140,39 @@ static void check_scanned(const kernel *tested, const scanned_array *scanned,
     free(labels);
 }
 
+/* An earlier array and more, so that an index of those reaches into the one that is tested. */
+static buffer draw_text_before(dice *luck)
+{
+    static const char *const parts[] = {
+        ",", ",,", " ", ",0", "null", ", None", "7", "12345678901234567890", "\"x\":"};
+    buffer text = {0};
+    if (dice_one_in(luck, 3))
+        return text;
+    buffer_append_text(&text, "1]");
+    for (size_t count = dice_below(luck, 60); count > 0; count--)
+        buffer_append_text(&text, DICE_PICK(luck, parts));
+    buffer_append_text(&text, "[");
+    return text;
+}
+
 bool kernel_check_array(span text, dice *luck)
 {
     arena memory = {0};
     reference wanted = read_reference(text, &memory);
     bool is_acceptable = wanted.board.n > 0 && is_usual((span){text.at, wanted.length});
     bool is_mixed = memchr(text.at, 'N', wanted.length) && memchr(text.at, 'l', wanted.length);
-    char *copy = exact_copy(text);
+    buffer whole = draw_text_before(luck);
+    size_t start = whole.length;
+    buffer_append(&whole, text.at, text.length);
+    char *copy = exact_copy(buffer_span(&whole));
+    const char *limit = copy + whole.length;
     const kernel *tested;
     for (size_t i = 0; (tested = kernel_at(i)); i++) {
         scanned_array scanned;
-        bool is_accepted = tested->scan(copy, copy + text.length, &memory, &scanned);
+        text_index known = {.blocks = dice_below(luck, INDEX_BLOCKS + 1),
+                            .is_python = dice_one_in(luck, 2)};
+        (void)tested->scan(&known, copy, limit, &memory, &scanned);
+        bool is_accepted = tested->scan(&known, copy + start, limit, &memory, &scanned);
         if (is_mixed && !is_accepted) /* no program writes both null and None */
             continue;
         CHECK(is_accepted == is_acceptable, "%s %s [%.*s", tested->name,
@@ -161,6 +183,7 @@ bool kernel_check_array(span text, dice *luck)
         }
     }
     free(copy);
+    buffer_free(&whole);
     model_free(&wanted.board);
     arena_free(&memory);
     return is_acceptable;

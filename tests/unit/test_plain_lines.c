@@ -88,12 +88,14 @@ TEST_CASE(it_takes_records_as_datasets_have_them)
     settings options = solving_settings("n");
     arena memory = {0};
     static plain_reader reader;
-    reader = (plain_reader){&options.rules, &memory, .lasting = &memory};
+    static text_index known;
+    reader = (plain_reader){&options.rules, &memory, .lasting = &memory, .known = &known};
     dice luck = {1};
     for (int round = 0; round < 200; round++) {
         buffer text = {0};
         append_line(DICE_PICK(&luck, shapes), false, &luck, &text);
         posed_game game;
+        index_forget(&known);
         span line = buffer_span(&text);
         CHECK(json_pose_plain_line(&reader, line.at, span_end(line), &game) == span_end(line), "%s",
               buffer_text(&text));

@@ -75,7 +75,8 @@ static inline const char *take_tree(const plain_reader *self, const char *at, co
                                     posed_game *game)
 {
     scanned_array *array = &game->tree.array;
-    return at < end && *at == '[' && self->rules->kernel->scan(at + 1, end, self->scratch, array)
+    return at < end && *at == '[' &&
+                   self->rules->kernel->scan(self->known, at + 1, end, self->scratch, array)
                ? array->end + 1
                : NULL;
 }

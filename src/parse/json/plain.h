@@ -18,12 +18,13 @@ typedef struct known_key {
     verdict_spelling spelling;
 } known_key;
 
-/* Set the first four; the rest starts zeroed. The rules must stay the same. */
+/* Set the first five; the rest starts zeroed. The rules must stay the same. */
 typedef struct plain_reader {
     const parse_rules *rules;
     arena *scratch; /* for the tree */
     arena *lasting; /* for the values of --keep */
     buffer *unread; /* as in a record_list */
+    text_index *known;
     known_key keys[32];
     stencil stencils[4];
 } plain_reader;

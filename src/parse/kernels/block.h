@@ -5,6 +5,7 @@
  *     block_digits(text)       marks the bytes from '0' to '9'
  *     block_and, block_or, block_and_not(a, b)     combine marks
  *     block_mask(marks)        one bit for each byte, the first in the lowest
+ *     block_store_mask(to, marks)     the same, into memory
  *
  * A kernel's source file names its instruction set before it includes anything. */
 #ifndef PARSE_KERNELS_BLOCK_H

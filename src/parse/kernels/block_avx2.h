@@ -54,4 +54,12 @@ static inline uint64_t block_mask(block marks)
            (uint64_t)(uint32_t)_mm256_movemask_epi8(marks.high) << 32;
 }
 
+static inline void block_store_mask(uint64_t *to, block_marks marks)
+{
+    int low = _mm256_movemask_epi8(marks.low);
+    int high = _mm256_movemask_epi8(marks.high);
+    memcpy(to, &low, sizeof low);
+    memcpy((char *)to + sizeof low, &high, sizeof high);
+}
+
 #endif

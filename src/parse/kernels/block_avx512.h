@@ -44,4 +44,9 @@ static inline uint64_t block_mask(block_marks marks)
     return marks;
 }
 
+static inline void block_store_mask(uint64_t *to, block_marks marks)
+{
+    *to = block_mask(marks);
+}
+
 #endif

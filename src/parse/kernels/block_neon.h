@@ -60,4 +60,9 @@ static inline uint64_t block_mask(block marks)
     return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
 }
 
+static inline void block_store_mask(uint64_t *to, block_marks marks)
+{
+    *to = block_mask(marks);
+}
+
 #endif

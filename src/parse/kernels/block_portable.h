@@ -71,4 +71,9 @@ static ALWAYS_INLINE uint64_t block_mask(block marks)
     return mask;
 }
 
+static inline void block_store_mask(uint64_t *to, block_marks marks)
+{
+    *to = block_mask(marks);
+}
+
 #endif

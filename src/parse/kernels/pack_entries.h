@@ -1,18 +1,27 @@
-/* Packs a block's entries into one bit each: set for a label, clear for a null.
+/* Packs the entries of some blocks into one bit each: set for a label, clear for a null.
  *
  * That is what `pext` does, but older AMD processors run it slowly and Arm has none. Entries never
  * start at neighbouring bytes, so two bits are enough to say what two bytes hold. A table then
- * gives the packed bits of eight bytes, and the power of two that makes room for them. */
+ * gives the packed bits of several bytes, and the power of two that makes room for them.
+ *
+ * prepare_packing works on LANES blocks, and finish_packing on what it gave for one. */
 #ifndef PARSE_KERNELS_PACK_ENTRIES_H
 #define PARSE_KERNELS_PACK_ENTRIES_H
 
 #include "base/bits.h"
+#include "parse/kernels/lanes.h"
 
 #ifdef __BMI2__
 
-static inline uint64_t pack_entries(uint64_t starts, uint64_t digits)
+static inline lanes prepare_packing(lanes starts, lanes digits)
 {
-    return _pext_u64(digits, starts);
+    (void)starts;
+    return digits;
+}
+
+static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
+{
+    return _pext_u64(prepared, starts);
 }
 
 #else
@@ -30,11 +39,61 @@ static inline uint64_t pack_entries(uint64_t starts, uint64_t digits)
 #define FOR_64(f, i) FOR_16(f, i), FOR_16(f, (i) + 16), FOR_16(f, (i) + 32), FOR_16(f, (i) + 48)
 #define FOR_256(f) FOR_64(f, 0), FOR_64(f, 64), FOR_64(f, 128), FOR_64(f, 192)
 
-static inline uint64_t pack_entries(uint64_t starts, uint64_t digits)
+static inline lanes codes_of(lanes starts, lanes digits)
+{
+    lanes nulls = starts & ~digits;
+    nulls = (nulls | nulls >> 1) & EACH_BYTE(0x55);
+    return starts | nulls | nulls << 1;
+}
+
+#ifdef __AVX2__
+
+#include <immintrin.h>
+
+/* For two entries' bits, over which stands the scale of those before them. */
+#define SCALED(index) (((index)&3) * ((index) >> 2 == 3 ? 4 : (index) >> 2))
+#define SCALE_INDEX(code) ((SCALE_OF_4(code) == 4 ? 3 : SCALE_OF_4(code)) << 2)
+#define COUNT_OF_4(code) (SCALE_OF_4(code) / 2)
+#define POWER(count) (1 << ((count)&7) & 0x7F)
+#define LOOK_UP(f, indices) \
+    _mm256_shuffle_epi8(_mm256_setr_epi8(FOR_16(f, 0), FOR_16(f, 0)), indices)
+
+/* Joins neighbouring halves into bytes, those into pairs and fours, and last the two fours. */
+static inline lanes prepare_packing(lanes starts, lanes digits)
+{
+    lanes codes = codes_of(starts, digits);
+    __m256i low = (__m256i)(codes & EACH_BYTE(0x0F));
+    __m256i high = (__m256i)(codes >> 4 & EACH_BYTE(0x0F));
+    __m256i bits = LOOK_UP(BITS_OF_4, low) |
+                   LOOK_UP(SCALED, LOOK_UP(BITS_OF_4, high) | LOOK_UP(SCALE_INDEX, low));
+    __m256i counts = _mm256_add_epi8(LOOK_UP(COUNT_OF_4, low), LOOK_UP(COUNT_OF_4, high));
+    bits = _mm256_maddubs_epi16(_mm256_slli_epi16(LOOK_UP(POWER, counts), 8) | _mm256_set1_epi16(1),
+                                bits);
+    counts = _mm256_maddubs_epi16(counts, _mm256_set1_epi8(1));
+    __m256i low_pairs = _mm256_set1_epi32(0xFFFF);
+    bits = (bits & low_pairs) | _mm256_sllv_epi32(_mm256_srli_epi32(bits, 16), counts & low_pairs);
+    counts = _mm256_madd_epi16(counts, _mm256_set1_epi64x(0x00010001));
+    return ((lanes)bits & UINT32_MAX) |
+           (lanes)_mm256_sllv_epi64(_mm256_srli_epi64(bits, 32), counts);
+}
+
+static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
+{
+    (void)starts;
+    return prepared;
+}
+
+#else
+
+static inline lanes prepare_packing(lanes starts, lanes digits)
+{
+    return codes_of(starts, digits);
+}
+
+static inline uint64_t finish_packing(uint64_t starts, uint64_t codes)
 {
     static const uint32_t tables[2][256] = {{FOR_256(SCALE_OF_8)}, {FOR_256(BITS_OF_8)}};
-    uint64_t nulls = starts & ~digits;
-    uint64_t codes = starts | ((nulls | nulls >> 1) & EACH_BYTE(0x55)) * 3;
+    (void)starts;
     uint32_t packed = 0;
 #pragma GCC unroll 8
     for (int at = 56; at >= 0; at -= 8)
@@ -42,6 +101,7 @@ static inline uint64_t pack_entries(uint64_t starts, uint64_t digits)
     return packed;
 }
 
+#endif
 #endif
 
 #endif

@@ -1,164 +1,146 @@
-/* Checks an array and finds its shape, 64 bytes at a time, without converting a label.
- *
- * Each kind of character becomes a mask, and the grammar becomes a few shifts: "a digit after a
- * zero that starts an entry" is ((starts & zeros) << 1) & digits. What a shift pushes out of one
- * block is carried into the next. */
+/* Reads an array off the indexes that it lies in: its end is the first stop, and its shape is a run
+ * of their bits. Copies are of a fixed size, which is enough for a small array at one go. */
 #ifndef PARSE_KERNELS_SCAN_ARRAY_H
 #define PARSE_KERNELS_SCAN_ARRAY_H
 
-#include "base/number.h"
 #include "parse/kernel.h"
-#include "parse/kernels/block.h"
-#include "parse/kernels/pack_entries.h"
+#include "parse/kernels/index_text.h"
 
-/* The masks that the next block needs from this one. */
-typedef struct array_marks {
-    uint64_t commas;
-    uint64_t separators; /* commas and spaces */
-    uint64_t leading_zeros;
-    uint64_t nulls; /* where the four letters start */
-} array_marks;
-
-typedef struct array_block {
-    array_marks marks;
-    uint64_t digits;
-    uint64_t starts;
-    uint64_t misplaced; /* characters that are out of place */
-    uint64_t strangers; /* characters that belong to no entry, such as the closing bracket */
-} array_block;
-
-static inline uint64_t shift_in(uint64_t mask, uint64_t before, unsigned count)
-{
-    return mask << count | before >> (64 - count);
-}
-
-static ALWAYS_INLINE array_block classify(const char *at, const char null[4], array_marks before)
-{
-    block text = block_load(at);
-    uint64_t commas = block_mask(block_equal(text, ','));
-    uint64_t spaces = block_mask(block_equal(text, ' '));
-    uint64_t zeros = block_mask(block_equal(text, '0'));
-    uint64_t digits = block_mask(block_digits(text));
-    uint64_t nulls = block_mask(
-        block_and(block_and(block_equal(text, null[0]), block_equal(block_load(at + 1), null[1])),
-                  block_and(block_equal(block_load(at + 2), null[2]),
-                            block_equal(block_load(at + 3), null[3]))));
-
-    uint64_t separators = commas | spaces;
-    uint64_t starts = shift_in(separators, before.separators, 1) & ~spaces;
-    uint64_t letters = nulls * 0xF | ((before.nulls >> 60) * 0xF) >> 4;
-    uint64_t no_digit =
-        shift_in(nulls, before.nulls, 4) | shift_in(starts & zeros, before.leading_zeros, 1);
-    return (array_block){
-        .marks = {commas, separators, starts & zeros, nulls},
-        .digits = digits,
-        .starts = starts,
-        .misplaced = (starts & commas) | (nulls & ~starts) | (no_digit & digits) |
-                     (spaces & ~shift_in(commas, before.commas, 1)),
-        .strangers = ~(separators | digits | letters),
-    };
-}
-
-/* A label of more than SAFE_DIGITS digits has ten in a row in some block. */
-static inline bool has_ten_in_a_row(uint64_t mask)
-{
-    uint64_t two = mask & mask >> 1;
-    uint64_t four = two & two >> 2;
-    return (four & four >> 4 & two >> 8) != 0;
-}
-
-/* Whether a label that reaches into the block at `at` is too long. */
-static bool has_long_label(const char *at, const scanned_array *array)
-{
-    const char *from = at - array->text > SAFE_DIGITS ? at - SAFE_DIGITS : array->text;
-    const char *end = array->limit - at > BLOCK_REACH ? at + BLOCK_REACH : array->limit;
-    for (int run = 0; from < end && *from != ']'; from++) {
-        run = is_digit(*from) ? run + 1 : 0;
-        if (run > SAFE_DIGITS)
-            return true;
-    }
-    return false;
-}
-
-typedef struct bit_writer {
-    uint64_t *words;
-    uint64_t count;
-    uint64_t partial; /* the word being filled */
-} bit_writer;
-
-/* Appends a bit for each entry that starts in a block: set for a label, clear for a null. */
-static inline void append_entries(bit_writer *to, uint64_t starts, uint64_t digits)
-{
-    uint64_t bits = pack_entries(starts, digits);
-    uint64_t used = to->count % 64;
-    uint64_t added = bit_count(starts);
-    uint64_t word = to->partial | bits << used;
-    to->words[to->count / 64] = word;
-    to->count += added;
-    uint64_t stays = ((used + added) >> 6) - 1; /* all ones, unless the word is now full */
-    to->partial = (word & stays) | bits >> 1 >> (63 - used);
-}
-
+/* An array so far. */
 typedef struct array_scan {
-    const char *at;
     uint64_t *starts;
-    bit_writer shape;
-    array_marks before;
+    uint32_t *before;
+    uint64_t *words;
+    size_t blocks;
+    uint64_t slots;
 } array_scan;
 
-/* Takes blocks until one has a stranger or a misplaced character, and returns that one untaken. A
- * label that is too long gives an empty block. */
-static ALWAYS_INLINE array_block take_blocks(array_scan *scan, const char null[4],
-                                             const scanned_array *array)
+/* The entries that start before this byte of a block. */
+static inline uint64_t entries_before(const text_index *known, size_t index, unsigned byte)
 {
-    char spare[BLOCK_REACH];
-    const char *limit = array->limit;
-    for (;; scan->at += BLOCK_SIZE) {
-        array_block next = classify(block_source(scan->at, limit, spare), null, scan->before);
-        if (UNLIKELY(has_ten_in_a_row(next.digits)) && has_long_label(scan->at, array))
-            return (array_block){0};
-        if (next.strangers | next.misplaced)
-            return next;
-        *scan->starts++ = next.starts;
-        append_entries(&scan->shape, next.starts, next.digits);
-        scan->before = next.marks;
-    }
+    return known->before[index] + bit_count(known->starts[index] & bits_below(byte));
 }
 
-static bool scan_array(const char *at, const char *limit, arena *memory, scanned_array *array)
+static ALWAYS_INLINE void copy_blocks(array_scan *to, const text_index *known, size_t first,
+                                      size_t end, uint64_t skipped)
+{
+    uint64_t *starts = to->starts + to->blocks;
+    uint32_t *before = to->before + to->blocks;
+    uint32_t shift = (uint32_t)(to->slots - skipped);
+    to->blocks += end - first;
+    do {
+        uint32_t counts[INDEX_STRIDE];
+        memcpy(starts, &known->starts[first], INDEX_STRIDE * sizeof *starts);
+        memcpy(counts, &known->before[first], sizeof counts);
+        for (size_t i = 0; i < INDEX_STRIDE; i++)
+            counts[i] += shift;
+        memcpy(before, counts, sizeof counts);
+        starts += INDEX_STRIDE;
+        before += INDEX_STRIDE;
+    } while ((first += INDEX_STRIDE) < end);
+}
+
+/* It may write three words too many. */
+static ALWAYS_INLINE void copy_entries(array_scan *to, const text_index *known, uint64_t first,
+                                       uint64_t end)
+{
+    enum { WORDS_A_STEP = 4 };
+    uint64_t *word = to->words + to->slots / 64;
+    uint64_t own = bits_below(to->slots % 64);
+    uint64_t kept = *word & own;
+    uint64_t bit = 64 + first - to->slots % 64;
+    const uint8_t *from = &known->is_label[bit / 8];
+    to->slots += end - first;
+    uint64_t *next = word;
+    do {
+        for (size_t i = 0; i < WORDS_A_STEP; i++, from += 8)
+            next[i] = load_le64(from) >> bit % 8 | load_le64(from + 1) << (8 - bit % 8);
+    } while ((next += WORDS_A_STEP) <= to->words + to->slots / 64);
+    *word = kept | (*word & ~own);
+}
+
+/* Takes the entries from `at` on. Returns the stop, or NULL if the array goes on beyond the index.
+ */
+static ALWAYS_INLINE const char *take_entries(array_scan *to, text_index *known, const char *at)
+{
+    size_t first = (size_t)(at - known->text) / BLOCK_SIZE;
+    unsigned byte = (unsigned)(at - known->text) % BLOCK_SIZE;
+    uint64_t near = known->stops[first] & ~bits_below(byte);
+    uint64_t later = known->stop_blocks >> first >> 1 << 1 | (near != 0);
+    uint64_t skipped = entries_before(known, first, byte);
+    if (UNLIKELY(later == 0)) {
+        copy_blocks(to, known, first, known->blocks, skipped);
+        copy_entries(to, known, skipped, known->before[known->blocks]);
+        known->blocks_used += known->blocks - first;
+        return NULL;
+    }
+    size_t last = first + lowest_bit(later);
+    uint64_t far = known->stops[last];
+    unsigned stop = lowest_bit(near ? near : far);
+    copy_blocks(to, known, first, last + 1, skipped);
+    copy_entries(to, known, skipped, entries_before(known, last, stop));
+    to->starts[to->blocks - 1] = known->starts[last] & bits_below(stop);
+    known->blocks_used += last + 1 - first;
+    return known->text + last * BLOCK_SIZE + stop;
+}
+
+/* The root follows no comma, so no index has it. */
+static inline bool starts_with_root(const char *at, const char *limit)
+{
+    return limit - at >= 2 && is_digit(*at) && !(*at == '0' && is_digit(at[1]));
+}
+
+static ALWAYS_INLINE const char *find_entries(array_scan *scan, text_index *known, const char *at,
+                                              const char *limit, scanned_array *array)
+{
+    if (known->limit != limit || at < known->text || at >= known->text + known->blocks * BLOCK_SIZE)
+        index_text(known, at, limit, false);
+    unsigned byte = (unsigned)(at - known->text) % BLOCK_SIZE;
+    array->grid = at - byte;
+    scan->blocks = 0;
+    scan->slots = scan->words[0] = 1;
+    const char *stop;
+    while (!(stop = take_entries(scan, known, at))) {
+        at = known->text + known->blocks * BLOCK_SIZE;
+        index_text(known, at, limit, true);
+    }
+    scan->starts[0] = (scan->starts[0] >> byte | 1) << byte;
+    scan->before[0] = 0;
+    return stop;
+}
+
+static bool scan_array(text_index *known, const char *at, const char *limit, arena *memory,
+                       scanned_array *array)
 {
     size_t longest = (size_t)(limit - at);
-    uint64_t *starts = arena_take(memory, longest / BLOCK_SIZE + 1, sizeof *starts);
-    if (!starts || !level_bits_reserve(&array->shape, longest / 2 + 1, memory))
+    size_t most_blocks = longest / BLOCK_SIZE + 2 + INDEX_STRIDE;
+    array_scan scan = {.starts = arena_take(memory, most_blocks, sizeof *scan.starts),
+                       .before = arena_take(memory, most_blocks, sizeof *scan.before)};
+    if (!scan.starts || !scan.before ||
+        !level_bits_reserve(&array->shape, longest / 2 + 1, memory) || !starts_with_root(at, limit))
         return false;
+    scan.words = array->shape.words;
+
+    const char *stop;
+    for (bool may_respell = true;; may_respell = false) {
+        stop = find_entries(&scan, known, at, limit, array);
+        if (!may_respell || stop == limit || *stop != (known->is_python ? 'n' : 'N'))
+            break;
+        known->is_python = !known->is_python;
+        index_forget(known);
+    }
+    bool is_closed = stop < limit && *stop == ']' && stop[-1] != ',' && stop[-1] != ' ';
     array->text = at;
+    array->end = stop;
     array->limit = limit;
-    array->starts = starts;
-
-    array_scan scan = {.at = at,
-                       .starts = starts,
-                       .shape = {.words = array->shape.words},
-                       .before = {.separators = UINT64_C(1) << 63}};
-    array_block last = take_blocks(&scan, "null", array);
-    if (last.strangers && scan.at + lowest_bit(last.strangers) < limit &&
-        scan.at[lowest_bit(last.strangers)] == 'N')
-        last = take_blocks(&scan, "None", array);
+    array->blocks = scan.blocks;
+    array->starts = scan.starts;
+    array->before = scan.before;
+    array->shape.slots = scan.slots;
+    scan.words[scan.slots / 64] &= bits_below(scan.slots % 64);
+    is_closed = is_closed && scan.slots <= MAX_NODES && level_bits_index(&array->shape);
     blocks_done();
-    if (!last.strangers)
-        return false;
-
-    unsigned length = lowest_bit(last.strangers);
-    uint64_t inside = bits_below(length);
-    array->end = scan.at + length;
-    if (array->end == limit || *array->end != ']' || (last.misplaced & inside) ||
-        ((last.starts >> length) & 1))
-        return false;
-    *scan.starts = last.starts & inside;
-    append_entries(&scan.shape, last.starts & inside, last.digits);
-    scan.shape.words[scan.shape.count / 64] = scan.shape.partial;
-    array->shape.slots = scan.shape.count;
-    return array->shape.slots <= MAX_NODES && level_bits_index(&array->shape) &&
-           array->shape.nodes > 0;
+    return is_closed;
 }
 
 #endif
