@@ -63,10 +63,10 @@ $(BUILD)/libtreecolor.so: $(BUILD)/$(SONAME)
 	ln -sf $(SONAME) $@
 
 # Only these objects may use newer instructions; they run after a check of the processor.
-AVX2_FLAGS := -mavx2 -mbmi -mpopcnt
-$(BUILD)/src/parse/kernels/avx2.o $(BUILD)/src/io/gzip/kernels/avx2.o: ISA_FLAGS := $(AVX2_FLAGS) -mbmi2
-$(BUILD)/src/parse/kernels/avx512.o: ISA_FLAGS := $(AVX2_FLAGS) -mbmi2 -mavx512bw -mavx512vl
-$(BUILD)/src/parse/kernels/avx2_nopext.o: ISA_FLAGS := $(AVX2_FLAGS)
+AVX2_FLAGS := -mavx2 -mbmi -mbmi2 -mpopcnt
+$(addprefix $(BUILD)/src/,parse/kernels/avx2.o parse/kernels/avx2_nopext.o io/gzip/kernels/avx2.o): \
+    ISA_FLAGS := $(AVX2_FLAGS)
+$(BUILD)/src/parse/kernels/avx512.o: ISA_FLAGS := $(AVX2_FLAGS) -mavx512bw -mavx512vl
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)

@@ -10,6 +10,10 @@
 #include <immintrin.h>
 #endif
 
+#if defined(__BMI2__) && !defined(WITHOUT_PEXT)
+#define HAS_PEXT /* and pdep */
+#endif
+
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
 /* In each byte, the set bits of `word` in that byte and all below it. */
@@ -66,7 +70,7 @@ static inline unsigned bytes_up_to(uint64_t counts, uint64_t bound)
 /* The position of the set bit that has `rank` set bits below it. There must be one. */
 static inline unsigned select_bit(uint64_t word, uint64_t rank)
 {
-#ifdef __BMI2__
+#ifdef HAS_PEXT
     return lowest_bit(_pdep_u64(UINT64_C(1) << rank, word));
 #else /* Finds its byte, spreads that over a word, and finds its byte again. */
     uint64_t counts = running_bit_counts(word);

@@ -108,16 +108,7 @@ bool cpu_has_avx2(void)
 {
 #ifdef __x86_64__
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("popcnt");
-#else
-    return false;
-#endif
-}
-
-bool cpu_has_bmi2(void)
-{
-#ifdef __x86_64__
-    return __builtin_cpu_supports("bmi2");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
 #else
     return false;
 #endif
@@ -126,7 +117,7 @@ bool cpu_has_bmi2(void)
 bool cpu_has_avx512(void)
 {
 #ifdef __x86_64__
-    return cpu_has_avx2() && cpu_has_bmi2() && __builtin_cpu_supports("avx512bw") &&
+    return cpu_has_avx2() && __builtin_cpu_supports("avx512bw") &&
            __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi2");
 #else
     return false;
@@ -136,7 +127,7 @@ bool cpu_has_avx512(void)
 bool cpu_has_fast_pext(void)
 {
 #ifdef __x86_64__
-    return cpu_has_bmi2() && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+    return cpu_has_avx2() && !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
 #else
     return false;
 #endif

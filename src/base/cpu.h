@@ -18,8 +18,8 @@ unsigned cpu_quota(const char *membership, const char *mount);
 /* The bytes that it may map, as `ulimit -v` and `ulimit -d` have it. */
 uint64_t cpu_address_space(void);
 
+/* With the instructions on bits that came with it. */
 bool cpu_has_avx2(void);
-bool cpu_has_bmi2(void);
 
 /* Of Ice Lake, Zen 4 or later: earlier processors slow their clock for it. */
 bool cpu_has_avx512(void);

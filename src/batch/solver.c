@@ -221,6 +221,29 @@ static void walk_json_line(solver *self, span line, bool may_be_cut, result_list
     self->json_records = inside.records;
 }
 
+/* Solves the lines from `at` that the short way takes, or some of them. Returns where they end. */
+static const char *solve_plain_lines(solver *self, const char *at, const char *end,
+                                     result_list *out)
+{
+    enum { MOST_LINES = 16, ENOUGH_TEXT = 8 << 10 };
+    posed_game posed[MOST_LINES];
+    array_game games[MOST_LINES];
+    size_t count = 0;
+    arena_reset(&self->scratch);
+    for (const char *start = at, *next; count < MOST_LINES && at < end && at - start < ENOUGH_TEXT;
+         at = next, count++) {
+        if (!(next = json_pose_plain_line(&self->plain, at, end, &posed[count])))
+            break;
+        games[count].array = &posed[count].tree.array;
+        games[count].x = posed[count].x;
+        posed[count].tree.played = &games[count];
+    }
+    self->rules->kernel->play(games, count);
+    for (size_t i = 0; i < count; i++)
+        add_result(self, &posed[i], TREECOLOR_STATUS_OK, (span){0}, out->lines++, out);
+    return at;
+}
+
 static void solve_json_lines(solver *self, const record *found, result_list *out)
 {
     const char *end = span_end(found->body);
@@ -230,17 +253,14 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
     self->plain.lasting = out->kept;
     self->plain.unread = out->unread;
     self->plain.known = &self->known;
-    for (const char *at = found->body.at; at < end; out->lines++) {
-        posed_game game;
-        arena_reset(&self->scratch);
-        const char *next = tries_plain ? json_pose_plain_line(&self->plain, at, end, &game) : NULL;
-        if (next) {
-            add_result(self, &game, TREECOLOR_STATUS_OK, (span){0}, out->lines, out);
-        } else {
+    for (const char *at = found->body.at; at < end;) {
+        const char *next = tries_plain ? solve_plain_lines(self, at, end, out) : at;
+        if (next == at) {
             span rest = span_between(at, end);
             span line = take_line(self->rules->kernel, &rest);
             walk_json_line(self, line,
                            found->kind == RECORD_LAST_JSON_LINE && span_end(line) == end, out);
+            out->lines++;
             next = rest.at;
         }
         at = next;

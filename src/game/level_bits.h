@@ -10,6 +10,7 @@
 
 #include "base/arena.h"
 #include "base/bits.h"
+#include "base/vector.h"
 #include "game/outcome.h"
 
 typedef struct level_bits {
@@ -19,15 +20,13 @@ typedef struct level_bits {
     uint64_t nodes;
 } level_bits;
 
-extern const int8_t level_bits_slots_needed[256];
-
 /* Makes room for an array of up to `slots` entries. The words are not cleared. */
 static inline bool level_bits_reserve(level_bits *tree, size_t slots, arena *memory)
 {
-    size_t words = slots / 32 + 8; /* child slots may lie beyond the array, up to twice as far */
-    tree->words = arena_take(memory, words, sizeof *tree->words);
-    tree->ranks = arena_take(memory, words, sizeof *tree->ranks);
-    return tree->words && tree->ranks;
+    size_t words = slots / 32 + 12; /* child slots may lie beyond the array, up to twice as far */
+    tree->words = arena_take(memory, words, sizeof *tree->words + sizeof *tree->ranks);
+    tree->ranks = tree->words ? (uint32_t *)(tree->words + words) : NULL;
+    return tree->words != NULL;
 }
 
 static inline bool level_bits_has(const level_bits *tree, uint64_t slot)
@@ -38,7 +37,7 @@ static inline bool level_bits_has(const level_bits *tree, uint64_t slot)
 /* The nodes before `slot`, which is also the number of the node in it. */
 static inline uint64_t level_bits_rank(const level_bits *tree, uint64_t slot)
 {
-    return tree->ranks[slot / 64] + bit_count(tree->words[slot / 64] & bits_below(slot % 64));
+    return tree->ranks[slot / 64] + bit_count(low_bits(tree->words[slot / 64], slot % 64));
 }
 
 /* The last of `count` rising values that is at most `bound`, as the first is. Up to `usual` of
@@ -63,40 +62,70 @@ static inline uint64_t level_bits_select(const level_bits *tree, uint64_t node)
     return word * 64 + select_bit(tree->words[word], node - tree->ranks[word]);
 }
 
-/* Whether each node of `word` finds a free slot, when `open` are free before it. */
-static inline bool word_has_parents(uint64_t word, int64_t open)
+/* The pair of slots 2k+1 and 2k+2 has an owner if more than k nodes precede it. This marks such
+ * pairs, and counts them in each byte. Each byte of `leads` says by how many nodes its word starts
+ * ahead. */
+static inline word_vector count_owned_pairs(word_vector words, word_vector leads)
 {
-    int64_t shortfall = 0; /* negative after an orphan */
-    if (open < 1)
-        return word == 0;
-#pragma GCC unroll 8
-    for (unsigned at = 0; at < 64; at += 8) {
-        int64_t spare = open + 2 * (int64_t)bit_count(word & bits_below(at)) - at;
-        shortfall |= spare - level_bits_slots_needed[(word >> at) & 0xFF];
-    }
-    return shortfall >= 0;
+    word_vector pairs = words << 1;
+    pairs -= (pairs >> 1) & EACH_BYTE(0x55);
+    word_vector nodes[4] = {pairs & EACH_BYTE(3)};
+#pragma GCC unroll 4
+    for (int i = 1; i < 4; i++)
+        nodes[i] = nodes[i - 1] + ((pairs >> 2 * i) & EACH_BYTE(3));
+    word_vector before = nodes[3] << 8;
+    before += before << 8;
+    before += before << 16;
+    before += (before << 32) + leads - UINT64_C(0x1C1814100C080400);
+    word_vector owned = {0};
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        owned += ((before + nodes[i] - EACH_BYTE(i)) >> 7) & EACH_BYTE(1);
+    return owned;
+}
+
+/* Plus 127, in every byte. Beyond these bounds, all of a word's pairs are owned, or none. */
+static inline uint64_t lead_of_word(uint64_t nodes_before, uint64_t word)
+{
+    int64_t lead = (int64_t)nodes_before - (int64_t)(32 * word);
+    lead = lead > 32 ? 32 : lead;
+    return (uint64_t)((lead < -64 ? -64 : lead) + 127) * EACH_BYTE(1);
 }
 
 /* Completes a tree whose `slots` and words up to slots / 64 are set, with zeros after the last
- * slot. Returns false if some node lies beyond the slots of the nodes before it. */
+ * slot. Returns false if some node has no parent: then some node owns no pair. No branch depends on
+ * a tree of fewer than 128 nodes. */
 static inline bool level_bits_index(level_bits *tree)
 {
+    enum { GROUP = 4 }; /* words */
+    uint64_t *words = tree->words;
+    uint64_t last = tree->slots / 64;
     uint64_t nodes = 0;
-    uint64_t at = 0;
-    bool has_parents = true;
-    for (; at <= tree->slots / 64; at++) {
-        int64_t open = (int64_t)(1 + 2 * nodes) - (int64_t)(64 * at);
-        if (open < 64)
-            has_parents &= word_has_parents(tree->words[at], open);
-        tree->ranks[at] = (uint32_t)nodes;
-        nodes += bit_count(tree->words[at]);
-    }
-    for (; at <= nodes / 32 + 1; at++) {
-        tree->words[at] = 0;
-        tree->ranks[at] = (uint32_t)nodes;
+    uint64_t owned = 0;
+    memset(&words[last + 1], 0, GROUP * sizeof *words);
+    for (uint64_t at = 0; at <= last || at <= nodes / 32; at += GROUP) {
+        if (at > last)
+            memset(&words[at], 0, (GROUP + 1) * sizeof *words);
+        word_vector counts = {0};
+#pragma GCC unroll 2
+        for (uint64_t first = at; first < at + GROUP; first += VECTOR_WORDS) {
+            word_vector own = {
+                0}; /* filled word by word, since those may only just have been stored */
+            word_vector leads = {0};
+#pragma GCC unroll 4
+            for (size_t i = 0; i < VECTOR_WORDS; i++) {
+                uint64_t word = words[first + i];
+                tree->ranks[first + i] = (uint32_t)nodes;
+                leads[i] = lead_of_word(nodes, first + i);
+                own[i] = word;
+                nodes += bit_count(word);
+            }
+            counts += count_owned_pairs(own, leads);
+        }
+        owned += (vector_sum(counts) * EACH_BYTE(1)) >> 56;
     }
     tree->nodes = nodes;
-    return has_parents;
+    return owned == nodes;
 }
 
 /* Counts the pairs of slots, from the odd slot `first` on, that hold exactly one node each. */
@@ -118,13 +147,13 @@ static inline uint64_t single_children(const level_bits *tree, uint64_t first)
  * time. */
 static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
 {
-    enum { WORTH_A_LEAP = 8 }; /* slots */
+    enum { WORTH_A_LEAP = 256 }; /* slots */
     uint64_t left = 0;
     uint64_t right = 0;
     for (uint64_t first = 2 * node + 1, middle = first + 1, end = first + 2; first < end;) {
         uint64_t before = level_bits_rank(tree, first);
-        if ((end == first + 2) & (end == 2 * before + 1) & (middle != first + 1) &
-            (end + WORTH_A_LEAP < tree->slots)) {
+        if (end + WORTH_A_LEAP < tree->slots &&
+            (end == first + 2) & (end == 2 * before + 1) & (middle != first + 1)) {
             uint64_t levels = single_children(tree, first);
             left += middle == end ? levels : 0;
             right += middle == end ? 0 : levels;
@@ -143,9 +172,8 @@ static inline void level_bits_regions(const level_bits *tree, uint64_t node, out
     outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)left, (uint32_t)right);
 }
 
-/* Solves for red in `slot`, all but the labels. Returns the slot of blue's best move, or `slot`
- * itself if there is no other. */
-static inline uint64_t level_bits_play(const level_bits *tree, uint64_t slot, outcome *game)
+/* The slot of blue's best move against red in `slot`, or `slot` itself if there is no other. */
+static inline uint64_t level_bits_move(const level_bits *tree, uint64_t slot, const outcome *game)
 {
     uint64_t node = level_bits_rank(tree, slot);
     const uint64_t moves[] = {
@@ -153,7 +181,6 @@ static inline uint64_t level_bits_play(const level_bits *tree, uint64_t slot, ou
         [TREECOLOR_REGION_RIGHT] = 2 * node + 2,
         [TREECOLOR_REGION_PARENT] = level_bits_select(tree, (slot - (slot > 0)) / 2),
     };
-    level_bits_regions(tree, node, game);
     return tree->nodes == 1 ? slot : moves[game->best_region];
 }
 

@@ -8,17 +8,33 @@ static unsigned play_converted(instance *self, int64_t x, outcome *game)
     if (count == 1) {
         self->x_slot = level_bits_select(shape, node);
         game->x = x;
+        level_bits_regions(shape, node, game);
         game->best_move =
-            self->labels[level_bits_rank(shape, level_bits_play(shape, self->x_slot, game))];
+            self->labels[level_bits_rank(shape, level_bits_move(shape, self->x_slot, game))];
     }
     return count;
+}
+
+static unsigned play_scanned(instance *self, int64_t x, outcome *game)
+{
+    array_game alone;
+    const array_game *played = self->played;
+    if (!played) {
+        alone.array = &self->array;
+        alone.x = x;
+        self->kernel->play(&alone, 1);
+        played = &alone;
+    }
+    self->x_slot = played->x_slot;
+    *game = played->solved;
+    return played->matches;
 }
 
 unsigned instance_play(instance *self, int64_t x, outcome *game)
 {
     self->x = x;
     if (self->kind == INSTANCE_SCANNED)
-        return self->kernel->play(&self->array, x, &self->x_slot, game);
+        return play_scanned(self, x, game);
     if (self->kind == INSTANCE_CONVERTED)
         return play_converted(self, x, game);
     if (x < 1 || x > self->edges.n)

@@ -19,6 +19,7 @@ typedef struct instance {
     uint64_t x_slot;        /* of an array, once it is played */
     uint64_t written_slots; /* entries of the array as it was written, missing ones too */
     const kernel *kernel;
+    const array_game *played; /* if the kernel has played it already, among others */
     edge_tree edges;
     span edge_lines; /* as they were written */
     int64_t x;
@@ -31,6 +32,7 @@ static inline void instance_adopt_scan(instance *self, const kernel *with)
     self->labels = NULL;
     self->written_slots = self->array.shape.slots;
     self->kernel = with;
+    self->played = NULL;
 }
 
 static inline uint64_t instance_nodes(const instance *self)

@@ -11,7 +11,7 @@ const kernel *kernel_at(size_t index)
 #if defined(__x86_64__)
     if (cpu_has_avx512())
         usable[count++] = &avx512_kernel;
-    if (cpu_has_avx2() && cpu_has_fast_pext())
+    if (cpu_has_fast_pext())
         usable[count++] = &avx2_kernel;
     if (cpu_has_avx2())
         usable[count++] = &avx2_nopext_kernel;

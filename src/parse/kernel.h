@@ -21,6 +21,15 @@ typedef struct scanned_array {
     const uint32_t *before; /* and how many precede it */
 } scanned_array;
 
+/* Set the first two, and play it. */
+typedef struct array_game {
+    const scanned_array *array;
+    int64_t x;
+    unsigned matches; /* nodes labelled x, up to two. The rest is set only if there is one */
+    uint64_t x_slot;
+    outcome solved;
+} array_game;
+
 typedef struct kernel {
     const char *name;
 
@@ -32,8 +41,8 @@ typedef struct kernel {
     bool (*scan)(text_index *known, const char *at, const char *limit, arena *memory,
                  scanned_array *array);
 
-    /* Counts the nodes labelled x, up to two. If there is one, solves and gives its slot. */
-    unsigned (*play)(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game);
+    /* Several small games take less time together than one by one. */
+    void (*play)(array_game *games, size_t count);
 
     /* For a tree of odd size that was played. Returns false without memory. */
     bool (*measure)(const scanned_array *array, uint64_t x_slot, arena *memory,

@@ -55,18 +55,33 @@ static char *write_word(char *to, const word *chosen)
     return to + chosen->length;
 }
 
-static char *write_count_cell(char *to, uint64_t count)
+/* A cell with its comma, and last its length. */
+#define SMALL_CELL(n)                                                                \
+    {                                                                                \
+        (n) < 10 ? '0' + (n) : '0' + (n) / 10, (n) < 10 ? ',' : '0' + (n) % 10, ',', \
+            (n) < 10 ? 2 : 3                                                         \
+    }
+#define FIVE_CELLS(n)                                                             \
+    SMALL_CELL(n), SMALL_CELL((n) + 1), SMALL_CELL((n) + 2), SMALL_CELL((n) + 3), \
+        SMALL_CELL((n) + 4)
+#define TWENTY_CELLS(n) \
+    FIVE_CELLS(n), FIVE_CELLS((n) + 5), FIVE_CELLS((n) + 10), FIVE_CELLS((n) + 15)
+
+static char *write_large_cell(char *to, int64_t value)
 {
-    to = write_unsigned(to, count);
+    to = write_signed(to, value);
     *to = ',';
     return to + 1;
 }
 
-static char *write_label_cell(char *to, int64_t label)
+static inline char *write_cell(char *to, int64_t value)
 {
-    to = write_signed(to, label);
-    *to = ',';
-    return to + 1;
+    static const char small[][4] = {TWENTY_CELLS(0), TWENTY_CELLS(20), TWENTY_CELLS(40),
+                                    TWENTY_CELLS(60), TWENTY_CELLS(80)};
+    if ((uint64_t)value >= COUNT_OF(small))
+        return write_large_cell(to, value);
+    memcpy(to, small[value], sizeof *small);
+    return to + small[value][3];
 }
 
 /* The default columns from `n` on, for a row with no empty size, move or status to think about. */
@@ -78,15 +93,15 @@ static char *write_plain_cells(char *to, const result *row)
                                    [ANSWER_FALSE] = WORD("false,ok,\n"),
                                    [ANSWER_TRUE] = WORD("true,ok,\n")};
     const outcome game = row->game;
-    to = write_count_cell(to, game.n);
-    to = write_label_cell(to, game.x);
-    to = write_count_cell(to, game.left_size);
-    to = write_count_cell(to, game.right_size);
-    to = write_count_cell(to, game.parent_size);
+    to = write_cell(to, game.n);
+    to = write_cell(to, game.x);
+    to = write_cell(to, game.left_size);
+    to = write_cell(to, game.right_size);
+    to = write_cell(to, game.parent_size);
     to = write_word(to, &regions[game.best_region]);
-    to = write_label_cell(to, game.best_move);
-    to = write_count_cell(to, game.blue_score);
-    to = write_count_cell(to, game.n - game.blue_score);
+    to = write_cell(to, game.best_move);
+    to = write_cell(to, game.blue_score);
+    to = write_cell(to, game.n - game.blue_score);
     to = write_word(to, &verdicts[blue_wins(&game)]);
     return write_word(to, &endings[row->expected]);
 }
@@ -96,12 +111,12 @@ static char *write_further_cells(char *to, const section *place, const result *r
 {
     const tree_measures measures = *row->measures;
     to[-1] = ',';
-    to = write_count_cell(to, place->first_line + row->line);
-    to = write_count_cell(to, measures.height);
-    to = write_count_cell(to, measures.leaves);
-    to = write_count_cell(to, measures.x_depth);
-    to = write_count_cell(to, measures.winning_moves);
-    to = write_label_cell(to, measures.centroid);
+    to = write_cell(to, (int64_t)(place->first_line + row->line));
+    to = write_cell(to, measures.height);
+    to = write_cell(to, measures.leaves);
+    to = write_cell(to, measures.x_depth);
+    to = write_cell(to, measures.winning_moves);
+    to = write_cell(to, measures.centroid);
     to[-1] = '\n';
     return to;
 }
@@ -135,7 +150,7 @@ static void append_usual_rows(const csv_style *style, const section *place, aren
         if (!at)
             return;
         memmove(at, to->bytes + file_at, file_length);
-        at = write_count_cell(at + file_length, place->first_case + i);
+        at = write_cell(at + file_length, (int64_t)(place->first_case + i));
         if (row->id.length > 0) {
             to->length = (size_t)(at - to->bytes);
             append_cell(style, place, row, TREECOLOR_FIELD_ID, to);

@@ -93,10 +93,11 @@ static void check_play(const kernel *tested, const scanned_array *scanned, const
         count += board->nodes[i].label == x;
         node = board->nodes[i].label == x ? i : node;
     }
-    outcome game = {0};
-    uint64_t slot = 0;
-    CHECK(tested->play(scanned, x, &slot, &game) == count, "%s does not find %" PRId64 " %u times",
-          tested->name, x, count);
+    array_game played = {.array = scanned, .x = x};
+    tested->play(&played, 1);
+    outcome game = played.solved;
+    uint64_t slot = played.x_slot;
+    CHECK(played.matches == count, "%s does not find %" PRId64 " %u times", tested->name, x, count);
     if (count != 1)
         return;
     model_row row = model_solve(board, node);

@@ -17,27 +17,29 @@ typedef struct plain_line {
 
 enum { GAME_KEYS = 1U << KEY_TREE | 1U << KEY_N | 1U << KEY_X };
 
-static inline bool starts_with_key(const char *at, const char *end, const known_key *known)
+static inline bool starts_with_key(const char *at, const char *end, char opener,
+                                   const known_key *known)
 {
-    if (known->length == 0 || end - at < (ptrdiff_t)sizeof known->text)
+    if (known->opener != opener || end - at <= (ptrdiff_t)sizeof known->text)
         return false;
     uint64_t differences = ((load_le64(at) ^ load_le64(known->text)) & known->masks[0]) |
                            ((load_le64(at + 8) ^ load_le64(known->text + 8)) & known->masks[1]);
     return differences == 0 && (known->length <= 16 || memcmp(at, known->text, known->length) == 0);
 }
 
-static const char *learn_key(const parse_rules *rules, const char *at, const char *end,
+static const char *learn_key(const parse_rules *rules, const char *at, const char *end, char opener,
                              known_key *known)
 {
     span name;
-    const char *next = take_key(at, end, &name);
-    if (!next)
+    const char *next = take(at, end, opener);
+    if (!next || !(next = take_key(next, end, &name)))
         return NULL;
-    size_t length = (size_t)(next - at);
-    known->length = length <= sizeof known->text ? length : 0;
-    memcpy(known->text, at, known->length);
+    size_t length = known->length = (size_t)(next - at);
+    known->opener = (char)(length <= sizeof known->text ? opener : '\0');
+    memcpy(known->text, at, known->opener ? length : 0);
     known->masks[0] = length < 8 ? bits_below(8 * length) : UINT64_MAX;
     known->masks[1] = length <= 8 ? 0 : length < 16 ? bits_below(8 * (length - 8)) : UINT64_MAX;
+    known->name_start = (size_t)(name.at - at);
     known->name_length = name.length;
     known->key = key_named(&rules->names, name).key;
     known->kept = rules->kept ? kept_named(rules->kept, name) : (kept_match){0};
@@ -47,13 +49,25 @@ static const char *learn_key(const parse_rules *rules, const char *at, const cha
 }
 
 /* Most lines have the keys of the line before, in its order. */
-static inline const char *recall_key(plain_reader *self, const char *at, const char *end,
-                                     plain_line *line, const known_key **found)
+static ALWAYS_INLINE const char *recall_key(plain_reader *self, const char *at, const char *end,
+                                            char opener, plain_line *line, const known_key **found)
 {
     known_key *known = &self->keys[line->members++ % COUNT_OF(self->keys)];
     *found = known;
-    return starts_with_key(at, end, known) ? skip_spaces(at + known->length, end)
-                                           : learn_key(self->rules, at, end, known);
+    if (!starts_with_key(at, end, opener, known) || is_space(at[known->length]))
+        return learn_key(self->rules, at, end, opener, known);
+    return at + known->length;
+}
+
+/* Whether the value that ends here is its object's last. Only then does `at` move, past the brace.
+ */
+static ALWAYS_INLINE bool take_closer(const char **at, const char *end)
+{
+    if (*at < end && **at == ',')
+        return false;
+    const char *next = take_text(skip_spaces(*at, end), end, "}");
+    *at = next ? next : *at;
+    return next != NULL;
 }
 
 static const char *take_other(plain_reader *self, const char *at, const char *end, span name,
@@ -88,8 +102,9 @@ static inline bool is_first(plain_line *line, unsigned keys)
     return !was_seen;
 }
 
-static inline const char *take_game_value(const plain_reader *self, const char *at, const char *end,
-                                          key name, plain_line *line, posed_game *game)
+static ALWAYS_INLINE const char *take_game_value(const plain_reader *self, const char *at,
+                                                 const char *end, key name, plain_line *line,
+                                                 posed_game *game)
 {
     if (name > KEY_X || !is_first(line, 1U << name))
         return NULL;
@@ -118,17 +133,15 @@ static const char *take_quoted_case(const plain_reader *self, const char *at, co
     return at ? take_text(at, end, "\"") : NULL;
 }
 
-/* `at` is after the brace. */
 static const char *take_input_object(plain_reader *self, const char *at, const char *end,
                                      plain_line *line, posed_game *game)
 {
-    for (const char *member = skip_spaces(at, end); member; member = take(at, end, ',')) {
+    for (char opener = '{';; opener = ',') {
         const known_key *known;
-        if (!(at = recall_key(self, member, end, line, &known)) ||
-            !(at = take_game_value(self, at, end, known->key, line, game)))
-            return NULL;
+        if (!(at = recall_key(self, at, end, opener, line, &known)) ||
+            !(at = take_game_value(self, at, end, known->key, line, game)) || take_closer(&at, end))
+            return at;
     }
-    return take_text(skip_spaces(at, end), end, "}");
 }
 
 /* An input must hold the whole game, so that no field is in two places. */
@@ -140,7 +153,7 @@ static const char *take_input(plain_reader *self, const char *at, const char *en
     if (*at == '"')
         at = take_quoted_case(self, at + 1, end, game);
     else if (*at != '{' || self->rules->kept ||
-             !(at = take_input_object(self, at + 1, end, line, game)) ||
+             !(at = take_input_object(self, at, end, line, game)) ||
              (line->seen & GAME_KEYS) != GAME_KEYS)
         return NULL;
     line->seen |= GAME_KEYS;
@@ -163,16 +176,17 @@ static inline const char *take_value(plain_reader *self, const char *at, const c
 }
 
 static inline const char *take_member(plain_reader *self, const char *start, const char *end,
-                                      plain_line *line, posed_game *game)
+                                      char opener, plain_line *line, posed_game *game)
 {
     const known_key *known;
-    const char *at = recall_key(self, start, end, line, &known);
+    const char *at = recall_key(self, start, end, opener, line, &known);
     if (!at)
         return NULL;
     kept_match kept = known->kept;
     const char *next =
         known->key == KEY_OTHER
-            ? take_other(self, at, end, (span){start + 1, known->name_length}, known, line)
+            ? take_other(self, at, end, (span){start + known->name_start, known->name_length},
+                         known, line)
             : take_value(self, at, end, known->key, line, game);
     if (next && (kept.exact | kept.loose))
         kept_offer(game->origin.kept, kept, span_between(at, next), true);
@@ -194,16 +208,14 @@ const char *json_pose_plain_line(plain_reader *self, const char *at, const char 
     game->expected = ANSWER_NONE;
     game->x = rules->x;
 
-    const char *member = take(at, end, '{');
-    if (!member)
-        return NULL;
-    do {
-        if (!(at = take_member(self, member, end, &line, game)))
+    for (char opener = '{';; opener = ',') {
+        if (!(at = take_member(self, at, end, opener, &line, game)))
             return NULL;
-    } while ((member = take(at, end, ',')));
-
-    at = take(at, end, '}');
-    if (!at || (at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
+        if (take_closer(&at, end))
+            break;
+    }
+    at = skip_spaces(at, end);
+    if ((at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
         (uint64_t)(at - start) > rules->max_record)
         return NULL;
     for (size_t i = 0; i < line.verdicts.count && game->expected == ANSWER_NONE; i++)

@@ -8,9 +8,11 @@
 #include "parse/pose.h"
 
 typedef struct known_key {
-    char text[48];     /* from its first quote up to its value */
-    size_t length;     /* 0 if that does not fit */
+    char text[48]; /* from the brace or comma before it up to its value */
+    size_t length;
     uint64_t masks[2]; /* of that much of the first 16 bytes */
+    char opener;       /* that brace or comma; NUL if the text does not fit */
+    size_t name_start;
     size_t name_length;
     key key;
     kept_match kept;

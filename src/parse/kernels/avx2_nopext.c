@@ -1,4 +1,5 @@
-/* The AVX2 kernel built without BMI2, for processors whose `pext` is slow. */
+/* The AVX2 kernel for processors whose `pext` and `pdep` are slow. */
+#define WITHOUT_PEXT
 #define KERNEL_AVX2
 #include "parse/kernels/loops.h"
 

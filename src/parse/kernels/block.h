@@ -39,6 +39,14 @@ static inline void blocks_done(void)
 #endif
 }
 
+/* How many of so many blocks from `at` can be read where they are. */
+static inline size_t blocks_within(const char *at, const char *limit, size_t blocks)
+{
+    size_t whole =
+        limit - at < BLOCK_REACH ? 0 : (size_t)(limit - at - BLOCK_REACH) / BLOCK_SIZE + 1;
+    return whole < blocks ? whole : blocks;
+}
+
 /* `at`, if BLOCK_REACH bytes can be read there; else a copy of what can, padded with zeros. */
 static inline const char *block_source(const char *at, const char *limit, char spare[BLOCK_REACH])
 {

@@ -8,16 +8,21 @@
 #include "parse/kernel.h"
 #include "parse/kernels/block.h"
 
+/* Its digits, and three of them apart, which stay in registers. */
+typedef struct wanted_label {
+    span text;
+    char first, middle, last;
+} wanted_label;
+
 /* Marks where the label may start. For one or two digits that is certain. */
-static ALWAYS_INLINE uint64_t likely_matches(const char *at, span label, bool is_short)
+static ALWAYS_INLINE uint64_t likely_matches(const char *at, wanted_label label, bool is_short)
 {
-    size_t middle = label.length / 2;
-    size_t last = label.length - 1;
-    block_marks ends = block_and(block_equal(block_load(at), label.at[0]),
-                                 block_equal(block_load(at + last), label.at[last]));
+    size_t length = label.text.length;
+    block_marks ends = block_and(block_equal(block_load(at), label.first),
+                                 block_equal(block_load(at + length - 1), label.last));
     return block_mask(
-        is_short ? block_and_not(ends, block_digits(block_load(at + label.length)))
-                 : block_and(ends, block_equal(block_load(at + middle), label.at[middle])));
+        is_short ? block_and_not(ends, block_digits(block_load(at + length)))
+                 : block_and(ends, block_equal(block_load(at + length / 2), label.middle)));
 }
 
 static inline uint64_t exact_matches(const char *at, span label, uint64_t likely)
@@ -33,39 +38,57 @@ static inline uint64_t exact_matches(const char *at, span label, uint64_t likely
     return exact;
 }
 
-/* Where a short label lies cannot be predicted, so no branch depends on it: the sums are right if
- * there is just one. */
-static ALWAYS_INLINE uint64_t count_matches(const scanned_array *array, span label, bool is_short,
-                                            uint64_t *slot)
+typedef struct label_matches {
+    uint64_t count;
+    uint64_t mask; /* these two are right if there is just one */
+    size_t block;
+} label_matches;
+
+/* Where a short label lies cannot be predicted, so no branch depends on it. */
+static ALWAYS_INLINE void add_matches(label_matches *found, const char *at, uint64_t starts,
+                                      size_t number, wanted_label label, bool is_short)
 {
-    char spare[BLOCK_REACH];
-    uint64_t count = 0;
-    uint64_t all_hits = 0;
-    size_t found = 0;
-    for (size_t i = 0; i < array->blocks; i++) {
-        const char *at = block_source(array->grid + i * BLOCK_SIZE, array->limit, spare);
-        uint64_t hits = likely_matches(at, label, is_short) & array->starts[i];
-        if (!is_short &&
-            (__builtin_expect(hits == 0, 1) || !(hits = exact_matches(at, label, hits))))
-            continue;
-        count += bit_count(hits);
-        found += count == 0;
-        found = is_short ? found : i;
-        all_hits |= hits;
-    }
-    if (count == 1)
-        *slot = array->before[found] + bit_count(array->starts[found] & (all_hits - 1));
-    return count;
+    uint64_t hits = likely_matches(at, label, is_short) & starts;
+    if (!is_short &&
+        (__builtin_expect(hits == 0, 1) || !(hits = exact_matches(at, label.text, hits))))
+        return;
+    found->count += bit_count(hits);
+    found->mask |= hits;
+    found->block = is_short ? found->block + (found->count == 0) : number;
 }
 
-static inline uint64_t count_label(const scanned_array *array, int64_t wanted, uint64_t *slot)
+static ALWAYS_INLINE label_matches find_matches(const scanned_array *array, span text,
+                                                bool is_short)
 {
+    wanted_label label = {text, text.at[0], text.at[text.length / 2], text.at[text.length - 1]};
+    const char *at = array->grid;
+    const uint64_t *starts = array->starts;
+    size_t blocks = array->blocks;
+    size_t whole = blocks_within(at, array->limit, blocks);
+    label_matches found = {0};
+    size_t i = 0;
+    for (; i < whole; i++)
+        add_matches(&found, at + i * BLOCK_SIZE, starts[i], i, label, is_short);
+    for (char spare[BLOCK_REACH]; i < blocks; i++)
+        add_matches(&found, block_source(at + i * BLOCK_SIZE, array->limit, spare), starts[i], i,
+                    label, is_short);
+    return found;
+}
+
+/* Without just one match, red is put on the root, so that the later steps need no branch. */
+static inline void find_x(array_game *game)
+{
+    const scanned_array *array = game->array;
     char digits[NUMBER_ROOM];
-    span label = span_between(digits, write_unsigned(digits, (uint64_t)wanted));
-    if (label.length > SAFE_DIGITS) /* as every negative one now is */
-        return 0;
-    return label.length <= 2 ? count_matches(array, label, true, slot)
-                             : count_matches(array, label, false, slot);
+    span label = span_between(digits, write_unsigned(digits, (uint64_t)game->x));
+    label_matches found = label.length <= 2 ? find_matches(array, label, true)
+                          : label.length <= SAFE_DIGITS
+                              ? find_matches(array, label, false)
+                              : (label_matches){0}; /* as every negative one now is */
+    game->matches = found.count < 2 ? (unsigned)found.count : 2;
+    game->x_slot = found.count != 1 ? 0
+                                    : array->before[found.block] +
+                                          bit_count(array->starts[found.block] & (found.mask - 1));
 }
 
 static inline int64_t label_at(const scanned_array *array, const char *start)
@@ -75,22 +98,34 @@ static inline int64_t label_at(const scanned_array *array, const char *start)
     return (int64_t)label;
 }
 
-static inline int64_t label_in_slot(const scanned_array *array, uint64_t slot)
+static ALWAYS_INLINE size_t offset_of_slot(const scanned_array *array, uint64_t slot)
 {
     size_t i = last_up_to(array->before, array->blocks, INDEX_STRIDE, slot);
-    return label_at(array, array->grid + i * BLOCK_SIZE +
-                               select_bit(array->starts[i], slot - array->before[i]));
+    return i * BLOCK_SIZE + select_bit(array->starts[i], slot - array->before[i]);
 }
 
-static unsigned play_array(const scanned_array *array, int64_t x, uint64_t *x_slot, outcome *game)
+/* In a game, each step waits for the one before. So each step is taken for all the games, and the
+ * processor overlaps those. `best_move` holds the move's slot, then its offset, and then its label.
+ */
+static void play_arrays(array_game *games, size_t count)
 {
-    uint64_t count = count_label(array, x, x_slot);
-    blocks_done();
-    if (count == 1) {
-        game->x = x;
-        game->best_move = label_in_slot(array, level_bits_play(&array->shape, *x_slot, game));
+    array_game *end = games + count;
+    for (array_game *each = games; each < end; each++)
+        find_x(each);
+    for (array_game *each = games; each < end; each++)
+        level_bits_regions(&each->array->shape, level_bits_rank(&each->array->shape, each->x_slot),
+                           &each->solved);
+    for (array_game *each = games; each < end; each++)
+        each->solved.best_move =
+            (int64_t)level_bits_move(&each->array->shape, each->x_slot, &each->solved);
+    for (array_game *each = games; each < end; each++)
+        each->solved.best_move =
+            (int64_t)offset_of_slot(each->array, (uint64_t)each->solved.best_move);
+    for (array_game *each = games; each < end; each++) {
+        each->solved.best_move = label_at(each->array, each->array->grid + each->solved.best_move);
+        each->solved.x = each->x;
     }
-    return count < 2 ? (unsigned)count : 2;
+    blocks_done();
 }
 
 static bool measure_array(const scanned_array *array, uint64_t x_slot, arena *memory,
@@ -98,7 +133,8 @@ static bool measure_array(const scanned_array *array, uint64_t x_slot, arena *me
 {
     if (!level_bits_measure(&array->shape, x_slot, memory, measures))
         return false;
-    measures->centroid = label_in_slot(array, (uint64_t)measures->centroid);
+    measures->centroid =
+        label_at(array, array->grid + offset_of_slot(array, (uint64_t)measures->centroid));
     return true;
 }
 

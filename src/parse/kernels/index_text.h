@@ -41,10 +41,10 @@ static inline void classify_all(const text_index *self, mask_planes planes)
     const char letters[4] = {null[0], null[1], null[2], null[3]};
     const char *at = self->text;
     size_t left = (size_t)(self->limit - at);
-    size_t whole = left < BLOCK_REACH ? 0 : (left - BLOCK_REACH) / BLOCK_SIZE + 1;
     size_t blocks = self->blocks;
+    size_t whole = blocks_within(at, self->limit, blocks);
     size_t index = 0;
-    for (; index < (whole < blocks ? whole : blocks); index++)
+    for (; index < whole; index++)
         classify(at + index * BLOCK_SIZE, letters, planes, index + 1);
     for (char spare[BLOCK_REACH]; index < blocks; index++)
         classify(block_source(at + (index * BLOCK_SIZE < left ? index * BLOCK_SIZE : left),
@@ -53,64 +53,79 @@ static inline void classify_all(const text_index *self, mask_planes planes)
 }
 
 typedef struct kinds {
-    lanes digits;
-    lanes separators;
-    lanes spaces;
-    lanes zeros;
-    lanes nulls;
+    word_vector digits;
+    word_vector separators;
+    word_vector spaces;
+    word_vector zeros;
+    word_vector nulls;
 } kinds;
 
 static ALWAYS_INLINE kinds kinds_at(mask_planes planes, size_t index)
 {
-    lanes digits = lanes_load(&planes[DIGITS][index]);
-    lanes separators = lanes_load(&planes[SEPARATORS][index]);
-    lanes marked = lanes_load(&planes[MARKED][index]);
+    word_vector digits = vector_load(&planes[DIGITS][index]);
+    word_vector separators = vector_load(&planes[SEPARATORS][index]);
+    word_vector marked = vector_load(&planes[MARKED][index]);
     return (kinds){digits, separators, marked & separators, marked & digits,
                    marked & ~(digits | separators)};
 }
 
-static inline lanes shift_in(lanes mask, lanes before, int count)
+static inline word_vector shift_in(word_vector mask, word_vector before, int count)
 {
     return mask << count | before >> (64 - count);
 }
 
-/* Marks each digit that follows SAFE_DIGITS others within its word. */
-static inline lanes beyond_safe_digits(lanes digits)
+/* Marks each digit that ends a run of ten within its word. */
+static inline word_vector tenth_digits(word_vector digits)
 {
-    _Static_assert(SAFE_DIGITS == 18, "the shifts count to this");
-    lanes two = digits & digits << 1;
-    lanes four = two & two << 2;
-    lanes eight = four & four << 4;
-    return eight & eight << 8 & four << 15;
+    word_vector two = digits & digits << 1;
+    word_vector four = two & two << 2;
+    return four & four << 4 & two << 8;
+}
+
+/* Makes a stop of each digit that follows SAFE_DIGITS others, and returns their blocks. */
+static inline uint64_t stop_long_labels(text_index *self, mask_planes planes)
+{
+    uint64_t blocks = 0;
+    for (size_t i = 0; i < self->blocks; i++) {
+        uint64_t beyond = planes[DIGITS][i + 1];
+        for (int back = 1; back <= SAFE_DIGITS; back++)
+            beyond &= planes[DIGITS][i + 1] << back | planes[DIGITS][i] >> (64 - back);
+        self->stops[i] |= beyond;
+        blocks |= (uint64_t)(beyond != 0) << i;
+    }
+    return blocks;
 }
 
 /* Returns a bit for each block that has a stop. */
 static inline uint64_t check_grammar(text_index *self, mask_planes planes, uint64_t *prepared)
 {
-    lanes stop_blocks = {0};
-    lanes block_bits = 1 << lanes_numbered();
-    for (size_t i = 0, blocks = self->blocks; i < blocks; i += LANES, block_bits <<= LANES) {
+    word_vector stop_blocks = {0};
+    /* A label that is too long has ten digits in some word. */
+    word_vector long_runs = tenth_digits(vector_load(planes[DIGITS]));
+    word_vector block_bits = 1 << vector_numbered();
+    for (size_t i = 0, blocks = self->blocks; i < blocks;
+         i += VECTOR_WORDS, block_bits <<= VECTOR_WORDS) {
         kinds now = kinds_at(planes, i + 1);
         kinds before = kinds_at(planes, i);
-        lanes after_separator = shift_in(now.separators, before.separators, 1);
-        lanes after_comma = after_separator & ~shift_in(now.spaces, before.spaces, 1);
-        lanes starts = after_separator & ~now.separators;
-        lanes after_null = shift_in(now.nulls, before.nulls, 4);
-        lanes after_zero =
+        word_vector after_separator = shift_in(now.separators, before.separators, 1);
+        word_vector after_comma = after_separator & ~shift_in(now.spaces, before.spaces, 1);
+        word_vector starts = after_separator & ~now.separators;
+        word_vector after_null = shift_in(now.nulls, before.nulls, 4);
+        word_vector after_zero =
             shift_in(now.zeros, before.zeros, 1) & shift_in(now.separators, before.separators, 2);
-        lanes spilt = before.nulls >> 60;
-        lanes letters = ((now.nulls << 4) - now.nulls) | ((spilt << 4) - spilt) >> 4;
-        lanes stops = ~(now.digits | now.separators | letters) | (now.nulls & ~starts) |
-                      ((after_null | after_zero) & now.digits) | (now.spaces & ~after_comma) |
-                      (now.separators & ~now.spaces & after_separator) |
-                      beyond_safe_digits(now.digits) |
-                      beyond_safe_digits(shift_in(now.digits, before.digits, 32)) >> 32;
-        lanes_store(&self->stops[i], stops);
-        lanes_store(&self->starts[i], starts);
-        lanes_store(&prepared[i], prepare_packing(starts, now.digits));
-        stop_blocks |= block_bits & ~(lanes)(stops == 0);
+        word_vector spilt = before.nulls >> 60;
+        word_vector letters = ((now.nulls << 4) - now.nulls) | ((spilt << 4) - spilt) >> 4;
+        word_vector stops = ~(now.digits | now.separators | letters) | (now.nulls & ~starts) |
+                            ((after_null | after_zero) & now.digits) | (now.spaces & ~after_comma) |
+                            (now.separators & ~now.spaces & after_separator);
+        long_runs |= tenth_digits(now.digits);
+        vector_store(&self->stops[i], stops);
+        vector_store(&self->starts[i], starts);
+        vector_store(&prepared[i], prepare_packing(starts, now.digits));
+        stop_blocks |= block_bits & ~(word_vector)(stops == 0);
     }
-    return lanes_join(stop_blocks);
+    bool has_long_run = vector_sum((word_vector)(long_runs != 0)) != 0;
+    return vector_sum(stop_blocks) | (has_long_run ? stop_long_labels(self, planes) : 0);
 }
 
 static inline void string_entries(text_index *self, const uint64_t *prepared)
@@ -122,9 +137,9 @@ static inline void string_entries(text_index *self, const uint64_t *prepared)
         self->before[i] = (uint32_t)count;
         pending |= finish_packing(starts, prepared[i]) << count % 8;
         store_le64(&self->is_label[8 + count / 8], pending);
-        uint64_t filled = count % 8 + bit_count(starts);
+        uint64_t whole_bytes = count & ~UINT64_C(7);
         count += bit_count(starts);
-        pending >>= filled & ~UINT64_C(7);
+        pending >>= (count - whole_bytes) & ~UINT64_C(7);
     }
     self->before[self->blocks] = (uint32_t)count;
 }

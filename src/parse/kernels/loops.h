@@ -6,10 +6,10 @@
 #include "parse/kernels/find_labels.h"
 #include "parse/kernels/scan_array.h"
 
-#define KERNEL_NAMED(name)                                                                    \
-    {                                                                                         \
-        name, scan_array, play_array, measure_array, read_labels, find_on_line, find_nesting, \
-            skip_number_lines                                                                 \
+#define KERNEL_NAMED(name)                                                                     \
+    {                                                                                          \
+        name, scan_array, play_arrays, measure_array, read_labels, find_on_line, find_nesting, \
+            skip_number_lines                                                                  \
     }
 
 #endif

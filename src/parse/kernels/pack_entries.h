@@ -4,16 +4,16 @@
  * start at neighbouring bytes, so two bits are enough to say what two bytes hold. A table then
  * gives the packed bits of several bytes, and the power of two that makes room for them.
  *
- * prepare_packing works on LANES blocks, and finish_packing on what it gave for one. */
+ * prepare_packing works on VECTOR_WORDS blocks, and finish_packing on what it gave for one. */
 #ifndef PARSE_KERNELS_PACK_ENTRIES_H
 #define PARSE_KERNELS_PACK_ENTRIES_H
 
 #include "base/bits.h"
-#include "parse/kernels/lanes.h"
+#include "base/vector.h"
 
-#ifdef __BMI2__
+#ifdef HAS_PEXT
 
-static inline lanes prepare_packing(lanes starts, lanes digits)
+static inline word_vector prepare_packing(word_vector starts, word_vector digits)
 {
     (void)starts;
     return digits;
@@ -39,9 +39,9 @@ static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
 #define FOR_64(f, i) FOR_16(f, i), FOR_16(f, (i) + 16), FOR_16(f, (i) + 32), FOR_16(f, (i) + 48)
 #define FOR_256(f) FOR_64(f, 0), FOR_64(f, 64), FOR_64(f, 128), FOR_64(f, 192)
 
-static inline lanes codes_of(lanes starts, lanes digits)
+static inline word_vector codes_of(word_vector starts, word_vector digits)
 {
-    lanes nulls = starts & ~digits;
+    word_vector nulls = starts & ~digits;
     nulls = (nulls | nulls >> 1) & EACH_BYTE(0x55);
     return starts | nulls | nulls << 1;
 }
@@ -59,9 +59,9 @@ static inline lanes codes_of(lanes starts, lanes digits)
     _mm256_shuffle_epi8(_mm256_setr_epi8(FOR_16(f, 0), FOR_16(f, 0)), indices)
 
 /* Joins neighbouring halves into bytes, those into pairs and fours, and last the two fours. */
-static inline lanes prepare_packing(lanes starts, lanes digits)
+static inline word_vector prepare_packing(word_vector starts, word_vector digits)
 {
-    lanes codes = codes_of(starts, digits);
+    word_vector codes = codes_of(starts, digits);
     __m256i low = (__m256i)(codes & EACH_BYTE(0x0F));
     __m256i high = (__m256i)(codes >> 4 & EACH_BYTE(0x0F));
     __m256i bits = LOOK_UP(BITS_OF_4, low) |
@@ -73,8 +73,8 @@ static inline lanes prepare_packing(lanes starts, lanes digits)
     __m256i low_pairs = _mm256_set1_epi32(0xFFFF);
     bits = (bits & low_pairs) | _mm256_sllv_epi32(_mm256_srli_epi32(bits, 16), counts & low_pairs);
     counts = _mm256_madd_epi16(counts, _mm256_set1_epi64x(0x00010001));
-    return ((lanes)bits & UINT32_MAX) |
-           (lanes)_mm256_sllv_epi64(_mm256_srli_epi64(bits, 32), counts);
+    return ((word_vector)bits & UINT32_MAX) |
+           (word_vector)_mm256_sllv_epi64(_mm256_srli_epi64(bits, 32), counts);
 }
 
 static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
@@ -85,7 +85,7 @@ static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
 
 #else
 
-static inline lanes prepare_packing(lanes starts, lanes digits)
+static inline word_vector prepare_packing(word_vector starts, word_vector digits)
 {
     return codes_of(starts, digits);
 }

@@ -15,10 +15,15 @@ typedef struct array_scan {
     uint64_t slots;
 } array_scan;
 
-/* The entries that start before this byte of a block. */
-static inline uint64_t entries_before(const text_index *known, size_t index, unsigned byte)
+static inline const char *index_end(const text_index *known)
 {
-    return known->before[index] + bit_count(known->starts[index] & bits_below(byte));
+    return known->text + known->blocks * BLOCK_SIZE;
+}
+
+static inline uint64_t entries_before(const text_index *known, size_t offset)
+{
+    size_t number = offset / BLOCK_SIZE;
+    return known->before[number] + bit_count(low_bits(known->starts[number], offset % BLOCK_SIZE));
 }
 
 static ALWAYS_INLINE void copy_blocks(array_scan *to, const text_index *known, size_t first,
@@ -26,15 +31,17 @@ static ALWAYS_INLINE void copy_blocks(array_scan *to, const text_index *known, s
 {
     uint64_t *starts = to->starts + to->blocks;
     uint32_t *before = to->before + to->blocks;
-    uint32_t shift = (uint32_t)(to->slots - skipped);
+    count_vector shift = (count_vector){0} + (uint32_t)(to->slots - skipped);
     to->blocks += end - first;
     do {
-        uint32_t counts[INDEX_STRIDE];
-        memcpy(starts, &known->starts[first], INDEX_STRIDE * sizeof *starts);
-        memcpy(counts, &known->before[first], sizeof counts);
-        for (size_t i = 0; i < INDEX_STRIDE; i++)
-            counts[i] += shift;
-        memcpy(before, counts, sizeof counts);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < INDEX_STRIDE; i += VECTOR_WORDS)
+            vector_store(starts + i, vector_load(&known->starts[first + i]));
+#pragma GCC unroll 4
+        for (size_t i = 0; i < INDEX_STRIDE; i += (size_t)2 * VECTOR_WORDS)
+            vector_store(
+                before + i,
+                (word_vector)((count_vector)vector_load(&known->before[first + i]) + shift));
         starts += INDEX_STRIDE;
         before += INDEX_STRIDE;
     } while ((first += INDEX_STRIDE) < end);
@@ -53,94 +60,104 @@ static ALWAYS_INLINE void copy_entries(array_scan *to, const text_index *known, 
     to->slots += end - first;
     uint64_t *next = word;
     do {
+#pragma GCC unroll 4
         for (size_t i = 0; i < WORDS_A_STEP; i++, from += 8)
             next[i] = load_le64(from) >> bit % 8 | load_le64(from + 1) << (8 - bit % 8);
     } while ((next += WORDS_A_STEP) <= to->words + to->slots / 64);
     *word = kept | (*word & ~own);
 }
 
-/* Takes the entries from `at` on. Returns the stop, or NULL if the array goes on beyond the index.
- */
-static ALWAYS_INLINE const char *take_entries(array_scan *to, text_index *known, const char *at)
+/* The first stop from `at` on, or else the end of the index. */
+static inline const char *find_stop(const text_index *known, const char *at)
 {
     size_t first = (size_t)(at - known->text) / BLOCK_SIZE;
-    unsigned byte = (unsigned)(at - known->text) % BLOCK_SIZE;
-    uint64_t near = known->stops[first] & ~bits_below(byte);
+    uint64_t near = known->stops[first] & ~bits_below((size_t)(at - known->text) % BLOCK_SIZE);
     uint64_t later = known->stop_blocks >> first >> 1 << 1 | (near != 0);
-    uint64_t skipped = entries_before(known, first, byte);
-    if (UNLIKELY(later == 0)) {
-        copy_blocks(to, known, first, known->blocks, skipped);
-        copy_entries(to, known, skipped, known->before[known->blocks]);
-        known->blocks_used += known->blocks - first;
-        return NULL;
-    }
+    if (UNLIKELY(later == 0))
+        return index_end(known);
     size_t last = first + lowest_bit(later);
-    uint64_t far = known->stops[last];
-    unsigned stop = lowest_bit(near ? near : far);
-    copy_blocks(to, known, first, last + 1, skipped);
-    copy_entries(to, known, skipped, entries_before(known, last, stop));
-    to->starts[to->blocks - 1] = known->starts[last] & bits_below(stop);
-    known->blocks_used += last + 1 - first;
-    return known->text + last * BLOCK_SIZE + stop;
+    uint64_t is_far = (uint64_t)(near != 0) - 1;
+    return known->text + last * BLOCK_SIZE + lowest_bit(near | (known->stops[last] & is_far));
 }
 
-/* The root follows no comma, so no index has it. */
-static inline bool starts_with_root(const char *at, const char *limit)
+static ALWAYS_INLINE void take_entries(array_scan *to, text_index *known, const char *at,
+                                       const char *stop)
 {
-    return limit - at >= 2 && is_digit(*at) && !(*at == '0' && is_digit(at[1]));
+    size_t start = (size_t)(at - known->text);
+    size_t end = (size_t)(stop - known->text);
+    size_t end_block = end / BLOCK_SIZE + (stop < index_end(known));
+    uint64_t skipped = entries_before(known, start);
+    copy_blocks(to, known, start / BLOCK_SIZE, end_block, skipped);
+    copy_entries(to, known, skipped, entries_before(known, end));
+    known->blocks_used += end_block - start / BLOCK_SIZE;
 }
 
-static ALWAYS_INLINE const char *find_entries(array_scan *scan, text_index *known, const char *at,
-                                              const char *limit, scanned_array *array)
+static inline bool reserve(array_scan *scan, size_t length, arena *memory, level_bits *shape)
 {
-    if (known->limit != limit || at < known->text || at >= known->text + known->blocks * BLOCK_SIZE)
-        index_text(known, at, limit, false);
-    unsigned byte = (unsigned)(at - known->text) % BLOCK_SIZE;
-    array->grid = at - byte;
-    scan->blocks = 0;
-    scan->slots = scan->words[0] = 1;
-    const char *stop;
-    while (!(stop = take_entries(scan, known, at))) {
-        at = known->text + known->blocks * BLOCK_SIZE;
-        index_text(known, at, limit, true);
-    }
-    scan->starts[0] = (scan->starts[0] >> byte | 1) << byte;
-    scan->before[0] = 0;
-    return stop;
-}
-
-static bool scan_array(text_index *known, const char *at, const char *limit, arena *memory,
-                       scanned_array *array)
-{
-    size_t longest = (size_t)(limit - at);
-    size_t most_blocks = longest / BLOCK_SIZE + 2 + INDEX_STRIDE;
-    array_scan scan = {.starts = arena_take(memory, most_blocks, sizeof *scan.starts),
-                       .before = arena_take(memory, most_blocks, sizeof *scan.before)};
-    if (!scan.starts || !scan.before ||
-        !level_bits_reserve(&array->shape, longest / 2 + 1, memory) || !starts_with_root(at, limit))
+    size_t blocks = length / BLOCK_SIZE + 2 + INDEX_STRIDE;
+    uint64_t *starts = arena_take(memory, blocks, sizeof *scan->starts + sizeof *scan->before);
+    if (!starts || !level_bits_reserve(shape, length / 2 + 1, memory))
         return false;
-    scan.words = array->shape.words;
+    *scan = (array_scan){starts, (uint32_t *)(starts + blocks), shape->words, .slots = 1};
+    scan->words[0] = 1; /* the root, which follows no comma and so is in no index */
+    return true;
+}
 
-    const char *stop;
-    for (bool may_respell = true;; may_respell = false) {
-        stop = find_entries(&scan, known, at, limit, array);
-        if (!may_respell || stop == limit || *stop != (known->is_python ? 'n' : 'N'))
-            break;
-        known->is_python = !known->is_python;
-        index_forget(known);
-    }
-    bool is_closed = stop < limit && *stop == ']' && stop[-1] != ',' && stop[-1] != ' ';
+/* Sets all of the array but the ranks of its shape. Its `end` is whatever stopped it. */
+static ALWAYS_INLINE bool read_to_stop(text_index *known, const char *at, const char *limit,
+                                       arena *memory, scanned_array *array)
+{
+    if (known->limit != limit || at < known->text || at >= index_end(known))
+        index_text(known, at, limit, false);
+    const char *stop = find_stop(known, at);
+    array_scan scan;
+    if (!reserve(&scan, (size_t)((stop < index_end(known) ? stop : limit) - at), memory,
+                 &array->shape))
+        return false;
+    size_t start = (size_t)(at - known->text);
+    uint64_t first_starts = (known->starts[start / BLOCK_SIZE] >> start % BLOCK_SIZE | 1)
+                            << start % BLOCK_SIZE;
     array->text = at;
+    array->grid = at - start % BLOCK_SIZE;
+    for (;; stop = find_stop(known, at)) {
+        take_entries(&scan, known, at, stop);
+        if (__builtin_expect(stop < index_end(known), 1))
+            break;
+        index_text(known, at = stop, limit, true);
+    }
+    size_t end = (size_t)(stop - known->text);
+    scan.starts[0] = first_starts;
+    scan.before[0] = 0;
+    scan.starts[scan.blocks - 1] =
+        (scan.blocks > 1 ? known->starts[end / BLOCK_SIZE] : first_starts) &
+        bits_below(end % BLOCK_SIZE);
+    scan.words[scan.slots / 64] &= bits_below(scan.slots % 64);
     array->end = stop;
     array->limit = limit;
     array->blocks = scan.blocks;
     array->starts = scan.starts;
     array->before = scan.before;
     array->shape.slots = scan.slots;
-    scan.words[scan.slots / 64] &= bits_below(scan.slots % 64);
-    is_closed = is_closed && scan.slots <= MAX_NODES && level_bits_index(&array->shape);
+    return true;
+}
+
+static bool scan_array(text_index *known, const char *at, const char *limit, arena *memory,
+                       scanned_array *array)
+{
+    if (limit - at < 2 || !is_digit(*at) || (*at == '0' && is_digit(at[1])))
+        return false;
+    bool is_read = false;
+    for (int spellings = 0; spellings < 2; spellings++) {
+        is_read = read_to_stop(known, at, limit, memory, array) && array->end < limit;
+        if (!is_read || *array->end != (known->is_python ? 'n' : 'N'))
+            break;
+        known->is_python = !known->is_python;
+        index_forget(known);
+    }
+    is_read = is_read && *array->end == ']' && array->end[-1] != ',' && array->end[-1] != ' ' &&
+              array->shape.slots <= MAX_NODES && level_bits_index(&array->shape);
     blocks_done();
-    return is_closed;
+    return is_read;
 }
 
 #endif
