@@ -141,35 +141,59 @@ static inline uint64_t single_children(const level_bits *tree, uint64_t first)
     }
 }
 
-/* Sizes the regions around `node`. Its two subtrees cover neighbouring runs of slots on
- * each level, so this costs three rank queries a level and needs no stack. Where a level of the
- * whole tree is one pair of slots, the next follows at once, and a path is crossed 32 levels at a
- * time. */
-static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
+/* Where a node's child is the very next node, the nodes of a path below it follow one another, and
+ * can be crossed 32 at a time. Returns how many they are; 0 also if it is not worth finding out. */
+static ALWAYS_INLINE uint64_t path_below(const level_bits *tree, uint64_t node)
 {
     enum { WORTH_A_LEAP = 256 }; /* slots */
+    return 2 * node + WORTH_A_LEAP < tree->slots && level_bits_rank(tree, 2 * node + 1) == node + 1
+               ? single_children(tree, 2 * node + 1)
+               : 0;
+}
+
+/* A walk down the two subtrees of a node. They cover neighbouring runs of nodes on each level, so
+ * it costs three rank queries a level and needs no stack. */
+typedef struct twin_walk {
+    uint64_t first;
+    uint64_t middle;
+    uint64_t end;
+} twin_walk;
+
+/* The first child of this node, or if it has none, of a later one. */
+static inline uint64_t first_below(const level_bits *tree, uint64_t node)
+{
+    return level_bits_rank(tree, 2 * node + 1);
+}
+
+static ALWAYS_INLINE twin_walk walk_start(const level_bits *tree, uint64_t node)
+{
+    uint64_t first = first_below(tree, node);
+    uint64_t middle = first + level_bits_has(tree, 2 * node + 1);
+    return (twin_walk){first, middle, middle + level_bits_has(tree, 2 * node + 2)};
+}
+
+static ALWAYS_INLINE twin_walk walk_down(const level_bits *tree, twin_walk walk)
+{
+    return (twin_walk){first_below(tree, walk.first), first_below(tree, walk.middle),
+                       first_below(tree, walk.end)};
+}
+
+static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
+{
     uint64_t left = 0;
-    uint64_t right = 0;
-    for (uint64_t first = 2 * node + 1, middle = first + 1, end = first + 2; first < end;) {
-        uint64_t before = level_bits_rank(tree, first);
-        if (end + WORTH_A_LEAP < tree->slots &&
-            (end == first + 2) & (end == 2 * before + 1) & (middle != first + 1)) {
-            uint64_t levels = single_children(tree, first);
-            left += middle == end ? levels : 0;
-            right += middle == end ? 0 : levels;
-            before += levels;
-            middle += 2 * levels;
-            end += 2 * levels;
+    uint64_t both = 0;
+    for (twin_walk walk = walk_start(tree, node); walk.first < walk.end;
+         walk = walk_down(tree, walk)) {
+        uint64_t levels = path_below(tree, walk.first);
+        if (UNLIKELY(levels > 0)) { /* so that node is the only one here */
+            left += walk.middle == walk.end ? levels : 0;
+            both += levels;
+            walk = (twin_walk){walk.first + levels, walk.middle + levels, walk.end + levels};
         }
-        uint64_t between = level_bits_rank(tree, middle);
-        uint64_t through = level_bits_rank(tree, end);
-        left += between - before;
-        right += through - between;
-        first = 2 * before + 1;
-        middle = 2 * between + 1;
-        end = 2 * through + 1;
+        left += walk.middle - walk.first;
+        both += walk.end - walk.first;
     }
-    outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)left, (uint32_t)right);
+    outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)left, (uint32_t)(both - left));
 }
 
 /* The slot of blue's best move against red in `slot`, or `slot` itself if there is no other. */

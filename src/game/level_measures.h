@@ -5,27 +5,22 @@
 
 #include "game/level_bits.h"
 
-/* The slots that a subtree covers on one level. */
-typedef struct slot_run {
-    uint64_t first;
-    uint64_t end;
-} slot_run;
-
-/* Moves a run down a level, and returns the nodes that it held. */
-static inline uint64_t run_descend(const level_bits *shape, slot_run *run)
+static inline uint64_t smaller_of(uint64_t a, uint64_t b)
 {
-    uint64_t before = level_bits_rank(shape, run->first);
-    uint64_t through = level_bits_rank(shape, run->end);
-    *run = (slot_run){2 * before + 1, 2 * through + 1};
-    return through - before;
+    return a < b ? a : b;
 }
 
-/* The nodes on the first so many levels of the subtree in `slot`. */
-static inline uint64_t nodes_within(const level_bits *shape, uint64_t slot, uint64_t levels)
+/* The nodes on the first so many levels of a subtree. */
+static inline uint64_t nodes_within(const level_bits *shape, uint64_t node, uint64_t levels)
 {
     uint64_t count = 0;
-    for (slot_run run = {slot, slot + 1}; (levels > 0) & (run.first < run.end); levels--)
-        count += run_descend(shape, &run);
+    for (uint64_t first = node, end = node + 1; (levels > 0) & (first < end); levels--) {
+        uint64_t leap = smaller_of(path_below(shape, first), levels - 1);
+        count += end - first + leap;
+        levels -= leap;
+        first = first_below(shape, first + leap);
+        end = first_below(shape, end + leap);
+    }
     return count;
 }
 
@@ -39,67 +34,116 @@ static inline uint32_t count_leaves(const level_bits *shape)
     return (uint32_t)(shape->nodes - parents);
 }
 
-/* Follows the subtrees that are more than half the tree, and lists their slots in `way`. Of two
- * children only the shallower is counted, which keeps this linear. Returns the last one's depth. */
-static inline uint64_t descend_to_centroid(const level_bits *shape, uint64_t *way)
+static inline void measure_depths(const level_bits *shape, uint64_t x, tree_measures *measures)
 {
-    uint64_t size = shape->nodes;
-    way[0] = 0;
-    for (uint64_t depth = 0;; depth++) {
-        uint64_t slot = 2 * level_bits_rank(shape, way[depth]) + 1;
-        uint64_t left = 0;
-        uint64_t right = 0;
-        uint64_t first = slot;
-        uint64_t middle = slot + 1;
-        uint64_t end = slot + 2;
-        do {
-            uint64_t before = level_bits_rank(shape, first);
-            uint64_t between = level_bits_rank(shape, middle);
-            uint64_t through = level_bits_rank(shape, end);
-            left += between - before;
-            right += through - between;
-            first = 2 * before + 1;
-            middle = 2 * between + 1;
-            end = 2 * through + 1;
-        } while ((first < middle) & (middle < end));
-        left = first == middle ? left : size - 1 - right;
-        right = size - 1 - left;
-        size = right > left ? right : left;
-        if (!is_winning_score(size, shape->nodes))
-            return depth;
-        way[depth + 1] = slot + (right > left);
+    uint64_t height = 0;
+    uint64_t x_depth = 0;
+    for (uint64_t first = 0; first < shape->nodes; height++) {
+        uint64_t leap = path_below(shape, first);
+        x_depth += smaller_of(leap, x > first ? x - first : 0);
+        height += leap;
+        first = first_below(shape, first + leap);
+        x_depth += first <= x;
     }
+    measures->height = (uint32_t)height;
+    measures->x_depth = (uint32_t)x_depth;
 }
 
-/* For a tree of odd size, which has one centroid. Gives its slot in place of its label. */
+/* A subtree that hangs from the way down, and the depth of the node that it hangs from. */
+typedef struct side_branch {
+    uint32_t node;
+    uint32_t depth;
+} side_branch;
+
+/* The way from the root to the centroid, through the subtrees that are more than half the tree.
+ * A subtree of exactly half makes two centroids, and then it ends at the one that is nearer to x.
+ */
+typedef struct descent_to_centroid {
+    uint64_t node;
+    uint64_t depth;
+    uint64_t size;
+    uint64_t fork; /* the depth at which the way to x leaves it; UINT64_MAX until then */
+    uint64_t twin; /* the other centroid, or UINT64_MAX */
+    side_branch *passed;
+    size_t passed_count;
+} descent_to_centroid;
+
+/* Steps to the larger child if it may, and returns whether to go on. Only the shallower child
+ * is counted, which keeps the whole descent linear. */
+static inline bool descend_a_level(const level_bits *shape, uint64_t x, descent_to_centroid *way)
+{
+    twin_walk children = walk_start(shape, way->node);
+    twin_walk walk = children;
+    uint64_t sizes[2] = {0, 0};
+    bool has_x[2] = {false, false};
+    for (; (walk.first < walk.middle) & (walk.middle < walk.end); walk = walk_down(shape, walk)) {
+        sizes[0] += walk.middle - walk.first;
+        sizes[1] += walk.end - walk.middle;
+        has_x[0] |= x - walk.first < walk.middle - walk.first;
+        has_x[1] |= x - walk.middle < walk.end - walk.middle;
+    }
+    bool is_right_counted = walk.first < walk.middle;
+    uint64_t counted = is_right_counted ? sizes[1] : sizes[0];
+    bool counted_has_x = is_right_counted ? has_x[1] : has_x[0];
+    bool takes_counted = 2 * counted > way->size - 1;
+    uint64_t size = takes_counted ? counted : way->size - 1 - counted;
+    if (2 * size < shape->nodes)
+        return false;
+    bool goes_right = takes_counted == is_right_counted;
+    uint64_t child = goes_right ? children.middle : children.first;
+    if (x == way->node || counted_has_x != takes_counted)
+        way->fork = smaller_of(way->fork, way->depth);
+    if (2 * size == shape->nodes) {
+        way->twin = way->fork <= way->depth ? child : way->node;
+        if (way->twin == child)
+            return false;
+    }
+    way->passed[way->passed_count] = (side_branch){
+        (uint32_t)(goes_right ? children.first : children.middle), (uint32_t)way->depth};
+    way->passed_count += children.end - children.first == 2;
+    way->node = child;
+    way->size = size;
+    way->depth++;
+    return way->twin == UINT64_MAX;
+}
+
+static inline void descend_a_path(const level_bits *shape, uint64_t x, descent_to_centroid *way)
+{
+    uint64_t leap = smaller_of(path_below(shape, way->node), way->size - shape->nodes / 2 - 1);
+    if (x - way->node < leap)
+        way->fork = smaller_of(way->fork, way->depth + (x - way->node));
+    way->node += leap;
+    way->depth += leap;
+    way->size -= leap;
+}
+
+/* Gives the slots of the centroids in place of a label: twice the same, if there is one. */
 static inline bool level_bits_measure(const level_bits *shape, uint64_t x_slot, arena *memory,
-                                      tree_measures *measures)
+                                      tree_measures *measures, uint64_t centroids[2])
 {
     uint64_t x = level_bits_rank(shape, x_slot);
-    uint32_t height = 0;
-    uint32_t x_depth = 0;
-    for (uint64_t above = 0; above < shape->nodes; height++) {
-        above = level_bits_rank(shape, 2 * above + 1);
-        x_depth += above <= x;
-    }
-    uint64_t *way = arena_take(memory, height, sizeof *way);
-    if (!way)
+    measure_depths(shape, x, measures);
+    descent_to_centroid way = {.size = shape->nodes,
+                               .fork = UINT64_MAX,
+                               .twin = UINT64_MAX,
+                               .passed = arena_take(memory, measures->height, sizeof *way.passed)};
+    if (!way.passed)
         return false;
-    uint64_t depth = descend_to_centroid(shape, way);
-
-    uint64_t fork = x_depth; /* the depth at which x leaves that way */
-    for (uint64_t slot = x_slot; fork > depth || way[fork] != slot; fork--)
-        slot = level_bits_select(shape, (slot - 1) / 2);
+    do
+        descend_a_path(shape, x, &way);
+    while (descend_a_level(shape, x, &way));
 
     /* Blue wins on any node that is nearer than x to the centroid. */
-    uint64_t reach = (x_depth - fork) + (depth - fork);
-    uint64_t nearer = nodes_within(shape, way[depth], reach);
-    for (uint64_t up = 1; up < reach && up <= depth; up++) {
-        uint64_t sibling = ((way[depth - up + 1] - 1) ^ 1) + 1;
-        nearer += 1 + nodes_within(shape, sibling, reach - up - 1);
-    }
-    *measures = (tree_measures){(int64_t)way[depth], height, count_leaves(shape), x_depth,
-                                (uint32_t)nearer};
+    uint64_t reach = measures->x_depth + way.depth - 2 * smaller_of(way.fork, way.depth);
+    uint64_t nearer =
+        nodes_within(shape, way.node, reach) + smaller_of(way.depth, reach - (reach > 0));
+    for (size_t i = way.passed_count; i-- > 0 && way.depth - way.passed[i].depth + 1 < reach;)
+        nearer +=
+            nodes_within(shape, way.passed[i].node, reach - 1 - (way.depth - way.passed[i].depth));
+    measures->winning_moves = (uint32_t)nearer;
+    measures->leaves = count_leaves(shape);
+    centroids[0] = level_bits_select(shape, way.node);
+    centroids[1] = way.twin == UINT64_MAX ? centroids[0] : level_bits_select(shape, way.twin);
     return true;
 }
 

@@ -66,7 +66,7 @@ bool instance_expand(instance *self, arena *memory, tree *expanded, uint32_t *x_
 
 bool instance_measure(instance *self, arena *memory, tree_measures *measures)
 {
-    if (self->kind == INSTANCE_SCANNED && self->array.shape.nodes % 2 == 1)
+    if (self->kind == INSTANCE_SCANNED)
         return self->kernel->measure(&self->array, self->x_slot, memory, measures);
     tree expanded;
     uint32_t x_node;

@@ -44,7 +44,7 @@ typedef struct kernel {
     /* Several small games take less time together than one by one. */
     void (*play)(array_game *games, size_t count);
 
-    /* For a tree of odd size that was played. Returns false without memory. */
+    /* The further columns of a game that was played. Returns false without memory. */
     bool (*measure)(const scanned_array *array, uint64_t x_slot, arena *memory,
                     tree_measures *measures);
 

@@ -76,8 +76,8 @@ static char *write_large_cell(char *to, int64_t value)
 
 static inline char *write_cell(char *to, int64_t value)
 {
-    static const char small[][4] = {TWENTY_CELLS(0), TWENTY_CELLS(20), TWENTY_CELLS(40),
-                                    TWENTY_CELLS(60), TWENTY_CELLS(80)};
+    static const uint8_t small[][4] = {TWENTY_CELLS(0), TWENTY_CELLS(20), TWENTY_CELLS(40),
+                                       TWENTY_CELLS(60), TWENTY_CELLS(80)};
     if ((uint64_t)value >= COUNT_OF(small))
         return write_large_cell(to, value);
     memcpy(to, small[value], sizeof *small);

@@ -109,8 +109,7 @@ static void check_play(const kernel *tested, const scanned_array *scanned, const
     REQUIRE(game.parent_size == row.sizes[TREECOLOR_REGION_PARENT]);
     REQUIRE(board->n == 1 ||
             (game.best_region == row.best_region && game.best_move == row.best_move));
-    if (board->n % 2 == 1)
-        check_measures(tested, scanned, slot);
+    check_measures(tested, scanned, slot);
 }
 
 /* The first and last labels, some others, and numbers whose digits nearly match theirs. */

@@ -1,5 +1,6 @@
 #include "judge/run/keeper.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <poll.h>
 #include <stdio.h>
@@ -70,8 +71,10 @@ static bool fork_keeper(keeper *self, const char *parent_folder, int orphan_sign
     if (reply == MAP_FAILED)
         return fail_memory(why);
     pid_t parent = getpid();
-    (void)snprintf(reply->folder, sizeof reply->folder, "%s/treecolor-XXXXXX", parent_folder);
-    bool has_folder = mkdtemp(reply->folder) ||
+    errno = ENAMETOOLONG;
+    bool has_folder = (snprintf(reply->folder, sizeof reply->folder, "%s/treecolor-XXXXXX",
+                                parent_folder) < PATH_MAX &&
+                       mkdtemp(reply->folder)) ||
                       fail_errno(why, "cannot make a temporary folder in %s", parent_folder);
     pid_t pid = has_folder ? fork() : -1;
     if (pid == 0)

@@ -193,6 +193,24 @@ static inline const char *take_member(plain_reader *self, const char *start, con
     return next;
 }
 
+/* Takes the members that gen writes, as far as the line starts with them. */
+static inline const char *take_usual_members(plain_reader *self, const char *at, const char *end,
+                                             plain_line *line, posed_game *game)
+{
+    const char *next = take_text(at, end, "{\"root\":[");
+    if (!next || self->rules->names.given || self->rules->kept)
+        return at;
+    line->seen = 1U << KEY_TREE;
+    int64_t x;
+    if (!(at = take_tree(self, next - 1, end, game)) || !(next = take_text(at, end, ",\"n\":")) ||
+        !(next = take_integer(next, end, &game->n)) || !(next = take_text(next, end, ",\"x\":")) ||
+        !(next = take_integer(next, end, &x)))
+        return at;
+    game->x = x;
+    line->seen = GAME_KEYS;
+    return next;
+}
+
 const char *json_pose_plain_line(plain_reader *self, const char *at, const char *end,
                                  posed_game *game)
 {
@@ -208,12 +226,11 @@ const char *json_pose_plain_line(plain_reader *self, const char *at, const char 
     game->expected = ANSWER_NONE;
     game->x = rules->x;
 
-    for (char opener = '{';; opener = ',') {
-        if (!(at = take_member(self, at, end, opener, &line, game)))
-            return NULL;
-        if (take_closer(&at, end))
-            break;
-    }
+    at = take_usual_members(self, at, end, &line, game);
+    while (at && (at == start || !take_closer(&at, end)))
+        at = take_member(self, at, end, at == start ? '{' : ',', &line, game);
+    if (!at)
+        return NULL;
     at = skip_spaces(at, end);
     if ((at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
         (uint64_t)(at - start) > rules->max_record)

@@ -131,10 +131,14 @@ static void play_arrays(array_game *games, size_t count)
 static bool measure_array(const scanned_array *array, uint64_t x_slot, arena *memory,
                           tree_measures *measures)
 {
-    if (!level_bits_measure(&array->shape, x_slot, memory, measures))
+    uint64_t slots[2];
+    if (!level_bits_measure(&array->shape, x_slot, memory, measures, slots))
         return false;
-    measures->centroid =
-        label_at(array, array->grid + offset_of_slot(array, (uint64_t)measures->centroid));
+    int64_t first = label_at(array, array->grid + offset_of_slot(array, slots[0]));
+    int64_t second = slots[1] == slots[0]
+                         ? first
+                         : label_at(array, array->grid + offset_of_slot(array, slots[1]));
+    measures->centroid = second < first ? second : first;
     return true;
 }
 

@@ -132,7 +132,8 @@ static inline void string_entries(text_index *self, const uint64_t *prepared)
 {
     uint64_t count = 0;
     uint64_t pending = 0;
-    for (size_t i = 0, blocks = self->blocks; i < blocks; i++) {
+#pragma GCC unroll 4
+    for (size_t i = 0, blocks = self->blocks / 4 * 4; i < blocks; i++) {
         uint64_t starts = self->starts[i];
         self->before[i] = (uint32_t)count;
         pending |= finish_packing(starts, prepared[i]) << count % 8;
