@@ -272,6 +272,8 @@ static bool claim(feed *self, job *batch)
         !stream_claim(self->source.top, atomic_load(&self->wanted), &batch->piece))
         return false;
     batch->fetched = (span){reel_free_space(&self->reel), batch->piece.length};
+    batch->carry = self->reel.carry;
+    self->reel.carry.from = NULL;
     self->reel.issued += batch->base.weight = batch->piece.length;
     count_stored(self, &batch->tally);
     return true;
@@ -359,6 +361,7 @@ static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, si
             BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
         return CLAIMED;
     }
+    carry_over(&self->reel.carry);
     if ((!is_untouched || turn->errand_pending) && stream_awaits_errand(self->source.top))
         return is_untouched ? MUST_WAIT : JOB_IS_FULL;
     return unless_failed(read_text(self, batch, length, turn->why));
@@ -413,6 +416,7 @@ sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
 
 void feed_fetch(const feed *self, job *batch, fetch_tools *tools)
 {
+    carry_over(&batch->carry);
     batch->fetched.length =
         batch->piece.fetch(&batch->piece, tools, (char *)batch->fetched.at, &batch->fetch_failure);
     if (self->party.has_model)

@@ -21,6 +21,7 @@ void job_reset(job *self)
 void job_free(job *self)
 {
     slab_release(self->slab);
+    slab_release(self->carry.from);
     arena_free(&self->memory);
     piece_reset(&self->piece);
     buffer_free(&self->piece.stored.copy);

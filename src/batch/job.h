@@ -2,7 +2,7 @@
 #ifndef BATCH_JOB_H
 #define BATCH_JOB_H
 
-#include "base/slab.h"
+#include "batch/reel.h"
 #include "batch/run_report.h"
 #include "batch/solver.h"
 #include "io/stream.h"
@@ -24,6 +24,7 @@ typedef struct job {
 
     /* plan and fetch */
     piece piece;
+    reel_carry carry;
     span fetched; /* once it is cut, the bytes that the cutter is to see */
     const char *after_line_feed;
     failure fetch_failure;

@@ -1,7 +1,16 @@
 #include "batch/reel.h"
 
+void carry_over(reel_carry *self)
+{
+    if (self->from)
+        memcpy(self->to, self->text.at, self->text.length);
+    slab_release(self->from);
+    self->from = NULL;
+}
+
 bool reel_turn(reel *self, size_t room)
 {
+    carry_over(&self->carry);
     size_t length = self->issued - self->kept;
     if (self->longest < length)
         self->longest = length;
@@ -14,10 +23,9 @@ bool reel_turn(reel *self, size_t room)
         next = slab_enlarge(self->slab, least);
     } else {
         next = slab_take(self->pool, least);
-        if (next && self->slab) {
-            memcpy(next->bytes, self->slab->bytes + self->kept, length);
-            slab_release(self->slab);
-        }
+        if (next && self->slab)
+            self->carry =
+                (reel_carry){self->slab, {self->slab->bytes + self->kept, length}, next->bytes};
     }
     if (!next)
         return false;
@@ -38,6 +46,8 @@ void reel_let_go(reel *self, size_t length)
 
 void reel_release(reel *self)
 {
+    slab_release(self->carry.from);
+    self->carry.from = NULL;
     slab_release(self->slab);
     self->slab = NULL;
     self->kept = self->filled = self->issued = self->longest = 0;

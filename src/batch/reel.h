@@ -12,6 +12,15 @@
 #include "base/slab.h"
 #include "base/span.h"
 
+/* The copy that a turn leaves to be made. A zeroed one is made already. */
+typedef struct reel_carry {
+    slab *from; /* held until then */
+    span text;
+    char *to;
+} reel_carry;
+
+void carry_over(reel_carry *self);
+
 /* Set `pool`; the rest starts zeroed. While fetches are pending, `issued` is the planner's and
  * `kept` and `filled` are the cutter's, and the reel cannot turn. */
 typedef struct reel {
@@ -22,6 +31,7 @@ typedef struct reel {
     size_t issued;
     size_t turn_after; /* it turns once so many bytes of the slab are cut */
     size_t longest;    /* the most text that the cutter has needed at once */
+    reel_carry carry;  /* make it, or give it to the next fetch, before the text is read */
     atomic_bool wants_turn;
 } reel;
 

@@ -48,18 +48,13 @@ static bool detect(opening *file)
     return false;
 }
 
-/* Whether the first line outlasts the opening, and seems to be a document of many records. */
+/* Whether the first line outlasts the opening, and has objects within it, as a document would. */
 static bool starts_with_document(const opening *file)
 {
-    enum { MANY_OBJECTS = 16 };
     span rest = file->data.rest;
-    if (file->is_whole_file || file->is_live || !span_starts_with(rest, "{") ||
-        find_line_end(file->rules->kernel, rest.at, span_end(rest)) < span_end(rest))
-        return false;
-    size_t objects = 0;
-    for (size_t i = 0; i < rest.length; i++)
-        objects += rest.at[i] == '{';
-    return objects >= MANY_OBJECTS;
+    return !file->is_whole_file && !file->is_live && span_starts_with(rest, "{") &&
+           memchr(rest.at + 1, '{', rest.length - 1) &&
+           find_line_end(file->rules->kernel, rest.at, span_end(rest)) == span_end(rest);
 }
 
 static void start(void *state, const opening *file)
