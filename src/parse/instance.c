@@ -19,7 +19,7 @@ static unsigned play_scanned(instance *self, int64_t x, outcome *game)
 {
     array_game alone;
     const array_game *played = self->played;
-    if (!played) {
+    if (!played || played->x != x) {
         alone.array = &self->array;
         alone.x = x;
         self->kernel->play(&alone, 1);

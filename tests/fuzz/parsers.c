@@ -22,6 +22,23 @@ static void take_options(span *input, settings *options)
         options->rules.max_record = 8U << (bits >> 5 & 3);
 }
 
+/* Scouts need a run of records. This repeats all from one delimiter up to another like it. */
+static buffer with_middle_repeated(span text, dice *luck)
+{
+    char delimiter = DICE_PICK(luck, "\n\n}]");
+    size_t from = dice_below(luck, text.length + 1);
+    const char *first = memchr(text.at + from, delimiter, text.length - from);
+    const char *last = first ? memrchr(first, delimiter, (size_t)(span_end(text) - first)) : NULL;
+    size_t start = first ? (size_t)(first - text.at) : 0;
+    size_t end = first ? (size_t)(last - text.at) : text.length;
+    buffer longer = {0};
+    buffer_append(&longer, text.at, start);
+    for (int i = 0; i < 6; i++)
+        buffer_append(&longer, text.at + start, end - start);
+    buffer_append(&longer, text.at + end, text.length - end);
+    return longer;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     span input = {(const char *)data, size};
@@ -31,5 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     solving_set(&options, "format", format ? format : "auto");
     take_options(&input, &options);
     cutting_check_consistent(&options, input, 1, &luck);
+    if (dice_one_in(&luck, 3)) {
+        buffer longer = with_middle_repeated(input, &luck);
+        cutting_check_consistent(&options, buffer_span(&longer), 2, &luck);
+        buffer_free(&longer);
+    }
     return 0;
 }

@@ -3,6 +3,7 @@
 
 #include "support/check.h"
 #include "support/cutting.h"
+#include "support/packing.h"
 #include "support/solving.h"
 
 enum { RECORDS = 120 };
@@ -69,7 +70,7 @@ static const file_kind kinds[] = {
      "{"},
 };
 
-static buffer draw_file(const file_kind *kind, uint64_t odd_one_in, dice *luck)
+static buffer draw_file(const file_kind *kind, int records, uint64_t odd_one_in, dice *luck)
 {
     size_t odd_count = 0;
     while (odd_count < COUNT_OF(kind->odd) && kind->odd[odd_count])
@@ -79,7 +80,7 @@ static buffer draw_file(const file_kind *kind, uint64_t odd_one_in, dice *luck)
                                                                           : "";
     buffer text = {0};
     buffer_append_text(&text, kind->head);
-    for (int i = 0; i < RECORDS; i++) {
+    for (int i = 0; i < records; i++) {
         bool is_odd = odd_one_in > 0 && i > 2 && dice_one_in(luck, odd_one_in);
         const char *next =
             is_odd ? kind->odd[dice_below(luck, odd_count)] : kind->usual[dice_below(luck, 3)];
@@ -112,7 +113,9 @@ TEST_CASE(wrong_guesses_change_nothing)
         cutting_report all = {0};
         for (uint64_t seed = 1; seed <= 300; seed++) {
             dice luck = {seed};
-            buffer text = draw_file(kind, 2 + seed % 40, &luck);
+            buffer text = draw_file(kind, RECORDS, 2 + seed % 40, &luck);
+            if (seed % 3 == 0)
+                text.bytes[dice_below(&luck, text.length)] = DICE_PICK(&luck, "\"'[]{},\n\r#0");
             char about[100];
             (void)snprintf(about, sizeof about, "%s, seed %d", kind->name, (int)seed);
             cutting_report one =
@@ -131,7 +134,7 @@ TEST_CASE(usual_records_are_left_to_the_scouts)
     enum { PIECE = 160 };
     for (const file_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
         dice luck = {1};
-        buffer text = draw_file(kind, 0, &luck);
+        buffer text = draw_file(kind, RECORDS, 0, &luck);
         cutting_report done = check_in_pieces(buffer_span(&text), PIECE, false, kind->name);
         CHECK(2 * done.hits >= text.length / PIECE, "%s: %d hits in %d pieces", kind->name,
               (int)done.hits, (int)(text.length / PIECE));
@@ -187,10 +190,36 @@ TEST_CASE(a_document_on_one_line_of_json_lines_is_scouted)
     }
 }
 
+/* A plain pipe is cut as it is read, with no scout. */
+TEST_CASE(many_threads_give_the_rows_of_one)
+{
+    for (const file_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+        dice luck = {1};
+        buffer text = draw_file(kind, 12000, 300, &luck);
+        buffer packed = {0};
+        pack_member_by(buffer_span(&text), (deflate_recipe){.level = 6, .memory = 1}, 0, &packed);
+        settings options = solving_settings(SOLVING_ALL_COLUMNS);
+        solving wanted = solving_bytes(&options, buffer_span(&text), true);
+        for (unsigned round = 0; round < 4; round++) {
+            settings varied = solving_vary(options, &luck);
+            varied.threads = round < 2 ? 3 : 32;
+            varied.batch_size += 300;
+            varied.gzip_split = SPLIT_ALWAYS;
+            solving got = solving_bytes(&varied, buffer_span(round % 2 ? &packed : &text), false);
+            CHECK_SAME_TEXT(buffer_span(&got.rows), buffer_span(&wanted.rows), kind->name);
+            buffer_free(&got.rows);
+        }
+        buffer_free(&wanted.rows);
+        buffer_free(&packed);
+        buffer_free(&text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wrong_guesses_change_nothing),
+        cmocka_unit_test(many_threads_give_the_rows_of_one),
         cmocka_unit_test(usual_records_are_left_to_the_scouts),
         cmocka_unit_test(large_edge_lists_are_crossed_by_milestones),
         cmocka_unit_test(a_document_on_one_line_of_json_lines_is_scouted),

@@ -37,8 +37,8 @@ static bool read_candidate(const parse_rules *rules, span text, char delimiter, 
     for (csv_cell cell; csv_next_cell(&row, &cell);) {
         span name = span_trim(cell.text);
         column_map_add(&read->header.map, key_named(&rules->names, name));
-        is_code |=
-            span_contains(name, "(") != span_contains(name, ")"); /* as in f(a, root, x, b) */
+        /* As in f(a, root, x, b). */
+        is_code |= !memchr(name.at, '(', name.length) != !memchr(name.at, ')', name.length);
         read->names += name.length > 0;
         read->has_values |= name.length > LONGEST_KEY || span_contains(name, "=") ||
                             span_contains(name, "[") || number_parse(name, &value) != NUMBER_NONE;
