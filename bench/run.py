@@ -29,7 +29,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help="default: all")
     parser.add_argument("--build", type=Path, default=Path("build"), help="as `make bench` left it")
     parser.add_argument("--corpora", type=Path, default=Path("build/corpora"),
-                        help="where the corpora, about 7 GB, are kept between runs")
+                        help="where the corpora, about 11 GB, are kept between runs")
     parser.add_argument("--rounds", type=int, default=FULL_ROUNDS, help="the fastest counts")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the corpora's sizes")
     parser.add_argument("--baseline", type=lambda name: Path(name).resolve(),
