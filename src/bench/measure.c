@@ -27,6 +27,7 @@ static bool describe_corpus(const trial_result *survey, scaling *measured, failu
         return fail(why, FAILURE_USAGE, "the input has no case, so there is nothing to measure");
     measured->files = counted->files;
     measured->instances = counted->rows;
+    measured->problems = counted->rows - counted->by_status[TREECOLOR_STATUS_OK];
     measured->text_bytes = counted->text_bytes;
     measured->stored_bytes = counted->stored_bytes;
     measured->output_crc = survey->rows.crc;
@@ -109,6 +110,7 @@ static void summarise(timed_run *runs, size_t count, scaling_point *point)
     point->typical = runs[(count - 1) / 2].times;
     point->processor_time = runs[(count - 1) / 2].processor_time;
     point->median = (point->typical.elapsed + runs[count / 2].times.elapsed) / 2;
+    point->runs = (unsigned)count;
     point->fastest = runs[0].times.elapsed;
     point->slowest = runs[count - 1].times.elapsed;
     double least = 1;

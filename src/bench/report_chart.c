@@ -4,6 +4,7 @@
 
 #include "bench/report.h"
 #include "report/xml.h"
+#include "treecolor.h"
 
 enum { WIDTH = 720, HEIGHT = 522, LEFT = 72, RIGHT = 692, TOP = 150, BOTTOM = 462, INSET = 36 };
 
@@ -36,9 +37,12 @@ static curve curve_at(const bench_report *report, size_t index)
 {
     static const char *const styles[CURVES] = {"measured", "gzip", "measured earlier",
                                                "gzip earlier"};
-    static const char *const names[CURVES] = {"measured", "in gzip", "earlier", "earlier, in gzip"};
+    static const char *const names[CURVES] = {"this run", "this run, gzip", "earlier",
+                                              "earlier, gzip"};
     const bench_report *from = index < CORPUS_FORMS ? report : report->earlier;
-    const scaling *runs = from ? &from->forms[index % CORPUS_FORMS] : NULL;
+    const scaling *runs = from && report->forms[index % CORPUS_FORMS].count > 0
+                              ? &from->forms[index % CORPUS_FORMS]
+                              : NULL;
     return (curve){runs && runs->count > 0 ? runs : NULL, styles[index], names[index]};
 }
 
@@ -121,7 +125,7 @@ static void append_speeds(const bench_report *report, buffer *to)
 
 static void append_legend(const bench_report *report, buffer *to)
 {
-    enum { UPPER = 104, LOWER = 128, COLUMN = 130 };
+    enum { UPPER = 112, LOWER = 134, COLUMN = 145 };
     int x = LEFT;
     for (size_t index = 0; index < CURVES; index++) {
         curve each = curve_at(report, index);
@@ -139,19 +143,33 @@ static void append_legend(const bench_report *report, buffer *to)
                   LEFT + 36, LOWER + 4, LEFT + COLUMN + 36, LOWER + 4);
 }
 
+static void append_cpu(const machine_facts *machine, buffer *to)
+{
+    buffer words = {0};
+    machine_append_cpu(machine, &words);
+    xml_append_text(to, buffer_span(&words));
+    to->failed |= words.failed;
+    buffer_free(&words);
+}
+
 static void append_heading(const bench_report *report, buffer *to)
 {
     buffer_printf(to, "<text class=\"title\" x=\"%d\" y=\"32\">", LEFT);
-    xml_append_text(to, span_of(report->machine.cpu));
+    buffer_append_text(to, "treecolor " TREECOLOR_VERSION " on ");
+    append_cpu(&report->machine, to);
     buffer_printf(to, "</text>\n<text x=\"%d\" y=\"56\">%.1f MB of text, ", LEFT,
                   (double)report->forms->text_bytes / 1e6);
     append_speeds(report, to);
     buffer_printf(to,
-                  "; kernel %s, inflater %s</text>\n<text x=\"%d\" y=\"76\">%.10s, median of %u",
+                  "; kernel %s, inflater %s</text>\n<text x=\"%d\" y=\"74\">%.10s, median of %u; ",
                   report->kernel, report->inflater, LEFT, report->machine.date, report->repeats);
+    span inputs = report->inputs;
+    xml_append_text(to,
+                    inputs.length > 0 ? take_listed_text(&inputs) : span_of("the built-in corpus"));
+    buffer_append_text(to, inputs.length > 0 ? " and more" : "");
     if (report->earlier) {
-        buffer_append_text(to, "; earlier: ");
-        xml_append_text(to, span_of(report->earlier->machine.cpu));
+        buffer_printf(to, "</text>\n<text x=\"%d\" y=\"92\">Earlier: ", LEFT);
+        append_cpu(&report->earlier->machine, to);
         buffer_append_text(to, ", ");
         append_speeds(report->earlier, to);
     }
@@ -215,6 +233,11 @@ static void append_curve(const chart *self, curve drawn)
         buffer_printf(self->to, "%s%.1f,%.1f", i > 0 ? " " : "", x_of(self, threads_at(runs, i)),
                       y_of(self, speedup_of(runs, runs->points[i].median)));
     buffer_append_text(self->to, "\"/>\n");
+    double speedup = speedup_of(runs, runs->points[runs->count - 1].median);
+    if (runs != self->data)
+        buffer_printf(self->to, "<text x=\"%.1f\" y=\"%.1f\">%.*f</text>\n",
+                      x_of(self, threads_at(runs, runs->count - 1)) + 7, y_of(self, speedup) + 4,
+                      speedup < 10 ? 2 : 1, speedup);
 }
 
 static void append_curves(const chart *self)
@@ -229,17 +252,37 @@ static void append_curves(const chart *self)
         append_point(self, i);
 }
 
+enum { WARNING_HEIGHT = 18 };
+
+/* A chart is shown apart from its report, so it carries the warnings too: each without its cure. */
+static void append_warnings(span warnings, buffer *to)
+{
+    for (int y = HEIGHT + 4; warnings.length > 0; y += WARNING_HEIGHT) {
+        span warning = take_listed_text(&warnings);
+        buffer_printf(to, "<text x=\"22\" y=\"%d\">Warning: %.*s.</text>\n", y,
+                      (int)strcspn(warning.at, ";"), warning.at);
+    }
+}
+
 void report_append_chart(const bench_report *self, buffer *to)
 {
+    buffer warnings = {0};
+    report_list_warnings(self, &warnings);
+    int height = HEIGHT;
+    for (size_t i = 0; i < warnings.length; i++)
+        height += warnings.bytes[i] == '\0' ? WARNING_HEIGHT : 0;
     buffer_printf(to,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                   "viewBox=\"0 0 %d %d\" role=\"img\">\n"
                   "<title>treecolor: speed-up against threads</title>\n"
                   "%s<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
-                  WIDTH, HEIGHT, WIDTH, HEIGHT, style);
+                  WIDTH, height, WIDTH, height, style);
     chart drawing = chart_around(self, to);
     append_heading(self, to);
     append_axes(&drawing);
     append_curves(&drawing);
+    append_warnings(warnings.failed ? span_of("") : buffer_span(&warnings), to);
     buffer_append_text(to, "</svg>\n");
+    to->failed |= warnings.failed;
+    buffer_free(&warnings);
 }

@@ -108,6 +108,8 @@ static void write_earlier(json_writer *json, const bench_report *self)
     const bench_report *earlier = self->earlier;
     json_open_object(json, "earlier");
     json_write_text(json, "cpu", span_of(earlier->machine.cpu));
+    json_write_text(json, "kernel", span_of(earlier->kernel));
+    json_write_text(json, "inflater", span_of(earlier->inflater));
     json_write_text(json, "date",
                     *earlier->machine.date ? span_of(earlier->machine.date) : (span){0});
     write_earlier_runs(json, "runs", &earlier->forms[CORPUS_AS_GIVEN],

@@ -1,3 +1,5 @@
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
@@ -59,6 +61,9 @@ static bool read_document(span text, arena *memory, bench_report *read)
     *read = (bench_report){.kernel = text_of(text, "kernel", memory),
                            .inflater = text_of(text, "inflater", memory)};
     read->machine.cpu = text_of(text, "cpu", memory);
+    read->machine.cpu_family = (int)fmin(number_of(text, "cpu_family", memory), INT_MAX);
+    read->machine.cpu_model = (int)fmin(number_of(text, "cpu_model", memory), INT_MAX);
+    read->machine.processors = (unsigned)fmin(number_of(text, "processors", memory), INT_MAX);
     read->machine.date = text_of(text, "date", memory);
     for (scaling *form = read->forms; form < read->forms + CORPUS_FORMS; form++) {
         form->text_bytes = (uint64_t)number_of(text, "text_bytes", memory);

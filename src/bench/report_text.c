@@ -19,11 +19,10 @@ static void append_machine(const machine_facts *machine, buffer *to)
     buffer_printf(to, "Date:     %s\nSystem:   %s", machine->date, machine->system);
     if (machine->load >= 0)
         buffer_printf(to, "; load %.2f", machine->load);
-    buffer_printf(to, "\nCPU:      %s", machine->cpu);
-    if (machine->cpu_family >= 0 && machine->cpu_model >= 0)
-        buffer_printf(to, " (family %d, model %d)", machine->cpu_family, machine->cpu_model);
-    buffer_printf(to, ", %u usable\nProgram:  treecolor " TREECOLOR_VERSION ", built by %s\n",
-                  machine->processors, machine->compiler);
+    buffer_append_text(to, "\nCPU:      ");
+    machine_append_cpu(machine, to);
+    buffer_printf(to, "\nProgram:  treecolor " TREECOLOR_VERSION ", built by %s\n",
+                  machine->compiler);
 }
 
 static void append_setting(const bench_report *self, buffer *to)
@@ -38,14 +37,18 @@ static void append_setting(const bench_report *self, buffer *to)
     buffer_printf(to, "\nCorpus:   %" PRIu64 " file%s, %.1f MB of text, %" PRIu64 " instance%s\n",
                   runs->files, plural(runs->files), (double)runs->text_bytes / 1e6, runs->instances,
                   plural(runs->instances));
-    buffer_printf(to,
-                  "Runs:     %u after a warm-up, for each row; the output was the same each time\n",
-                  self->repeats);
+    buffer_printf(
+        to,
+        "Runs:     %u after a warm-up, for each row; each time the output had the CRC-32 %08" PRIx32
+        "\n",
+        self->repeats, runs->output_crc);
     const bench_report *earlier = self->earlier;
-    if (earlier)
-        buffer_printf(to, "Earlier:  %s, kernel %s, inflater %s%s%s\n", earlier->machine.cpu,
-                      earlier->kernel, earlier->inflater, *earlier->machine.date ? ", on " : "",
-                      earlier->machine.date);
+    if (!earlier)
+        return;
+    buffer_append_text(to, "Earlier:  ");
+    machine_append_cpu(&earlier->machine, to);
+    buffer_printf(to, "; kernel %s, inflater %s%s%s\n", earlier->kernel, earlier->inflater,
+                  *earlier->machine.date ? ", on " : "", earlier->machine.date);
 }
 
 static void append_speeds(const scaling *self, buffer *to)
@@ -121,7 +124,9 @@ static void append_serial_share(const scaling *self, buffer *to)
         buffer_printf(to, "which implies a ceiling of about %.*f times one thread%s.\n",
                       widest.ceiling<10, widest.ceiling, self->files> 1 ? " for each file" : "");
     else
-        buffer_append_text(to, "which is too near the noise to imply a ceiling.\n");
+        buffer_append_text(
+            to,
+            "which is too near the noise, or from too few runs or threads, to imply a ceiling.\n");
 }
 
 void report_append_text(const bench_report *self, buffer *to)
@@ -136,8 +141,14 @@ void report_append_text(const bench_report *self, buffer *to)
         append_speeds(runs, to);
         if (self->earlier && self->earlier->forms[form].count > 0)
             append_comparison(runs, &self->earlier->forms[form], to);
+        else if (self->earlier)
+            buffer_append_text(to, "\nThe earlier report has no such runs.\n");
         append_steps(runs, to);
         append_serial_share(runs, to);
+        if (form == CORPUS_IN_GZIP &&
+            runs->points[runs->count - 1].split.text_bytes < runs->text_bytes / 4 * 3)
+            buffer_append_text(to, "More cores would split more of the stream; --gzip-split always "
+                                   "shows their ceiling.\n");
     }
     buffer warnings = {0};
     report_list_warnings(self, &warnings);

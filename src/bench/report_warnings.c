@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <math.h>
 
 #include "bench/report.h"
@@ -17,11 +18,15 @@ static void warn_of_runs(const scaling *runs, const char *where, buffer *to)
                       "%sthe spread on %u thread%s is %.0f%%, so smaller differences mean nothing; "
                       "quiet the machine, or raise --repeats%c",
                       where, threads, plural(threads), 100 * spread, '\0');
-    if (scaling_figures_at(runs, runs->count - 1).is_too_short)
+    size_t shortest = 0;
+    for (size_t i = 0; i < runs->count; i++)
+        if (runs->points[i].median < runs->points[shortest].median)
+            shortest = i;
+    if (scaling_figures_at(runs, shortest).is_too_short)
         buffer_printf(to,
                       "%sone pass takes only %.2g ms, which is too short to show more than "
                       "starting and stopping; give a larger input or --size%c",
-                      where, 1e3 * runs->points[runs->count - 1].median, '\0');
+                      where, 1e3 * runs->points[shortest].median, '\0');
 }
 
 void report_list_warnings(const bench_report *self, buffer *to)
@@ -35,6 +40,14 @@ void report_list_warnings(const bench_report *self, buffer *to)
         buffer_printf(
             to, "only %u of the %u threads worked, since no more do than there are processors%c",
             last->typical.threads, last->threads, '\0');
+    if (last->typical.threads > self->machine.processors)
+        buffer_printf(to, "%u threads shared %u processor%s%c", last->typical.threads,
+                      self->machine.processors, plural(self->machine.processors), '\0');
+    if (self->repeats < FEWEST_SOUND_RUNS)
+        buffer_printf(to, "so few runs say little of the spread; raise --repeats%c", '\0');
+    if (runs->problems > 0)
+        buffer_printf(to, "%" PRIu64 " of the rows are not ok, and such rows take longer%c",
+                      runs->problems, '\0');
     if (self->machine.load > fmax(0.5, self->machine.processors / 4.0))
         buffer_printf(
             to, "the load average was %.1f before the runs, so other work may have slowed them%c",

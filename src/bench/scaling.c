@@ -49,8 +49,10 @@ scaling_figures scaling_figures_at(const scaling *self, size_t point)
                              .serial_share = serial,
                              .ceiling = 1 / serial,
                              .is_too_short = is_too_short,
-                             .has_sound_ceiling = !is_too_short && serial >= least_sound_share &&
-                                                  runs->serial_range <= serial / 2};
+                             .has_sound_ceiling =
+                                 !is_too_short && runs->runs >= FEWEST_SOUND_RUNS &&
+                                 runs->typical.threads > 1 && serial >= least_sound_share &&
+                                 runs->serial_range <= serial / 2};
 }
 
 size_t scaling_find(const scaling *self, unsigned threads)

@@ -9,9 +9,13 @@
 /* 1, 2, 4 ... TEAM_MOST_THREADS. */
 enum { MOST_SCALING_POINTS = 11 };
 
+/* Fewer say little of the spread. */
+enum { FEWEST_SOUND_RUNS = 3 };
+
 /* The timed runs on one number of threads. Times are for one pass over the corpus. */
 typedef struct scaling_point {
-    unsigned threads;    /* that were asked for */
+    unsigned threads; /* that were asked for */
+    unsigned runs;
     unsigned passes;     /* in each run, so that it is long enough to time */
     sched_times typical; /* of the run in the middle, by its time */
     double median;       /* seconds, like the next three */
@@ -26,6 +30,7 @@ typedef struct scaling_point {
 typedef struct scaling {
     uint64_t files;
     uint64_t instances;
+    uint64_t problems; /* those of them that are not ok */
     uint64_t text_bytes;
     uint64_t stored_bytes;
     uint32_t output_crc;                       /* of the rows, which were the same in every run */

@@ -85,6 +85,15 @@ machine_facts describe_machine(arena *memory)
         .load = getloadavg(&load, 1) == 1 ? load : -1};
 }
 
+void machine_append_cpu(const machine_facts *self, buffer *to)
+{
+    buffer_append_text(to, self->cpu);
+    if (self->cpu_family > 0 && self->cpu_model >= 0)
+        buffer_printf(to, " (family %d, model %d)", self->cpu_family, self->cpu_model);
+    if (self->processors > 0)
+        buffer_printf(to, ", %u usable", self->processors);
+}
+
 double processor_seconds(void)
 {
     struct timespec used = {0};

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/buffer.h"
 
 /* Its texts are printable ASCII, and a number that is not known is negative. */
 typedef struct machine_facts {
@@ -20,6 +21,9 @@ typedef struct machine_facts {
 
 /* It is whole unless `memory` has failed. */
 machine_facts describe_machine(arena *memory);
+
+/* Its name, and what is known of its family, model and processors. */
+void machine_append_cpu(const machine_facts *self, buffer *to);
 
 /* Of all threads so far, in the program and in the kernel. */
 double processor_seconds(void);

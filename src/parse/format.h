@@ -6,6 +6,8 @@
 #include "parse/record.h"
 #include "parse/window.h"
 
+enum { LONGEST_GROUP = 4 << 20 };
+
 typedef struct handover {
     const parse_rules *rules;
     const void *model;
@@ -21,7 +23,8 @@ typedef struct scouting {
     /* Starts `state` between records at `offset`, on line 0, with what `from` has learnt of the
      * text. Returns false if that is of no use, or without memory. */
     bool (*imitate)(void *state, const void *from, const parse_rules *rules, uint64_t offset);
-    /* A late place in `piece` where one record seems to end, or NULL. */
+    /* A late place in `piece` where one record seems to end, or NULL. Its very start says that all
+     * of it lies within a group of records, whose end is worth waiting for. */
     const char *(*guess_boundary)(const void *model, const kernel *with, span piece);
     /* Optional: cuts a stretch, in place of the format's `cut`. */
     void (*explore)(void *scout, const parse_rules *rules, const window *stretch, record_list *out);

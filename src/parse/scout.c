@@ -38,17 +38,22 @@ span party_release(scout_party *self, span added)
 void scout_sight(scout *self, const scout_party *party, span piece)
 {
     self->boundary = NULL;
-    self->is_within_record = false;
+    self->patience = 0;
     if (!party->has_model)
         return;
     const format *form = party->model.format;
     const kernel *with = party->model.rules->kernel;
     const char *end = span_end(piece);
-    self->is_within_record =
+    bool is_within_record =
         end == (form->scouting->ends_records_at_brackets ? with->find_nesting(piece.at, end)
                                                          : find_line_end(with, piece.at, end));
-    if (!self->is_within_record)
-        self->boundary = form->scouting->guess_boundary(party->model.state, with, piece);
+    const char *guess = is_within_record
+                            ? piece.at
+                            : form->scouting->guess_boundary(party->model.state, with, piece);
+    if (guess == piece.at)
+        self->patience = is_within_record ? LONG_LINE : LONGEST_GROUP;
+    else
+        self->boundary = guess;
 }
 
 /* A long record is held back until its end comes, so that one scout gets all of it. */
@@ -58,7 +63,7 @@ span scout_assign(scout *self, scout_party *party, span piece)
     self->offset = party->offset;
     if (self->boundary)
         self->text = hand_on(party, piece, self->boundary, true);
-    else if (self->is_within_record && party->is_at_boundary && party->held < LONG_LINE)
+    else if (party->is_at_boundary && party->held < self->patience)
         self->text = hand_on(party, piece, piece.at - party->held, true);
     else
         self->text = party_release(party, piece);

@@ -32,7 +32,7 @@ typedef struct scout_party {
 /* A zeroed one may serve any number of pieces, and then be freed. */
 typedef struct scout {
     const char *boundary;
-    bool is_within_record; /* all of its piece seems to be */
+    size_t patience; /* without one: how much may be held back, to wait for a later one */
     bool has_stretch;
     span text;
     uint64_t offset;

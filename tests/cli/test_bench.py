@@ -99,6 +99,7 @@ class BenchTest(ProgramTest):
         self.assertIn("the earlier report is of another corpus", found["warnings"])
         self.assertRegex(self.treecolor("bench", *words).stdout.decode(),
                          r"(?s)Big <iron>.*\n +64 +- +- +128 +64.00 +-\n")
+        self.assertIn(b"of another corpus", self.read("a.svg"))
         chart = ElementTree.fromstring(self.read("a.svg"))
         self.assertEqual([len(line.get("points").split()) for line in chart.findall("{*}polyline")],
                          [7, 1, 1])

@@ -13,11 +13,13 @@ typedef struct file_kind {
     const char *name;
     const char *head;
     const char *usual[3];
-    const char *odd[12];
+    const char *odd[16];
     const char *tail;
 } file_kind;
 
 #define RECORD "{\"root\":[1,2,3],\"x\":2"
+#define PAIR "[" RECORD "}," RECORD "}]"
+#define GROUP "{\"id\":1,\"cases\":" PAIR "}"
 #define ODD_VALUES                                                                               \
     "{\"note\":\"},{\\\"root\\\":[1],\\\"x\\\":1},{\"}", RECORD ",\"s\":\"]}]} , {\"}",          \
         "{\"tests\":[" RECORD "}," RECORD "}," RECORD "}],\"expected\":true}", "{\"won\":true}", \
@@ -34,12 +36,13 @@ static const file_kind kinds[] = {
       "l,\"[1\n,2\n\"[1]\",1,\n", "\nname,size\n"},
      ""},
     {"text",
-     "",
+     "call f(root, n, x);\n",
      {"[1,2,3]\n3\n2\n", "Input: root = [1,2,3], n = 3, x = 1\nOutput: false\n\n",
       "root =\n[1,2,3]\nn =\n3\nx =\n2\n"},
      {"/*\n[1,2,3]\n3\n1\n[1]\n1\n1\n*/\n", "n = 3\nroot = [1,2,3]\nx = 1\n", "true\n",
       "[1,2,\n3]\n3\n1\n", "Output:\n", "a|b|c|d\n[1,2,3]|3|1|2\n[1,2,3]|3|1|2\n", "[1,2,3] 3 1\n",
-      "So it is true.\n", "- root: [1]\n  x: 1\n", "# true\n", "[1,2\n", "```\n"},
+      "So it is true.\n", "- root: [1]\n  x: 1\n", "# true\n", "[1,2\n", "```\n", "t = [1,2,3];\n",
+      "assert f(t, 3, 2)\n", "// g([1], 1,\n", "f(t, 3,\n"},
      "root = [1,2,3]\nassert f(root, 3, 2) == True\nroot = [1]\nassert not f(root, 1, 1)\n"},
     {"edges",
      "",
@@ -62,6 +65,12 @@ static const file_kind kinds[] = {
      {"@" RECORD "}", "@" RECORD "}", "@" RECORD "}"},
      {ODD_VALUES},
      "}"},
+    {"groups",
+     "[" GROUP,
+     {"@" GROUP, "@{\"cases\":[" RECORD "}," RECORD "}],\"id\":3}", "@" GROUP},
+     {ODD_VALUES},
+     "]"},
+    {"groups under names", "{\"first\":\n" PAIR, {"@" PAIR, "@" PAIR, "@" PAIR}, {ODD_VALUES}, "}"},
     {"documents",
      "",
      {"{\n\"root\":[1],\n\"x\":1\n}\n", "{\n\"root\":[1,2,3],\"x\":1}",

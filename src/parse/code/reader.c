@@ -210,6 +210,15 @@ void code_finish(code_reader *self, record_list *out)
     ledger_retire(&self->context.ledger, true, out);
 }
 
+bool code_is_at_rest(const code_reader *self)
+{
+    for (const code_stack *stack = self->stacks; stack < self->stacks + COUNT_OF(self->stacks);
+         stack++)
+        if (stack->is_open || stack->terms.length > 0 || stack->frames.length > 0)
+            return false;
+    return self->context.ledger.first_unwritten >= ledger_end(&self->context.ledger);
+}
+
 bool code_failed(const code_reader *self)
 {
     const code_context *context = &self->context;

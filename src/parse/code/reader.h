@@ -46,6 +46,9 @@ void code_write_cases(code_reader *self, bool is_commented, record_list *out);
 /* At the end of the text: adds all rows that are owed. */
 void code_finish(code_reader *self, record_list *out);
 
+/* Whether no statement is under way and no case waits, so that lines of data change nothing. */
+bool code_is_at_rest(const code_reader *self);
+
 bool code_failed(const code_reader *self);
 void code_free(code_reader *self);
 

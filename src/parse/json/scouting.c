@@ -1,21 +1,32 @@
-/* A large document is mostly one list or object of records, its holder; or else many documents.
- * A scout walks from the end of one of those records to the end of another. Its work counts only if
- * it has changed nothing around them, but for the holder's number of values. */
+/* A large document is mostly one list or object, its holder, of records or of groups of them; or
+ * else it is many documents. A scout walks from the end of one of the holder's values to the end of
+ * another. Its work counts only if it has changed nothing around them, but for the holder's number
+ * of values. */
 #include "parse/format.h"
 #include "parse/json/walker.h"
 
-/* The levels down to the holder: none, if there seem to be more documents than records in one. */
+/* The levels down to the holder: the outermost that has held several values of moderate size, or
+ * else the one with the most. There are none if there seem to be many documents. */
 static size_t depth_of_holder(const json_walker *self)
 {
-    enum { MANY = 64 };
+    enum { SEVERAL = 3 };
+    if (self->is_scout)
+        return self->floor;
+    if (self->has_had_value &&
+        (depth_of(&self->records) == 0 ||
+         self->offset - scope_at(&self->records, 0)->start < LONGEST_GROUP / 2))
+        return 0;
     size_t depth = 0;
-    uint64_t most = self->has_had_value ? MANY : 0;
+    uint64_t most = 0;
     for (size_t i = 0; i < depth_of(&self->records); i++) {
         const scope *open = scope_at(&self->records, i);
-        if (open->holds_record && open->values > most) {
-            most = open->values;
-            depth = i + 1;
-        }
+        if (!open->holds_record)
+            continue;
+        if (open->values >= SEVERAL &&
+            (self->offset - open->start) / open->values < LONGEST_GROUP / 2)
+            return i + 1;
+        depth = open->values > most ? i + 1 : depth;
+        most = open->values > most ? open->values : most;
     }
     return depth;
 }
@@ -36,8 +47,12 @@ static bool imitate(void *state, const void *other, const parse_rules *rules, ui
     json_walker *self = state;
     const json_walker *from = other;
     const json_records *known = &from->records;
+    if (from->is_broken || !known->has_had_record)
+        return false;
     size_t depth = depth_of_holder(from);
     json_walker_start(self, rules, from->is_one_line, offset, 0);
+    self->is_scout = true;
+    self->record_depth = from->record_depth;
     self->floor = self->depth = depth;
     self->expectation = after_value(depth);
     self->has_had_value = from->has_had_value;
@@ -57,42 +72,65 @@ static bool imitate(void *state, const void *other, const parse_rules *rules, ui
         open->doubt_mark = 0;
         own->open_objects += open->kind == JSON_OBJECT;
     }
-    return !from->is_broken && known->has_had_record;
+    return true;
 }
 
-/* Whether what follows a closing bracket could be another record, or the key of one. */
-static bool precedes_record(const char *closer, const char *end)
+/* The character that starts the next value or key after a closing bracket, or NUL. */
+static char opener_after(const char *closer, const char *end)
 {
     const char *at = skip_blanks(closer + 1, end);
-    bool has_comma = at < end && *at == ',';
-    at = skip_blanks(at + has_comma, end);
-    return at < end && (*closer == '}' ? *at == '{' || (has_comma && is_quote(*at)) : *at == '[');
+    at = skip_blanks(at + (at < end && *at == ','), end);
+    return (char)(at < end && is_one_of(*at, "[{\"'") ? *at : '\0');
 }
 
-/* The outermost closing bracket among enough of them. Those in strings mostly come in pairs. */
+/* What the brackets of some text show. Those in strings mostly come in pairs. */
+typedef struct bracket_tally {
+    size_t count;
+    const char *outermost; /* the end of the last value that another follows, at the least depth */
+    ptrdiff_t least;
+    uint64_t neighbours; /* a bit for each depth, modulo 64, at which a value has its like next */
+} bracket_tally;
+
+static bracket_tally tally_brackets(const kernel *with, span text, bool holds_groups)
+{
+    bracket_tally found = {.least = PTRDIFF_MAX};
+    const char *end = span_end(text);
+    ptrdiff_t depth = 0;
+    for (const char *at = text.at; (at = with->find_nesting(at, end)) < end; at++) {
+        bool opens = *at == '[' || *at == '{';
+        bool closes = *at == ']' || *at == '}';
+        found.count += opens || closes;
+        depth += opens - closes;
+        char next =
+            (char)(closes && (holds_groups || depth <= found.least) ? opener_after(at, end) : '\0');
+        bool is_neighbour = next == (*at == '}' ? '{' : '[');
+        found.neighbours |= (uint64_t)is_neighbour << (size_t)depth % 64;
+        if (depth <= found.least &&
+            (is_neighbour || (is_quote(next) && (*at == '}' || holds_groups)))) {
+            found.least = depth;
+            found.outermost = at + 1;
+        }
+    }
+    return found;
+}
+
 static const char *guess_boundary(const void *model, const kernel *with, span piece)
 {
     enum { FIRST_REACH = 4 << 10, ENOUGH_BRACKETS = 48 };
-    (void)model;
-    const char *end = span_end(piece);
+    const json_walker *known = model;
+    bool holds_groups = known->record_depth > known->floor;
     for (size_t reach = FIRST_REACH;; reach *= 4) {
-        const char *best = NULL;
-        ptrdiff_t depth = 0;
-        ptrdiff_t least = PTRDIFF_MAX;
-        size_t brackets = 0;
-        for (const char *at = reach < piece.length ? end - reach : piece.at;
-             (at = with->find_nesting(at, end)) < end; at++) {
-            bool opens = *at == '[' || *at == '{';
-            bool closes = *at == ']' || *at == '}';
-            brackets += opens || closes;
-            depth += opens - closes;
-            if (closes && depth <= least && precedes_record(at, end)) {
-                least = depth;
-                best = at + 1;
-            }
-        }
-        if (reach >= piece.length || (best && brackets >= ENOUGH_BRACKETS))
-            return best;
+        size_t length = reach < piece.length ? reach : piece.length;
+        bracket_tally found =
+            tally_brackets(with, (span){span_end(piece) - length, length}, holds_groups);
+        /* The end of a group lies so far above records. */
+        size_t among_records = (size_t)found.least + (known->record_depth - known->floor);
+        bool is_found =
+            found.outermost && (!holds_groups || (found.neighbours >> among_records % 64) & 1);
+        if (is_found && (length == piece.length || found.count >= ENOUGH_BRACKETS))
+            return found.outermost;
+        if (length == piece.length)
+            return holds_groups ? piece.at : NULL;
     }
 }
 

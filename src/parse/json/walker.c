@@ -134,6 +134,8 @@ static void close_level(json_walker *self)
 
     if (self->depth-- <= JSON_MAX_DEPTH)
         json_records_close(&self->records, self->offset + 1);
+    if (self->records.rows.count > rows)
+        self->record_depth = self->depth;
     self->last_row_ended_value = self->depth == 0 && rows == 0 && self->records.rows.count == 1;
     end_value(self);
 }

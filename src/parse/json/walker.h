@@ -39,6 +39,8 @@ typedef struct json_walker {
     bool last_row_ended_value; /* and nothing has opened since */
 
     json_expectation expectation;
+    size_t record_depth; /* at which the latest record closed */
+    bool is_scout;
     size_t floor; /* the levels that a scout starts in, and may not close */
     size_t depth; /* may pass JSON_MAX_DEPTH, where levels are only counted */
 

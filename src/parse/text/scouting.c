@@ -4,6 +4,12 @@
 #include "parse/lines.h"
 #include "parse/text/cutter.h"
 
+static bool is_among_code(const text_cutter *self)
+{
+    return self->is_in_code[false] || self->is_in_code[true] ||
+           (self->code.is_used && !code_is_at_rest(&self->code));
+}
+
 static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
 {
     (void)rules;
@@ -11,7 +17,7 @@ static bool imitate(void *state, const void *other, const parse_rules *rules, ui
     text_cutter_start(self);
     self->offset = offset;
     self->gatherer.has_had_record = true;
-    return !((const text_cutter *)other)->code.is_used;
+    return !is_among_code(other);
 }
 
 static bool starts_list(span line)
@@ -31,7 +37,8 @@ static const char *guess_boundary(const void *model, const kernel *with, span pi
         if (!starts_list(span_between(start, end)))
             continue;
         const char *above = *start == '[' ? line_start_before(piece, start) : NULL;
-        bool is_named_above = above && *above == 'r' && !starts_list(span_between(above, start));
+        bool is_named_above =
+            above && *above == 'r' && !starts_list((span){above, (size_t)(start - above)});
         return is_named_above ? above : start;
     }
     return NULL;
@@ -56,10 +63,10 @@ static void explore(void *state, const parse_rules *rules, const window *stretch
 static bool is_settled(const text_cutter *self)
 {
     const gatherer *gathered = &self->gatherer;
-    return !self->code.is_used && !self->is_skipping_line && !self->comments.is_in_block &&
-           !self->comments.is_in_long_string && gathered->has_had_record &&
-           gathered->state != NAMES_ONLY && !gathered->list_closer && !gathered->is_awaiting &&
-           gathered->stray.line == 0 && gathered->item_lines == 0;
+    return !is_among_code(self) && self->read_to <= self->offset && !self->is_skipping_line &&
+           !self->comments.is_in_block && !self->comments.is_in_long_string &&
+           gathered->has_had_record && gathered->state != NAMES_ONLY && !gathered->list_closer &&
+           !gathered->is_awaiting && gathered->stray.line == 0 && gathered->item_lines == 0;
 }
 
 static void shift_lines(gatherer *self, uint64_t by)
