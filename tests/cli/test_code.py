@@ -37,6 +37,24 @@ class ListTest(CodeTest):
         self.check("f(g({1, NO, 2, 3}), 3, 2);", "syntax")
         self.check("f(g({1, NO, 2, 3}), 3, 2);", "2", "--null", "NO")
 
+    def test_the_variable_n_is_no_missing_child(self):
+        self.check("n = 3\nassert f(root=[1,2,n], x=1)", "syntax:true")
+        self.check("n = None\nassert f(root=[1,n,2,3], x=1)", "1:true")
+
+    def test_a_name_that_is_updated_is_unknown(self):
+        for update in ("x *= 2", "x **= 2", "x //= 2", "x >>= 1", "x <<= 1", "x >>>= 1", "++x",
+                       "--x", "x++", "if (a) x++", "if a: x += 1", "for (;; x--) {}"):
+            for end in ("", ";"):
+                with self.subTest(update=update, end=end):
+                    self.check(f"assertFalse(f([1,2,3], 3, 1)){end}\nx = 1{end}\n{update}{end}\n"
+                               f"assertTrue(f([1,2,3], 3, x)){end}", "1:false ?")
+        for other in ("a = x <= 2", "a += x", "a = b * x", "if x >= 2: pass", "a = 1 //== x"):
+            self.check(f"x = 2\n{other}\nassert f([1,2,3], 3, x)", "2:true")
+
+    def test_not_negates_only_as_a_word_of_its_own(self):
+        self.check(f"ctx.another.assertTrue({CALL});\nctx.notes.assertTrue({CALL});",
+                   "2:true 2:true")
+
     def test_linked_nodes_get_a_row(self):
         for tree in ("T(1, T(2), T(3))", "T(1, T(2, T(4)), T(3))", "T(T(2), 1, T(3))", "T(1)",
                      "&T{1, &T{2, nil, nil}, &T{3, nil, nil}}", "{val: 1, left: {val: 2}}", "top"):

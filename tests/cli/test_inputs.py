@@ -94,6 +94,16 @@ class JsonTest(FormatTest):
         for text in (f"[{many},{large},{B}]", f'{{"cases":[{many},{large},{B}]}}\n'):
             self.check(text, "1 " * 100 + "too-large 2", "--max-record", "1K")
 
+    def test_an_answer_in_an_unreadable_wrapper_is_not_lost(self):
+        note = f'"note":"{"." * 2000}"'
+        for text, wanted in [(f'{{"test":{A},"expected":true,{note}}}', "too-large"),
+                             (f'{{"test":{A},"id":7,{note}}}', "too-large"),
+                             (f'{{"test":{A},{note}}}', "1"),
+                             (f'{{"cases":[{A},{B}],"expected":true,{note}}}', "1 2 missing-field"),
+                             (f'{{"test":{A},"expected":true,"expected":false}}', "syntax:false")]:
+            for spelling in (text, text.replace(",", ",\n", 1)):
+                self.check(spelling, wanted, "--max-record", "1K")
+
     def test_a_first_line_may_outrun_the_detection_window(self):
         large = '{"root":[1%s],"x":1}' % (",2" * 40000)
         self.check(f'{large}\n{{"root":[1,\n{B}\n', "1 syntax 2")

@@ -8,15 +8,34 @@ static bool is_word_character(char c)
     return is_letter(c) || is_digit(c) || c == '_' || c == '$' || (unsigned char)c >= 0x80;
 }
 
-/* Python's floor division, as in n // 2, starts like a comment. */
+/* Python's floor division, as in n // 2 or n //= 2, starts like a comment. */
 static bool is_division(const code_lexer *self, const char *at)
 {
     uint64_t divisor;
     const char *digits = skip_blanks(at + 2, self->end);
+    if (self->last.kind == CODE_WORD && span_starts_with(span_between(at, self->end), "//=") &&
+        !span_starts_with(span_between(at, self->end), "//=="))
+        return true;
     const char *next = skip_blanks(read_digits(digits, self->end, &divisor), self->end);
     bool follows_operand = self->last.kind == CODE_WORD || self->last.kind == CODE_MEMBER ||
                            self->last.kind == CODE_INTEGER || self->last.kind == CODE_CLOSE;
     return follows_operand && divisor > 1 && (next == self->end || is_one_of(*next, "+-*,):]#"));
+}
+
+/* The length of the operator at `at` that changes a name, or 0. */
+static size_t update_length(const char *at, const char *end)
+{
+    static const char *const updates[] = {"++", "--", "+=",  "-=",  "*=",  "/=",  "%=",  "|=",
+                                          "&=", "^=", "**=", "//=", "<<=", ">>=", ">>>="};
+    for (size_t i = 0; i < COUNT_OF(updates); i++)
+        if (*at == *updates[i] && span_starts_with(span_between(at, end), updates[i]))
+            return strlen(updates[i]);
+    return 0;
+}
+
+bool is_update(code_token token)
+{
+    return token.kind == CODE_OPERATOR && update_length(token.text.at, span_end(token.text)) > 0;
 }
 
 static void skip_blanks_and_comments(code_lexer *self)
@@ -145,18 +164,19 @@ static code_token take_symbol(code_lexer *self)
         const char *text;
         code_kind kind;
     } symbols[] = {
-        {"===", CODE_EQUAL},   {"!==", CODE_UNEQUAL}, {"==", CODE_EQUAL},  {"!=", CODE_UNEQUAL},
-        {"=>", CODE_ARROW},    {"->", CODE_ARROW},    {":=", CODE_ASSIGN}, {"::", CODE_OPERATOR},
-        {"//", CODE_OPERATOR}, {"=", CODE_ASSIGN},    {":", CODE_COLON},   {"!", CODE_NOT},
-        {",", CODE_COMMA},     {";", CODE_SEMICOLON}, {"(", CODE_OPEN},    {"[", CODE_OPEN},
-        {"{", CODE_OPEN},      {")", CODE_CLOSE},     {"]", CODE_CLOSE},   {"}", CODE_CLOSE},
+        {"===", CODE_EQUAL},   {"!==", CODE_UNEQUAL}, {"==", CODE_EQUAL},    {"!=", CODE_UNEQUAL},
+        {"=>", CODE_ARROW},    {"->", CODE_ARROW},    {":=", CODE_ASSIGN},   {"::", CODE_OPERATOR},
+        {"//", CODE_OPERATOR}, {"<=", CODE_OPERATOR}, {"=", CODE_ASSIGN},    {":", CODE_COLON},
+        {"!", CODE_NOT},       {",", CODE_COMMA},     {";", CODE_SEMICOLON}, {"(", CODE_OPEN},
+        {"[", CODE_OPEN},      {"{", CODE_OPEN},      {")", CODE_CLOSE},     {"]", CODE_CLOSE},
+        {"}", CODE_CLOSE},
     };
     span rest = span_between(self->at, self->end);
-    for (size_t i = 0; i < COUNT_OF(symbols); i++)
+    size_t update = update_length(rest.at, self->end);
+    for (size_t i = 0; update == 0 && i < COUNT_OF(symbols); i++)
         if (*rest.at == *symbols[i].text && span_starts_with(rest, symbols[i].text))
             return take(self, symbols[i].kind, rest.at, rest.at + strlen(symbols[i].text));
-    bool is_compound = rest.length > 1 && rest.at[1] == '=' && is_one_of(*rest.at, "+-/%|&^<");
-    return take(self, CODE_OPERATOR, rest.at, rest.at + 1 + is_compound);
+    return take(self, CODE_OPERATOR, rest.at, rest.at + (update > 0 ? update : 1));
 }
 
 /* The inside of the [] or {} that has just opened, if it is a flat list. */

@@ -46,6 +46,9 @@ static inline code_lexer code_lexer_of(const parse_rules *rules, span line)
 
 code_token code_next(code_lexer *self);
 
+/* Whether it changes the name beside it, as += and ++ do. */
+bool is_update(code_token token);
+
 /* The 3 of 3L or 3_i32. */
 span without_suffix(span number);
 

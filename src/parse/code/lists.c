@@ -65,9 +65,10 @@ bool list_of_terms(code_context *self, terms inside, bool is_call, term *list)
         (void)buffer_append_text(to, i == 0 ? "[" : ",");
         if (each->kind == TERM_INTEGER)
             (void)buffer_printf(to, "%" PRId64, each->integer);
-        else
-            (void)buffer_append_text(to, resolve(self, each).kind == TERM_NULL ? "null"
-                                                                               : each->word.start);
+        else if (resolve(self, each).kind == TERM_NULL)
+            (void)buffer_append_text(to, "null");
+        else /* an array may spell a missing child n, but in code that is a variable */
+            (void)buffer_append_text(to, is_word(each, "n") ? "$n" : each->word.start);
     }
     (void)buffer_append_text(to, "]");
     *list = enter_list(self, start, &found, inside.first->line);

@@ -68,6 +68,13 @@ void names_bind(names *self, uint64_t hash, const term *value)
     found->value = made.value;
 }
 
+void names_forget(names *self, uint64_t hash)
+{
+    const term *bound = names_find(self, hash);
+    if (bound && bound->kind != TERM_RESULT)
+        names_bind(self, hash, &(term){.kind = TERM_UNKNOWN});
+}
+
 void names_add_parameter(names *self, uint64_t hash)
 {
     if (names_find(self, hash))

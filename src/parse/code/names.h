@@ -18,6 +18,9 @@ const term *names_find(const names *self, uint64_t hash);
 /* A value of any other kind makes the name unknown. */
 void names_bind(names *self, uint64_t hash, const term *value);
 
+/* Makes a name unknown, unless it stands for a call's result. */
+void names_forget(names *self, uint64_t hash);
+
 /* Hides a name for as long as lines are indented further than this one. */
 void names_add_parameter(names *self, uint64_t hash);
 void names_leave_functions(names *self);

@@ -59,7 +59,6 @@ static term term_of(code_context *context, const code_lexer *lexer, code_token t
             made.word = traits_of_word(token.text);
         return made;
     case CODE_ENTRIES:
-
         made = list_of_text(context, token.text, &lexer->entries);
         made.symbol = CODE_ENTRIES;
         made.integer = (int64_t)lexer->entries.count;
@@ -73,14 +72,14 @@ static term term_of(code_context *context, const code_lexer *lexer, code_token t
 static bool can_end_statement(code_token last)
 {
     return last.kind <= CODE_STRING || last.kind == CODE_CLOSE || last.kind == CODE_SEMICOLON ||
-           last.kind == CODE_COLON ||
+           last.kind == CODE_COLON || (is_update(last) && span_end(last.text)[-1] != '=') ||
            (last.kind == CODE_OPERATOR && is_one_of(*last.text.at, ">?\"'`"));
 }
 
 static bool can_start_statement(code_token first)
 {
     return (first.kind <= CODE_OPEN && first.kind != CODE_MEMBER) || first.kind == CODE_NOT ||
-           (first.kind == CODE_OPERATOR && !is_one_of(*first.text.at, "&|?<+"));
+           is_update(first) || (first.kind == CODE_OPERATOR && !is_one_of(*first.text.at, "&|?<+"));
 }
 
 /* An id is the only string whose text a record needs. */
@@ -91,6 +90,17 @@ static void keep_id(code_context *context, const code_token recent[2], code_toke
         context->id.length = 0;
         (void)buffer_append(&context->id, value.text.at, value.text.length);
     }
+}
+
+/* Wherever it stands, as in `if (found) x++` or a loop's head, an update ends what is known. */
+static void forget_updated(code_context *context, code_token before, code_token update,
+                           code_token after)
+{
+    bool may_be_prefix = span_end(update.text)[-1] != '=';
+    if (before.kind == CODE_WORD)
+        names_forget(&context->names, traits_of_word(before.text).hash);
+    if (may_be_prefix && after.kind == CODE_WORD)
+        names_forget(&context->names, traits_of_word(after.text).hash);
 }
 
 static void use_stack(code_reader *self, bool is_commented)
@@ -152,6 +162,8 @@ span code_read_line(code_reader *self, const parse_rules *rules, const code_line
          recent[0] = recent[1], recent[1] = token, token = next) {
         next = code_next(&lexer);
         keep_id(context, recent, token);
+        if (is_update(token))
+            forget_updated(context, recent[1], token, next);
         term made = term_of(context, &lexer, token, next);
         made.is_glued = token.is_glued;
         made.line = line->number;

@@ -79,6 +79,18 @@ static assertion meaning_of(span written, span folded)
     return (assertion){shape_of_whole(written, folded), false, false};
 }
 
+/* Whether "not" is a word of the path, as in to.not.be, shouldNot and should_not. */
+static bool has_not(span path)
+{
+    for (size_t at = 0; at + 3 <= path.length; at++) {
+        bool starts_word = at == 0 || path.at[at] == 'N' || !is_letter(path.at[at - 1]);
+        bool ends_word = at + 3 == path.length || path.at[at + 3] < 'a' || path.at[at + 3] > 'z';
+        if (starts_word && ends_word && span_is((span){path.at + at, 3}, "not"))
+            return true;
+    }
+    return false;
+}
+
 assertion assertion_named(span path, bool is_member)
 {
     path.length -= path.length > 0 && span_end(path)[-1] == '!';
@@ -86,7 +98,7 @@ assertion assertion_named(span path, bool is_member)
     folded_name room;
     assertion found = meaning_of(last, fold_name(last, &room));
     if (is_member) {
-        found.is_negated ^= span_contains(span_between(path.at, last.at), "not");
+        found.is_negated ^= has_not(span_between(path.at, last.at));
         found.has_should = span_contains(path, "should");
     }
     return found;

@@ -45,13 +45,6 @@ static void bind(code_context *self, const term *name, const term *value)
     names_bind(&self->names, name->word.hash, value);
 }
 
-static void forget(code_context *self, const term *name)
-{
-    const term *bound = names_find(&self->names, name->word.hash);
-    if (bound && bound->kind != TERM_RESULT)
-        names_bind(&self->names, name->word.hash, &(term){.kind = TERM_UNKNOWN});
-}
-
 /* Binds the name among the types and keywords of a target. Assigning to a part of something, as in
  * root.left or list[2], makes the whole unknown. */
 static void assign(code_context *self, terms target, const term *value)
@@ -68,7 +61,7 @@ static void assign(code_context *self, terms target, const term *value)
     if (name->kind == TERM_WORD || (name->kind == TERM_SUBSCRIPT && count_of(target) > 1))
         bind(self, name, value);
     else
-        forget(self, name);
+        names_forget(&self->names, name->word.hash);
 }
 
 /* Takes the terms up to the next comma. */
@@ -154,7 +147,7 @@ static void run_expression(code_context *self, terms run)
     else if (count_of(run) > 1 && last->kind == TERM_LIST && last->word.hash)
         bind(self, last, last); /* vector<int> name{1, 2, 3} */
     else if (count_of(run) > 1 || last->kind != TERM_WORD)
-        forget(self, run.first); /* x++ or list.append(4) */
+        names_forget(&self->names, run.first->word.hash); /* list.append(4) */
 }
 
 void run_statement(code_context *self, terms run)

@@ -43,14 +43,14 @@ typedef struct word_traits {
 typedef struct term {
     term_kind kind;
     code_kind symbol;
-    char character; /* a symbol's first */
+    char character; /* a symbol's first, or a word's last */
     bool is_glued;
     bool is_wrapped; /* an integer that a call was made of: a value, or a tree of one node */
     bool is_quoted;
     bool is_negated; /* these three are about a result */
     bool is_compared;
     bool is_subject;
-    int64_t integer;
+    int64_t integer; /* for CODE_ENTRIES, their number */
     answer verdict;
     entry_id entry;
     word_traits word; /* of its first word */

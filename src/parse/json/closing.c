@@ -89,14 +89,30 @@ static void add_loose_answer(json_records *self, const scope *closed)
     json_rows_doubt(&self->rows, row, false, 0);
 }
 
-/* For an object that holds records, and is none. */
+static key first_answer_key(const field_set *fields)
+{
+    key name = KEY_EXPECTED;
+    while (is_answer_key(name) && !is_field_set(fields, name))
+        name++;
+    return is_answer_key(name) ? name : KEY_OTHER;
+}
+
+/* For an object that holds records, and is none. If it is too large, only its keys are known. */
 static void lend_fields(json_records *self, scope *closed, uint64_t end)
 {
     key rank;
     record lender = row_of(self, closed, end, &rank);
     record *held = &self->rows.held;
+    bool is_unread = closed->is_too_deep || is_too_long(self, closed->start, end);
+    rank = is_unread ? first_answer_key(&closed->own) : rank;
     if (closed->holds_one_directly && self->rows.is_holding) {
-        if (rank == self->held_rank && answer_parse(lender.answer) != answer_parse(held->answer))
+        if (is_unread && (rank != KEY_OTHER || is_field_set(&closed->own, KEY_ID)))
+            record_spoil(held, TREECOLOR_STATUS_TOO_LARGE,
+                         closed->is_too_deep ? CAUSE_TOO_DEEP : CAUSE_TOO_LONG);
+        else if (closed->own.cause && rank != KEY_OTHER)
+            record_spoil(held, TREECOLOR_STATUS_SYNTAX, closed->own.cause);
+        else if (rank == self->held_rank &&
+                 answer_parse(lender.answer) != answer_parse(held->answer))
             record_spoil(held, TREECOLOR_STATUS_SYNTAX, key_given_twice(rank));
         held->origin =
             (record_origin){lender.origin.source.at ? lender.origin.source : held->origin.source,
@@ -106,7 +122,7 @@ static void lend_fields(json_records *self, scope *closed, uint64_t end)
         held->answer = rank < self->held_rank ? lender.answer : held->answer;
         closed->holds_unanswered = !held->answer.at;
     } else if (rank != KEY_OTHER && closed->holds_unanswered &&
-               (closed->own.values[rank].kind >= JSON_LIST ||
+               (is_unread || closed->own.values[rank].kind >= JSON_LIST ||
                 is_verdict(answer_parse(lender.answer)))) {
         add_loose_answer(self, closed);
     }
