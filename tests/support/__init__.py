@@ -3,6 +3,7 @@ import csv
 import functools
 import io
 import os
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -14,6 +15,11 @@ PATIENCE = 300  # seconds; only a hang takes so long
 
 # So that -j 7 really runs seven wide, however few processors there are.
 os.environ["TREECOLOR_WIDTH"] = "1024"
+
+# A background job ignores these, and the program would inherit that. A handler is not inherited.
+for number in (signal.SIGINT, signal.SIGHUP):
+    if signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 def as_bytes(data):
