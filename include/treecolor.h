@@ -79,7 +79,7 @@ typedef enum treecolor_field {
     TREECOLOR_FIELD_STATUS = 14,
     TREECOLOR_FIELD_MESSAGE = 15,
     TREECOLOR_FIELD_LINE = 16,
-    /* These are empty unless the option "columns" names them. */
+    /* These are empty unless the option "columns" names one of them. */
     TREECOLOR_FIELD_HEIGHT = 17,
     TREECOLOR_FIELD_LEAVES = 18,
     TREECOLOR_FIELD_X_DEPTH = 19,
@@ -111,7 +111,8 @@ TREECOLOR_API const char *treecolor_error_text(treecolor_error error);
 TREECOLOR_API const char *treecolor_field_name(treecolor_field field);
 TREECOLOR_API const char *treecolor_status_name(treecolor_status status);
 
-/* Whether a result with this status has the cells from N to BLUE_WINS. */
+/* Whether a result with this status has the cells from N to BLUE_WINS. A few of those may still be
+ * empty: the move if n is 1, and the left and right sizes if x has more than two children. */
 TREECOLOR_API bool treecolor_status_is_solved(treecolor_status status);
 
 /* Default options, or NULL without memory. The caller frees them; freeing NULL does nothing.

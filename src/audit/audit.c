@@ -211,6 +211,14 @@ mistake_set audit_survivors(const audit *self)
     return audit_applicable(self) & ~self->caught;
 }
 
+const char *audit_excuse(const audit *self, mistake which)
+{
+    mistake_set if_large =
+        mistakes_possible(audit_format(self), self->rules.layout, MAX_NODES, MAX_NODES);
+    return self->max_n == 0 && mistake_set_has(if_large, which) ? "not tried without --max-n"
+                                                                : "does not apply";
+}
+
 void audit_free(audit *self)
 {
     seen_set_free(&self->seen);

@@ -43,6 +43,9 @@ input_format audit_format(const audit *self);
 mistake_set audit_applicable(const audit *self);
 mistake_set audit_survivors(const audit *self);
 
+/* Why a mistake that is not applicable was left out. */
+const char *audit_excuse(const audit *self, mistake which);
+
 void audit_free(audit *self);
 
 #endif

@@ -13,8 +13,8 @@ enum { MISSING = 0, WITNESS_SLOTS = 9 };
 typedef struct witness {
     mistake_set catches;
     uint32_t x;
-    int64_t entries[WITNESS_SLOTS];               /* none for a path, which ends at x */
-    enum { IN_ANY, IN_HEAPS, IN_OTHERS } layouts; /* where no one array serves all */
+    int64_t entries[WITNESS_SLOTS];                /* none for a path, which ends at x */
+    enum { IN_ANY, IN_FILLED, IN_OTHERS } layouts; /* where no one array serves all */
 } witness;
 
 static const witness witnesses[] = {
@@ -30,8 +30,8 @@ static const witness witnesses[] = {
     {CATCHES(X_AS_POSITION), 3, {1, 3, 4, 2, 5}, IN_ANY},
     {CATCHES(IGNORES_RIGHT), 1, {1, 2, 3, MISSING, MISSING, 4, 5}, IN_ANY},
     {CATCHES(NULLS_AS_NODES), 2, {1, 2, 3, MISSING, MISSING, 4, 5}, IN_ANY},
-    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, 3, 4, 5, 6, 7, 8, 9}, IN_HEAPS},
-    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, MISSING, 3, 4, 5}, IN_OTHERS},
+    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, 3, 4, 5, 6, 7, 8, 9}, IN_FILLED},
+    {CATCHES(COMPARES_CHILDREN), 2, {1, 2, MISSING, 3, 4, MISSING, MISSING, 5}, IN_OTHERS},
     {CATCHES(RECURSIVE), RECURSION_LIMIT + 1, {MISSING}, IN_ANY},
     {CATCHES(QUADRATIC), SLOW_PATH_NODES, {MISSING}, IN_ANY},
 };
@@ -109,8 +109,8 @@ static bool append_witness(const witness *chosen, input_format format, const par
 static bool is_needed(const witness *offered, mistake_set wanted, input_format format,
                       layout reading)
 {
-    bool is_heap = format != FORMAT_EDGES && (reading == LAYOUT_HEAP || reading == LAYOUT_FILLED);
-    return (offered->catches & wanted) && offered->layouts != (is_heap ? IN_OTHERS : IN_HEAPS);
+    bool is_filled = format != FORMAT_EDGES && reading == LAYOUT_FILLED;
+    return (offered->catches & wanted) && offered->layouts != (is_filled ? IN_OTHERS : IN_FILLED);
 }
 
 bool fill_append(mistake_set wanted, input_format format, const parse_rules *rules, buffer *to,

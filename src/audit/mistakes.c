@@ -27,14 +27,17 @@ mistake_set mistakes_possible(input_format format, layout reading, uint64_t larg
                               uint64_t limit)
 {
     bool is_array = format != FORMAT_EDGES;
+    bool is_complete = is_array && reading == LAYOUT_FILLED;
     /* Each level doubles such an array, so no tree in one is too tall to recurse on. */
-    bool is_heap_indexed = is_array && (reading == LAYOUT_HEAP || reading == LAYOUT_FILLED);
+    bool is_heap_indexed = is_complete || (is_array && reading == LAYOUT_HEAP);
 
     mistake_set possible = mistake_bit(MISTAKE_COUNT) - 1;
     if (!is_array || reading != LAYOUT_LEVEL)
         possible &= ~mistake_bit(MISTAKE_NULLS_AS_NODES);
-    if (is_array && reading == LAYOUT_FILLED) /* in a complete tree, right never exceeds left */
+    if (is_complete) /* so right never exceeds left */
         possible &= ~mistake_bit(MISTAKE_IGNORES_RIGHT);
+    if (is_complete && limit > 0 && limit < 9) /* so the centroid's subtrees are equal */
+        possible &= ~mistake_bit(MISTAKE_COMPARES_CHILDREN);
     if (is_heap_indexed || (limit > 0 ? limit : largest_n) <= RECURSION_LIMIT)
         possible &= ~mistake_bit(MISTAKE_RECURSIVE);
     if (is_heap_indexed || limit < SLOW_PATH_NODES)

@@ -66,7 +66,7 @@ static void append_mistake(buffer *to, const audit *self, mistake which, const c
     else if (mistake_set_has(audit_survivors(self), which))
         buffer_append_text(to, "<strong>survives</strong>");
     else
-        buffer_append_text(to, "does not apply");
+        buffer_append_text(to, audit_excuse(self, which));
     buffer_append_text(to, "</td><td>");
     if (mistake_set_has(self->caught, which))
         append_place(to, &self->first_catch[which]);

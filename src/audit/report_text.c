@@ -84,10 +84,7 @@ static void append_mistake(buffer *to, const audit *self, mistake which)
     } else if (mistake_set_has(audit_applicable(self), which)) {
         buffer_printf(to, "%*s  %s", COUNT_COLUMNS, "SURVIVES", mistake_texts[which].description);
     } else {
-        bool needs_limit =
-            self->max_n == 0 && (which == MISTAKE_RECURSIVE || which == MISTAKE_QUADRATIC);
-        buffer_printf(to, "%*s  %s", COUNT_COLUMNS, "-",
-                      needs_limit ? "not tried without --max-n" : "does not apply");
+        buffer_printf(to, "%*s  %s", COUNT_COLUMNS, "-", audit_excuse(self, which));
     }
     buffer_append_text(to, "\n");
 }

@@ -18,7 +18,7 @@ unsigned cpu_quota(const char *membership, const char *mount);
 /* The bytes that it may map, as `ulimit -v` and `ulimit -d` have it. */
 uint64_t cpu_address_space(void);
 
-/* With the instructions on bits that came with it. */
+/* And BMI1, BMI2 and POPCNT. */
 bool cpu_has_avx2(void);
 
 /* Of Ice Lake, Zen 4 or later: earlier processors slow their clock for it. */

@@ -20,7 +20,7 @@ typedef struct slab {
 typedef struct slab_pool {
     pthread_mutex_t lock;
     slab *spare;
-    atomic_size_t held; /* how many slabs are */
+    atomic_size_t held; /* how many slabs are in use */
 } slab_pool;
 
 /* Returns a slab of at least this capacity with one holder, or NULL. */

@@ -14,21 +14,16 @@ void add_cause(result *row, treecolor_status status, span cause, arena *kept)
 static void check_labels(instance *solved, uint32_t n, arena *scratch, arena *kept, result *row)
 {
     const int64_t *labels = instance_labels(solved, scratch);
-    uint64_t *seen = arena_take_zeroed(scratch, n / 64 + 1, sizeof *seen);
-    for (uint32_t i = 0; labels && seen && i < n; i++) {
-        int64_t label = labels[i];
-        bool is_in_range = label >= 1 && label <= n;
-        if (!is_in_range || (seen[label / 64] >> (label % 64) & 1)) {
-            add_cause(row, TREECOLOR_STATUS_CONSTRAINT,
-                      arena_printf(kept,
-                                   "the label %" PRId64 " is %s, but --strict wants 1 to %" PRIu32
-                                   ", each once",
-                                   label, is_in_range ? "repeated" : "out of range", n),
-                      kept);
-            return;
-        }
-        seen[label / 64] |= UINT64_C(1) << (label % 64);
-    }
+    uint32_t stray = labels ? find_stray_label(labels, n, scratch) : n;
+    if (stray == n)
+        return;
+    int64_t label = labels[stray];
+    add_cause(row, TREECOLOR_STATUS_CONSTRAINT,
+              arena_printf(kept,
+                           "the label %" PRId64 " is %s, but --strict wants 1 to %" PRIu32
+                           ", each once",
+                           label, label >= 1 && label <= n ? "repeated" : "out of range", n),
+              kept);
 }
 
 span describe_wrong_answer(const char *giver, answer given, span text, const outcome *game,

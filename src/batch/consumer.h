@@ -1,7 +1,8 @@
 /* Whoever gets the results of a run. There are two ways, and a consumer supplies one of them.
  *
  * By parcels: it turns each batch into bytes, in parallel, and gets those back in order. A parcel
- * may wait on disk in between, so it must not point into the batch. Later files never have to wait.
+ * may wait on disk in between, so it must not point into the batch. Later files need not wait, as
+ * long as the disk has room.
  *
  * By sections: it gets the results themselves in order, with their texts and trees. Nothing goes to
  * disk, so a later file waits after a few batches. */
@@ -23,8 +24,8 @@ typedef struct inspection {
 typedef struct consumer {
     void *context;
 
-    /* Optional, parallel: sees each solved record's tree, and may set the result's `note`.
-     * Returns false without memory. */
+    /* Optional, parallel: sees each solved record's tree, and may set the result's `note` or add a
+     * cause. Returns false without memory. */
     bool (*inspect)(void *context, instance *solved, result *row, inspection memory);
 
     /* Optional, in order, before `render`: sees each section, and may change the results' notes.

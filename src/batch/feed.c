@@ -461,7 +461,7 @@ void feed_scout(const feed *self, job *batch)
 
 sched_outcome feed_join(feed *self, job *batch, failure *why)
 {
-    batch->base.weight = 0; /* from now on it answers for the text of its records */
+    batch->base.weight = 0; /* it held its piece; cutting counts its records instead */
     if (!batch->is_beyond_damage)
         (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, &batch->scout,
                        WINDOW_GOES_ON);

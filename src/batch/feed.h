@@ -16,7 +16,7 @@
 typedef struct feed_text {
     bool is_open;
     bool is_detected;
-    text_facts seen;
+    text_seen seen;
     bool has_records;
     bool is_cut_short;
     bool has_part;              /* some job has had a part of it */

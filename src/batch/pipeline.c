@@ -4,8 +4,9 @@
  * feed lays its text end to end in a slab and cuts it, at the ends of records, into jobs.
  *
  *     plan      serial in a lane   claim a piece; or, if there is none, read and cut it
- *     fetch     parallel           read or inflate the piece into its place in the slab
- *     cut       serial in a lane   in JSON Lines, find the last line end, and go on to `work`;
+ *     fetch     parallel           read or inflate the piece into its place in the slab, and in
+ *                                  JSON Lines find its last line end
+ *     cut       serial in a lane   in JSON Lines, end the job there, and go on to `work`;
  *                                  in other formats, give the job's scout its stretch
  *     scout     parallel           find where records end, from a guess (parse/scout.h)
  *     join      serial in a lane   take the scout's records if the guess was right, or else cut
@@ -19,8 +20,8 @@
  *
  * The scheduler gives a job to one thread at a time, and so nothing in a job needs a lock. The same
  * goes for a worker's arena and inflater. Records and results point into the slab, which a job
- * holds until it is rendered, or taken. Damage and the end of a file are records too, so they keep
- * their place among the rows.
+ * holds until it is rendered, or taken. Damage is a record too, and the end of a file a flag on a
+ * job's last part of it, so both keep their place among the rows.
  *
  * Memory does not grow with the input. The scheduler allows each thread a few jobs and a few
  * megabytes of text; a slab is a few batches and the longest record; there are at most two chunks

@@ -3,7 +3,7 @@
 #include "io/answer_files.h"
 
 /* What the user named must give rows. What we came across may be a README, or our own output. */
-file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
+file_fate fate_of_text(text_seen seen, const cutter *reader, const source *from,
                        const listed_file *file)
 {
     const format *read_as = reader->format;

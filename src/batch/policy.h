@@ -13,13 +13,13 @@ typedef struct file_fate {
 } file_fate;
 
 /* What the feed has seen of a text. */
-typedef struct text_facts {
+typedef struct text_seen {
     bool is_blank;
     bool is_results; /* that `solve` wrote */
-} text_facts;
+} text_seen;
 
 /* For a text that has ended, undamaged and without a record. */
-file_fate fate_of_text(text_facts seen, const cutter *reader, const source *from,
+file_fate fate_of_text(text_seen seen, const cutter *reader, const source *from,
                        const listed_file *file);
 
 /* With --require all, the cause for the row of a file that would be left out; else NULL. */

@@ -46,7 +46,7 @@ static bool run_again(const workload *load, unsigned threads, trial_result *done
                  threads));
 }
 
-/* So many make a run that a timer tick or a late thread does not sway. */
+/* How often to pass over a short input, so that a timer tick or a late thread hardly counts. */
 static unsigned passes_for(double seconds)
 {
     enum { MOST_PASSES = 100 };

@@ -120,9 +120,10 @@ static void append_serial_share(const scaling *self, buffer *to)
 {
     scaling_figures widest = scaling_figures_at(self, self->count - 1);
     buffer_printf(to, "\nSerial share: %.1f%% of the work, ", 100 * widest.serial_share);
+    int decimals = widest.ceiling < 10 ? 1 : 0;
     if (widest.has_sound_ceiling)
-        buffer_printf(to, "which implies a ceiling of about %.*f times one thread%s.\n",
-                      widest.ceiling<10, widest.ceiling, self->files> 1 ? " for each file" : "");
+        buffer_printf(to, "which implies a ceiling of about %.*f times one thread%s.\n", decimals,
+                      widest.ceiling, self->files > 1 ? " for each file" : "");
     else
         buffer_append_text(
             to,

@@ -6,7 +6,6 @@
 #include "cli/ending_warning.h"
 #include "cli/messages.h"
 #include "cli/reading.h"
-#include "io/output.h"
 #include "io/safe_file.h"
 #include "report/case_text.h"
 
@@ -21,19 +20,12 @@ static bool check_destinations(reading *run, const arguments *given, failure *wh
 {
     const char *html = argument(given, "html");
     const char *fill = argument(given, "fill");
-    if (html && fill && strcmp(html, fill) == 0)
+    if (html && fill && is_one_output(html, fill))
         return fail(why, FAILURE_USAGE, "--html and --fill cannot both write to %s", html);
     if (argument(given, "json") && (is_to_standard_output(html) || is_to_standard_output(fill)))
         return fail(why, FAILURE_USAGE, "--json takes standard output, so name a file, not -");
     return reading_protect_inputs(run, NULL, why) && reading_protect_inputs(run, html, why) &&
            reading_protect_inputs(run, fill, why);
-}
-
-static bool save_and_free(const char *path, buffer *text, failure *why)
-{
-    bool is_saved = text->failed ? fail_memory(why) : output_save(path, buffer_span(text), why);
-    buffer_free(text);
-    return is_saved;
 }
 
 static void append_input_names(const arguments *given, buffer *to)
@@ -70,6 +62,12 @@ static bool write_fill(const audit *found, const char *path, failure *why)
         if (mistake_set_has(survivors & ~reached, which))
             say("no case in the first input's format can catch %s; name another input first",
                 mistake_texts[which].name);
+
+    unsigned written_keys = 1U << KEY_TREE | 1U << KEY_N | 1U << KEY_X;
+    bool has_names = audit_format(found) == FORMAT_JSON || audit_format(found) == FORMAT_CSV;
+    if (has_names && (found->rules.names.given & written_keys))
+        say("--fill writes the names root, n and x, so read its cases without --field; "
+            "'treecolor convert' gives your tests the same names");
 
     warn_of_ending(path, case_extension(audit_format(found)), NULL);
     buffer cases = {0};

@@ -9,7 +9,6 @@
 #include "cli/progress.h"
 #include "cli/reading.h"
 #include "cli/size_option.h"
-#include "io/output.h"
 #include "io/safe_file.h"
 
 enum { DEFAULT_REPEATS = 5, MOST_REPEATS = 10000, DEFAULT_SIZE = 256 << 20 };
@@ -30,6 +29,7 @@ static bool prepare_inputs(benchmark *self, const arguments *given, failure *why
     if (given->operand_count == 0) {
         uint64_t size = DEFAULT_SIZE;
         return read_size_option(given, &size, why) &&
+               (size > 0 || fail(why, FAILURE_USAGE, "--size 0 leaves nothing to measure")) &&
                use_own_corpus(&run->inputs, &self->in_gzip, size, run->settings.threads, why);
     }
     if (argument(given, "size"))
@@ -44,9 +44,7 @@ static bool save_chart(const bench_report *measured, const char *path, failure *
     buffer text = {0};
     warn_of_ending(path, ".svg", NULL);
     report_append_chart(measured, &text);
-    bool is_saved = text.failed ? fail_memory(why) : output_save(path, buffer_span(&text), why);
-    buffer_free(&text);
-    return is_saved;
+    return save_and_free(path, &text, why);
 }
 
 /* The figures come first, so that they are not lost if the chart cannot be saved. */

@@ -76,8 +76,8 @@ static bool print_explanation(found_case *found, const arguments *given, int64_t
 {
     position shown;
     span name = name_case(found);
-    if (!name.at ||
-        !position_start(&shown, &found->board, found->x, &found->row.game, &found->memory))
+    if (!name.at || !position_start(&shown, &found->row.tree->board, found->row.tree->x,
+                                    &found->row.game, &found->memory))
         return fail_memory(why);
     if (argument(given, "y") && !set_reply(&shown, y, &found->memory, why))
         return false;

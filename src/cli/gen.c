@@ -8,6 +8,7 @@
 #include "cli/messages.h"
 #include "cli/size_option.h"
 #include "gen/corpus.h"
+#include "gen/series.h"
 #include "io/safe_file.h"
 #include "sched/team.h"
 
@@ -108,6 +109,8 @@ static int run_gen(const arguments *given, failure *why)
     if (!plan.is_sized && plan.files > plan.amount)
         say("%" PRIu64 " of the files got no case; raise --count to fill them",
             plan.files - plan.amount);
+    if (plan.files > 0 && series_has_leftovers(&plan))
+        say("warning: %s also holds files with higher numbers, from an earlier corpus", plan.path);
     return EXIT_ALL_OK;
 }
 

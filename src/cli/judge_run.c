@@ -7,6 +7,7 @@
 #include "cli/judge.h"
 #include "cli/messages.h"
 #include "cli/reading.h"
+#include "cli/summary.h"
 #include "io/folders.h"
 #include "judge/answer_files.h"
 #include "judge/package_tests.h"
@@ -77,7 +78,7 @@ static bool open_solutions(judging *self, failure *why)
         solution *program = &work->entrants[work->count++].program;
         if (!solution_open(program, path, (solution_form)form, &work->limits, why))
             return false;
-        self->tests.is_wanted[feed_of(program)] = true;
+        self->tests.is_wanted[audience_of(program)] = true;
     }
     return true;
 }
@@ -96,14 +97,14 @@ static bool list_own_tests(judging *self, failure *why)
     if (!argument_count(self->given, "max-n", LEAST_MAX_N, MOST_MAX_N, &max_n, why))
         return false;
     listing_free(&self->run.inputs);
-    self->run.settings.rules =
-        settings_default().rules; /* the options for reading are about --tests */
+    /* The options for reading are about --tests. */
+    self->run.settings.rules = settings_default().rules;
     return package_tests_make(&(package_order){.seed = 1, .limits = package_limits(max_n)},
                               list_own_test, &self->run.inputs, why);
 }
 
-/* No output may replace a test, nor a solution. */
-static bool protect_inputs(judging *self, failure *why)
+/* No output may replace a test, nor a solution. This also makes the folder of --shrink. */
+static bool prepare_outputs(judging *self, failure *why)
 {
     const char *path = argument(self->given, "output");
     reading solutions = {.settings = self->run.settings};
@@ -150,7 +151,20 @@ static bool list_tests(judging *self, failure *why)
     self->run.settings.rules.ignores_answers = true;
     self->work.width = team_width(self->run.settings.threads);
     return is_listed && (as_inputs.operand_count > 0 || list_own_tests(self, why)) &&
-           protect_inputs(self, why);
+           prepare_outputs(self, why);
+}
+
+static bool read_tests(judging *self, failure *why)
+{
+    reading *run = &self->run;
+    bool is_read = test_set_read(&self->tests, &run->settings, &run->inputs, &run->report, why);
+    say_omissions(&run->report.remarks);
+    if (is_read && self->tests.unfair_cases > 0)
+        say("%" PRIu64 " of the cases have an even n, labels other than 1 to n, or a node with "
+            "three children, so a right solution may fail them; 'treecolor solve --strict' names "
+            "the first two kinds, and 'treecolor judge validate' the last",
+            self->tests.unfair_cases);
+    return is_read;
 }
 
 static bool write_rows(const grading *done, output *out, failure *why)
@@ -172,13 +186,8 @@ static bool judge(void *context, const char *folder, grade *graded, failure *why
     warn_of_ending(path, ".csv", NULL);
     self->tests.folder = folder;
     output *out = output_open(path, 0, why);
-    bool is_whole = out &&
-                    test_set_read(&self->tests, &self->run.settings, &self->run.inputs, why) &&
-                    grading_run(&self->work, why) && write_rows(&self->work, out, why);
-    if (is_whole && self->tests.unfair_cases > 0)
-        say("%" PRIu64 " of the cases have an even n, or labels other than 1 to n, so a right "
-            "solution may fail them; 'treecolor solve --strict' names them",
-            self->tests.unfair_cases);
+    bool is_whole = out && read_tests(self, why) && grading_run(&self->work, why) &&
+                    write_rows(&self->work, out, why);
     for (size_t i = 0; i < self->work.count && graded->verdict == VERDICT_AC; i++)
         graded->verdict = self->work.entrants[i].graded.verdict;
     test_set_free(&self->tests);
@@ -188,16 +197,16 @@ static bool judge(void *context, const char *folder, grade *graded, failure *why
 static int run_judge(const arguments *given, failure *why)
 {
     judging self = {.given = given};
-    grade worst = {0};
+    grade first_failed = {0};
     bool is_judged = read_rules(&self, why) && open_solutions(&self, why) &&
-                     list_tests(&self, why) && keeper_call_judge(judge, &self, &worst, why);
+                     list_tests(&self, why) && keeper_call_judge(judge, &self, &first_failed, why);
     for (size_t i = 0; i < self.work.count; i++)
         solution_free(&self.work.entrants[i].program);
     free(self.work.entrants);
     reading_free(&self.run);
     if (!is_judged)
         return why->kind == FAILURE_DAMAGE ? EXIT_UNREADABLE : EXIT_RUN_FAILED;
-    return worst.verdict == VERDICT_AC ? EXIT_ALL_OK : EXIT_SOME_NOT_OK;
+    return first_failed.verdict == VERDICT_AC ? EXIT_ALL_OK : EXIT_SOME_NOT_OK;
 }
 
 const command judge_run_command = {

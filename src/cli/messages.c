@@ -29,9 +29,9 @@ void say_plainly(const char *format, ...)
     va_end(values);
 }
 
-bool print_and_free(buffer *text, failure *why)
+bool save_and_free(const char *path, buffer *text, failure *why)
 {
-    bool printed = text->failed ? fail_memory(why) : output_save(NULL, buffer_span(text), why);
+    bool is_saved = text->failed ? fail_memory(why) : output_save(path, buffer_span(text), why);
     buffer_free(text);
-    return printed;
+    return is_saved;
 }

@@ -91,25 +91,6 @@ bool reading_protect_inputs(reading *self, const char *output_path, failure *why
     return is_safe;
 }
 
-static bool is_partial_of(const char *path, const char *whole)
-{
-    return span_starts_with(span_of(path), whole) &&
-           strcmp(path + strlen(whole), PARTIAL_SUFFIX) == 0;
-}
-
-static bool is_one_output(const char *first, const char *second)
-{
-    struct stat files[2];
-    const char *paths[] = {is_standard_stream(first) ? "/dev/stdout" : first,
-                           is_standard_stream(second) ? "/dev/stdout" : second};
-    if (is_partial_of(paths[0], paths[1]) || is_partial_of(paths[1], paths[0]))
-        return true;
-    if (stat(paths[0], &files[0]) != 0 || stat(paths[1], &files[1]) != 0)
-        return strcmp(paths[0], paths[1]) == 0;
-    return is_same_file(&files[0], &files[1]) &&
-           (S_ISREG(files[0].st_mode) || (is_standard_stream(first) && is_standard_stream(second)));
-}
-
 bool reading_protect_from_all(reading *self, const arguments *given, const char *const *others,
                               failure *why)
 {

@@ -1,8 +1,6 @@
 #include "cli/shard.h"
 
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -18,17 +16,6 @@ static bool parse_shard(const char *text, uint64_t *shard, uint64_t *shards, fai
     return fail(why, FAILURE_USAGE, "--shard must be K/N with K from 1 to N, not '%s'", text);
 }
 
-/* The absolute path, free of links, of the output or else of the folder that it will be in. */
-static bool locate_output(const char *path, char located[PATH_MAX])
-{
-    if (is_standard_stream(path))
-        return realpath("/dev/stdout", located) != NULL;
-    char folder[PATH_MAX];
-    const char *slash = strrchr(path, '/');
-    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    return realpath(path, located) || realpath(folder, located);
-}
-
 static bool lies_inside(const char *located, const char *directory)
 {
     char root[PATH_MAX];
@@ -41,11 +28,10 @@ static bool lies_inside(const char *located, const char *directory)
 }
 
 /* One shard's output would change the list that the next one divides. */
-static bool check_output_is_outside(const arguments *given, failure *why)
+static bool check_is_outside(const char *output_path, const arguments *given, failure *why)
 {
     char located[PATH_MAX];
-    if (!locate_output(argument(given, "output"), located))
-        return true;
+    locate_output(output_path, located);
     for (size_t i = 0; i < given->operand_count; i++)
         if (lies_inside(located, given->operands[i]))
             return fail(why, FAILURE_USAGE,
@@ -62,7 +48,10 @@ bool keep_shard(listing *inputs, const arguments *given, bool *is_first, failure
         return true;
     uint64_t shard = 0;
     uint64_t shards = 0;
-    if (!parse_shard(text, &shard, &shards, why) || !check_output_is_outside(given, why))
+    const char *summary = argument(given, "summary");
+    if (!parse_shard(text, &shard, &shards, why) ||
+        !check_is_outside(argument(given, "output"), given, why) ||
+        (summary && !check_is_outside(summary, given, why)))
         return false;
     if (shards > inputs->count)
         say("warning: %" PRIu64 " shards for %zu file%s leaves some empty, since a file is never "

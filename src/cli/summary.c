@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "cli/messages.h"
+#include "io/answer_files.h"
 #include "report/prose.h"
 
 enum { FILES_NAMED = 10 };
@@ -62,14 +63,19 @@ static void append_files(const buffer *files, const char *fate, buffer *line)
         buffer_printf(line, " and %zu more", count - FILES_NAMED);
 }
 
+static void append_omissions(const remarks *made, buffer *line)
+{
+    append_files(&made->cut_short, "with the rest skipped", line);
+    append_files(&made->left_out, "left out", line);
+}
+
 static void append_remarks(const remarks *made, buffer *line)
 {
     if (made->unread.length > 0) {
         buffer_append_text(line, "; not read as an answer, unless --field expected=NAME says so");
         append_names(&made->unread, line);
     }
-    append_files(&made->cut_short, "with the rest skipped", line);
-    append_files(&made->left_out, "left out", line);
+    append_omissions(made, line);
 }
 
 static void append_speed(const run_report *report, buffer *line)
@@ -89,5 +95,20 @@ void say_summary(const run_report *report)
     append_remarks(&report->remarks, &line);
     append_speed(report, &line);
     say("%s", buffer_text(&line) ? line.bytes : "no memory for the summary");
+    buffer_free(&line);
+}
+
+void say_omissions(const remarks *made)
+{
+    remarks shown = {.cut_short = made->cut_short};
+    omission each;
+    for (span rest = buffer_span(&made->left_out); omission_take(&rest, &each);)
+        if (!is_named_as_answers(span_of(each.path)))
+            (void)omission_add(&shown.left_out, span_of(each.path), each.reason);
+    buffer line = {.failed = shown.left_out.failed};
+    append_omissions(&shown, &line);
+    if (line.length > 0 || line.failed)
+        say("%s", buffer_text(&line) ? line.bytes + strlen("; ") : "some files were left out");
+    buffer_free(&shown.left_out);
     buffer_free(&line);
 }

@@ -15,27 +15,18 @@ typedef struct case_note {
     bool starts_file;
 } case_note;
 
-/* A parcel is this, then pieces of cases, then the packed rejects, and then the first misfit. */
+/* A parcel is this, then packs of cases, then the packed rejects, and then the first misfit. */
 typedef struct parcel_head {
     conversion_counts counts;
-    size_t pieces_end;
+    size_t packs_end;
     size_t rejects_end;
 } parcel_head;
 
-/* Stands before each piece's packed text. */
-typedef struct piece_head {
+/* Stands before each pack: cases that are compressed together, and go to one file. */
+typedef struct pack_head {
     uint64_t cases;
     size_t length;
-} piece_head;
-
-static bool is_binary(const edge_tree *edges, arena *scratch)
-{
-    uint8_t *children = arena_take_zeroed(scratch, (size_t)edges->n + 1, 1);
-    for (uint32_t label = 2; children && label <= edges->n; label++)
-        if (++children[edges->nodes[label].link] > 2)
-            return false;
-    return true;
-}
+} pack_head;
 
 static bool inspect_case(void *context, instance *solved, result *row, inspection memory)
 {
@@ -48,7 +39,7 @@ static bool inspect_case(void *context, instance *solved, result *row, inspectio
         is_to_array || self->plan.is_unique ? instance_entries(solved, memory.kept) : (span){0};
     *note = (case_note){.entries = is_to_array ? entries : (span){0},
                         .is_binary = solved->kind != INSTANCE_EDGES ||
-                                     is_binary(&solved->edges, memory.scratch)};
+                                     edge_tree_is_binary(&solved->edges, memory.scratch)};
     return !self->plan.is_unique ||
            fingerprint_take(self->key, solved, entries, memory.scratch, &note->print);
 }
@@ -118,21 +109,21 @@ typedef struct packing {
     unsigned worker;
     buffer *parcel;
     parcel_head head;
-    size_t piece_start; /* after its head */
-    uint64_t piece_cases;
+    size_t pack_start; /* after its head */
+    uint64_t pack_cases;
     buffer rejects;
     buffer misfit;
 } packing;
 
-static bool end_piece(packing *self, failure *why)
+static bool end_pack(packing *self, failure *why)
 {
-    if (self->piece_cases == 0)
+    if (self->pack_cases == 0)
         return true;
-    if (!output_pack(self->run->to->out, self->worker, self->parcel, self->piece_start, why))
+    if (!output_pack(self->run->to->out, self->worker, self->parcel, self->pack_start, why))
         return false;
-    piece_head head = {self->piece_cases, self->parcel->length - self->piece_start};
-    memcpy(self->parcel->bytes + self->piece_start - sizeof head, &head, sizeof head);
-    self->piece_cases = 0;
+    pack_head head = {self->pack_cases, self->parcel->length - self->pack_start};
+    memcpy(self->parcel->bytes + self->pack_start - sizeof head, &head, sizeof head);
+    self->pack_cases = 0;
     return true;
 }
 
@@ -151,11 +142,11 @@ static bool pack_case(packing *self, const result *row, arena *scratch, failure 
 {
     const convert_plan *plan = &self->run->plan;
     const case_note *note = row->note;
-    if (note->starts_file && !end_piece(self, why))
+    if (note->starts_file && !end_pack(self, why))
         return false;
-    if (self->piece_cases++ == 0) {
-        (void)buffer_push(self->parcel, sizeof(piece_head));
-        self->piece_start = self->parcel->length;
+    if (self->pack_cases++ == 0) {
+        (void)buffer_push(self->parcel, sizeof(pack_head));
+        self->pack_start = self->parcel->length;
     }
     self->head.counts.nests += may_nest_a_case(&plan->style, row->origin->record.kept);
     written_case written = {
@@ -203,12 +194,12 @@ static bool pack_section(packing *self, const section *place, failure *why)
 static bool end_parcel(packing *self, failure *why)
 {
     buffer *parcel = self->parcel;
-    if (!end_piece(self, why))
+    if (!end_pack(self, why))
         return false;
-    self->head.pieces_end = parcel->length;
+    self->head.packs_end = parcel->length;
     buffer_append(parcel, self->rejects.bytes, self->rejects.length);
     if (self->rejects.length > 0 &&
-        !output_pack(self->run->rejects, self->worker, parcel, self->head.pieces_end, why))
+        !output_pack(self->run->rejects, self->worker, parcel, self->head.packs_end, why))
         return false;
     self->head.rejects_end = parcel->length;
     memcpy(parcel->bytes, &self->head, sizeof self->head);
@@ -232,15 +223,15 @@ static bool write_parcel(void *context, span parcel, failure *why)
 {
     conversion *self = context;
     const parcel_head *head = (const void *)parcel.at;
-    for (size_t at = sizeof *head; at < head->pieces_end;) {
-        piece_head next;
+    for (size_t at = sizeof *head; at < head->packs_end;) {
+        pack_head next;
         memcpy(&next, parcel.at + at, sizeof next);
         if (!destination_write(self->to, next.cases,
                                (span){parcel.at + at + sizeof next, next.length}, why))
             return false;
         at += sizeof next + next.length;
     }
-    span rejects = span_between(parcel.at + head->pieces_end, parcel.at + head->rejects_end);
+    span rejects = span_between(parcel.at + head->packs_end, parcel.at + head->rejects_end);
     if (rejects.length > 0 && !output_write_packed(self->rejects, rejects, why))
         return false;
     if (self->counts.misfits == 0)

@@ -19,7 +19,7 @@ typedef struct destination {
 bool destination_open(destination *self, const convert_plan *plan, const listing *inputs,
                       failure *why);
 
-/* Takes so many cases as one packed piece. A piece never reaches beyond the end of a file. */
+/* Takes so many cases as one pack, which never reaches beyond the end of a file. */
 bool destination_write(destination *self, uint64_t cases, span packed, failure *why);
 
 /* As output_finish and output_close. */

@@ -5,8 +5,8 @@
 #include "base/buffer.h"
 #include "explain/position.h"
 
-/* Appends, in lines of at most `columns`: who wins, why, what red should have chosen, and how the
- * reply fares if there is one. */
+/* Appends, in lines of at most `columns`: how the reply fares if there is one; or else who wins,
+ * why, and what red should have chosen. */
 void commentary_append(const position *of, size_t columns, buffer *to);
 
 /* Appends n, x and the regions in the same way, after the name of the case if it has one. */

@@ -36,12 +36,12 @@ static bool keep_case(const section *place, size_t index, found_case *found, fai
     found->place.file = arena_copy(memory, place->file);
     if (row->tree) {
         const tree *board = &row->tree->board;
-        found->x = row->tree->x;
-        found->board =
-            (tree){board->n, copy_of(board->label, board->n, sizeof *board->label, memory),
-                   copy_of(board->parent, board->n, sizeof *board->parent, memory),
-                   copy_of(board->size, board->n, sizeof *board->size, memory),
-                   copy_of(board->side, board->n, sizeof *board->side, memory)};
+        kept_tree copy = *row->tree;
+        copy.board.label = copy_of(board->label, board->n, sizeof *board->label, memory);
+        copy.board.parent = copy_of(board->parent, board->n, sizeof *board->parent, memory);
+        copy.board.size = copy_of(board->size, board->n, sizeof *board->size, memory);
+        copy.board.side = copy_of(board->side, board->n, sizeof *board->side, memory);
+        found->row.tree = copy_of(&copy, 1, sizeof copy, memory);
     }
     return memory->failed ? fail_memory(why) : fail(why, FAILURE_STOPPED, "the case is found");
 }
@@ -84,11 +84,6 @@ bool read_typed_case(const parse_rules *rules, span array, span x, found_case *f
     if (is_read) {
         found->row = *result_at(&solved, 0);
         found->place = (section){.file = span_of("--tree"), .results = &found->row, .count = 1};
-        const kept_tree *kept = found->row.tree;
-        if (kept) {
-            found->board = kept->board;
-            found->x = kept->x;
-        }
     }
     buffer_free(&solved.results);
     solver_free(&with);

@@ -12,9 +12,7 @@ typedef struct case_request {
 /* It starts zeroed. The caller frees `memory`, also after a failure. */
 typedef struct found_case {
     section place; /* whose one result is `row` */
-    result row;
-    tree board; /* if it is solved, like `x` */
-    uint32_t x;
+    result row;    /* with its tree, if it is solved */
     arena memory;
 } found_case;
 

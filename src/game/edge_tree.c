@@ -96,3 +96,12 @@ bool edge_tree_expand(const edge_tree *self, tree *expanded, arena *memory)
     }
     return true;
 }
+
+bool edge_tree_is_binary(const edge_tree *self, arena *scratch)
+{
+    uint8_t *children = arena_take_zeroed(scratch, (size_t)self->n + 1, 1);
+    for (uint32_t label = 2; children && label <= self->n; label++)
+        if (++children[self->nodes[label].link] > 2)
+            return false;
+    return true;
+}

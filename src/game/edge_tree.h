@@ -34,6 +34,9 @@ bool edge_tree_root(edge_tree *self);
 
 void edge_tree_play(const edge_tree *self, uint32_t x, outcome *game);
 
+/* Whether no node has more than two children. Without memory, `scratch` has failed. */
+bool edge_tree_is_binary(const edge_tree *self, arena *scratch);
+
 /* Renumbers into level order, with each node's children ordered by label. */
 bool edge_tree_expand(const edge_tree *self, tree *expanded, arena *memory);
 

@@ -17,7 +17,7 @@ static bool has_entry(const label_array *array, uint64_t at)
 }
 
 /* Heap order is level order already; it only has slots under missing nodes as well. */
-static layout_result from_heap(const label_array *array, label_array *level, int64_t *orphan)
+static bool from_heap(const label_array *array, label_array *level, int64_t *orphan)
 {
     label_array_add(level, has_entry(array, 0), array->labels[0]);
     for (uint64_t at = 0, node = 0; at < array->present.slots; at++) {
@@ -25,7 +25,7 @@ static layout_result from_heap(const label_array *array, label_array *level, int
             continue;
         if (at > 0 && !has_entry(array, (at - 1) / 2)) {
             *orphan = array->labels[node];
-            return LAYOUT_ORPHAN;
+            return false;
         }
         node++;
         for (uint64_t child = 2 * at + 1; child <= 2 * at + 2; child++) {
@@ -34,24 +34,24 @@ static layout_result from_heap(const label_array *array, label_array *level, int
                             is_present ? array->labels[level->present.nodes] : 0);
         }
     }
-    return LAYOUT_DONE;
+    return true;
 }
 
-static layout_result from_filled(const label_array *array, label_array *level)
+static bool from_filled(const label_array *array, label_array *level)
 {
     for (uint64_t at = 0, node = 0; at < array->present.slots; at++)
         label_array_add(level, true, has_entry(array, at) ? array->labels[node++] : 0);
-    return LAYOUT_DONE;
+    return true;
 }
 
-static layout_result from_preorder(const label_array *array, arena *memory, label_array *level,
-                                   int64_t *orphan)
+static bool from_preorder(const label_array *array, arena *memory, label_array *level,
+                          int64_t *orphan)
 {
     size_t n = (size_t)array->present.nodes;
     uint32_t(*children)[2] = arena_take(memory, n, sizeof *children);
     uint32_t *waiting = arena_take(memory, n, sizeof *waiting);
     if (!children || !waiting)
-        return LAYOUT_NO_MEMORY;
+        return false;
 
     /* `waiting` is first a stack of the nodes whose right child is still to come. */
     uint32_t root = NO_NODE;
@@ -64,7 +64,7 @@ static layout_result from_preorder(const label_array *array, arena *memory, labe
         }
         if (!vacancy) {
             *orphan = array->labels[node];
-            return LAYOUT_ORPHAN;
+            return false;
         }
         children[node][SIDE_LEFT] = children[node][SIDE_RIGHT] = NO_NODE;
         *vacancy = waiting[depth++] = (uint32_t)node;
@@ -82,28 +82,28 @@ static layout_result from_preorder(const label_array *array, arena *memory, labe
             label_array_add(level, child != NO_NODE, child != NO_NODE ? array->labels[child] : 0);
         }
     }
-    return LAYOUT_DONE;
+    return true;
 }
 
-layout_result layout_to_level(const label_array *array, layout reading, arena *memory,
-                              label_array *level, int64_t *orphan)
+bool layout_to_level(const label_array *array, layout reading, arena *memory, label_array *level,
+                     int64_t *orphan)
 {
-    layout_result result = LAYOUT_DONE;
+    bool is_made = true;
     if (reading == LAYOUT_LEVEL)
         *level = *array;
     else if (!label_array_start(level, 2 * (size_t)layout_nodes(array, reading) + 1, memory))
-        result = LAYOUT_NO_MEMORY;
+        is_made = false;
     else if (reading == LAYOUT_HEAP)
-        result = from_heap(array, level, orphan);
+        is_made = from_heap(array, level, orphan);
     else if (reading == LAYOUT_FILLED)
-        result = from_filled(array, level);
+        is_made = from_filled(array, level);
     else
-        result = from_preorder(array, memory, level, orphan);
+        is_made = from_preorder(array, memory, level, orphan);
 
-    if (result == LAYOUT_DONE && !level_bits_index(&level->present)) {
+    if (is_made && !level_bits_index(&level->present)) {
         const level_bits *bits = &level->present;
         *orphan = level->labels[level_bits_rank(bits, level_bits_first_orphan(bits))];
-        result = LAYOUT_ORPHAN;
+        is_made = false;
     }
-    return result;
+    return is_made;
 }

@@ -32,11 +32,10 @@ static inline uint64_t layout_nodes(const label_array *array, layout reading)
     return reading == LAYOUT_FILLED ? array->present.slots : array->present.nodes;
 }
 
-typedef enum layout_result { LAYOUT_DONE, LAYOUT_ORPHAN, LAYOUT_NO_MEMORY } layout_result;
-
 /* Makes the level-order array of the same tree, indexed, which may share memory with `array`.
- * That must have from 1 to MAX_NODES nodes. *orphan is the first label that has no parent. */
-layout_result layout_to_level(const label_array *array, layout reading, arena *memory,
-                              label_array *level, int64_t *orphan);
+ * That must have from 1 to MAX_NODES nodes. Fails without memory, or else with *orphan set to
+ * the first label that has no parent. */
+bool layout_to_level(const label_array *array, layout reading, arena *memory, label_array *level,
+                     int64_t *orphan);
 
 #endif

@@ -1,8 +1,8 @@
 /* The shape of a binary tree as one bit for each slot of its level-order array: node or missing.
  *
  * Node k (from 0) has its children in slots 2k+1 and 2k+2, so counting bits finds them, and the
- * game is solved without building a tree. All is inline, so that each kernel compiles it with its
- * own instructions. */
+ * game is solved without building a tree. The hot loops are inline, so that each kernel compiles it
+ * with its own instructions. */
 #ifndef GAME_LEVEL_BITS_H
 #define GAME_LEVEL_BITS_H
 
@@ -40,9 +40,9 @@ static inline uint64_t level_bits_rank(const level_bits *tree, uint64_t slot)
     return tree->ranks[slot / 64] + bit_count(low_bits(tree->words[slot / 64], slot % 64));
 }
 
-/* The last of `count` rising values that is at most `bound`, as the first is. Up to `usual` of
- * them, a power of two, take the same steps, so that no branch is mispredicted. So many must be
- * readable. */
+/* The index of the last of `count` rising values that is at most `bound`, as the first is. Up to
+ * `usual` of them, a power of two, take the same steps, so that no branch is mispredicted. So many
+ * must be readable. */
 static ALWAYS_INLINE size_t last_up_to(const uint32_t *values, size_t count, size_t usual,
                                        uint64_t bound)
 {
@@ -84,7 +84,8 @@ static inline word_vector count_owned_pairs(word_vector words, word_vector leads
     return owned;
 }
 
-/* Plus 127, in every byte. Beyond these bounds, all of a word's pairs are owned, or none. */
+/* By how many the nodes before a word outnumber the pairs of slots before it, plus 127, in every
+ * byte. It is clamped, since beyond the bounds all of the word's pairs are owned, or none. */
 static inline uint64_t lead_of_word(uint64_t nodes_before, uint64_t word)
 {
     int64_t lead = (int64_t)nodes_before - (int64_t)(32 * word);

@@ -45,6 +45,17 @@ unsigned find_label(const int64_t *labels, uint32_t count, int64_t wanted, uint3
     return matches;
 }
 
+uint32_t find_stray_label(const int64_t *labels, uint32_t count, arena *scratch)
+{
+    bool *is_seen = arena_take_zeroed(scratch, count, sizeof *is_seen);
+    for (uint32_t i = 0; is_seen && i < count; i++) {
+        if (labels[i] < 1 || labels[i] > count || is_seen[labels[i] - 1])
+            return i;
+        is_seen[labels[i] - 1] = true;
+    }
+    return count;
+}
+
 uint32_t tree_depth(const tree *self, uint32_t node)
 {
     uint32_t depth = 0;

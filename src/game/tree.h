@@ -1,4 +1,4 @@
-/* A tree with every node spelled out, for whatever needs more than the verdict.
+/* A tree with every node spelled out, for what the bits of level_bits.h cannot tell.
  *
  * Nodes are numbered in level order: the root is 0, a parent comes before its children, and the
  * children of a node are consecutive. So every question is a loop, forwards or backwards. */
@@ -31,6 +31,10 @@ bool tree_from_level_bits(tree *self, const level_bits *shape, const int64_t *la
 
 /* Counts the labels equal to `wanted`, up to two; *first is the index of the first. */
 unsigned find_label(const int64_t *labels, uint32_t count, int64_t wanted, uint32_t *first);
+
+/* The index of the first label that is repeated or not from 1 to `count`; or else `count`, as also
+ * when `scratch` fails. */
+uint32_t find_stray_label(const int64_t *labels, uint32_t count, arena *scratch);
 
 uint32_t tree_depth(const tree *self, uint32_t node);
 

@@ -1,6 +1,7 @@
 #include "gen/series.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "io/folders.h"
@@ -67,4 +68,12 @@ bool series_close(series *self, bool is_whole, failure *why)
     bool is_closed = close_current(self, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
     buffer_free(&self->scratch);
     return is_whole && is_closed;
+}
+
+bool series_has_leftovers(const corpus_plan *plan)
+{
+    buffer name = {0};
+    bool is_there = append_name(plan, plan->files + 1, &name) && access(name.bytes, F_OK) == 0;
+    buffer_free(&name);
+    return is_there;
 }

@@ -22,4 +22,8 @@ bool series_advance(series *self, failure *why);
 /* If the corpus `is_whole`, also makes the files that no case reached. True if all are written. */
 bool series_close(series *self, bool is_whole, failure *why);
 
+/* Whether the folder holds the file that would come after the last, as a longer series leaves it.
+ */
+bool series_has_leftovers(const corpus_plan *plan);
+
 #endif

@@ -17,6 +17,7 @@ static int compare_pages(const void *a, const void *b)
     span first = ((const answer_page *)a)->name;
     span second = ((const answer_page *)b)->name;
     int order = compare_texts(stem_of(first), stem_of(second));
+    order = order != 0 ? order : has_ending(second, ".ans") - has_ending(first, ".ans");
     return order != 0 ? order : compare_texts(first, second);
 }
 

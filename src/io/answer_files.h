@@ -1,5 +1,4 @@
-/* Pairs each test NAME.in with its answer file, NAME.ans or else NAME.out. Either may be
- * compressed. */
+/* Pairs each test NAME.in with its answer file, NAME.ans or else NAME.out. */
 #ifndef IO_ANSWER_FILES_H
 #define IO_ANSWER_FILES_H
 

@@ -1,7 +1,7 @@
 /* Where a command's text goes: a safe file, compressed as the ending of its name says.
  *
- * To compress in parallel, any worker packs a piece of text, and whoever keeps the order writes
- * the packed pieces. Apart from packing, an output is for one thread at a time. */
+ * To compress in parallel, any worker packs some text, and whoever keeps the order writes
+ * the packs. Apart from packing, an output is for one thread at a time. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
@@ -37,7 +37,7 @@ bool output_write_packed(output *self, span packed, failure *why);
 /* Writes the text that was held back to be compressed together with more. */
 bool output_flush(output *self, failure *why);
 
-/* Ends the text and makes sure that it is stored, so that only naming the file is left. With
+/* Ends the text and makes sure that no write has failed, so that only naming the file is left. With
  * several outputs, finish all before closing any. Finishing NULL does nothing. */
 bool output_finish(output *self, failure *why);
 

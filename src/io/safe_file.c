@@ -17,12 +17,46 @@ bool is_standard_stream(const char *path)
     return !path || strcmp(path, "-") == 0;
 }
 
+void locate_output(const char *path, char located[PATH_MAX])
+{
+    path = is_standard_stream(path) ? "/dev/stdout" : path;
+    if (realpath(path, located))
+        return;
+    char folder[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(name - path), path);
+    size_t length = realpath(folder, located) ? strlen(located) : 0;
+    (void)snprintf(located + length, PATH_MAX - length, "%s%s", length > 1 ? "/" : "",
+                   length > 0 ? name : path);
+}
+
+static bool is_partial_of(const char *path, const char *whole)
+{
+    return span_starts_with(span_of(path), whole) &&
+           strcmp(path + strlen(whole), PARTIAL_SUFFIX) == 0;
+}
+
+bool is_one_output(const char *first, const char *second)
+{
+    char paths[2][PATH_MAX];
+    struct stat files[2];
+    locate_output(first, paths[0]);
+    locate_output(second, paths[1]);
+    if ((is_standard_stream(first) && is_standard_stream(second)) ||
+        is_partial_of(paths[0], paths[1]) || is_partial_of(paths[1], paths[0]))
+        return true;
+    if (stat(paths[0], &files[0]) != 0 || stat(paths[1], &files[1]) != 0)
+        return strcmp(paths[0], paths[1]) == 0;
+    return is_same_file(&files[0], &files[1]) && S_ISREG(files[0].st_mode);
+}
+
 /* Such a path stands for a descriptor that the caller set up, whatever lies behind it. */
 static bool names_descriptor(const char *path)
 {
     span text = span_of(path);
     return span_starts_with(text, "/dev/std") || span_starts_with(text, "/dev/fd/") ||
-           span_starts_with(text, "/proc/");
+           (span_starts_with(text, "/proc/") && span_contains(text, "/fd/"));
 }
 
 /* Opened anew, a file behind it would have a second position, and the two would overwrite each

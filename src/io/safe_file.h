@@ -3,6 +3,8 @@
 #ifndef IO_SAFE_FILE_H
 #define IO_SAFE_FILE_H
 
+#include <limits.h>
+
 #include "base/buffer.h"
 #include "base/failure.h"
 
@@ -19,11 +21,19 @@ typedef struct safe_file {
 /* NULL and "-" name standard output. */
 bool is_standard_stream(const char *path);
 
+/* Where an output will be: its absolute path, free of links, whether or not the file exists yet.
+ * If even its folder cannot be found, this is the path as it was given. */
+void locate_output(const char *path, char located[PATH_MAX]);
+
+/* Whether two outputs would write over each other, also by way of NAME.partial. */
+bool is_one_output(const char *first, const char *second);
+
 /* After a failure there is nothing to close. */
 bool safe_file_open(safe_file *self, const char *path, failure *why);
 bool safe_file_write(safe_file *self, span bytes, failure *why);
 
-/* Whether all that was written is stored. Closing asks this too. */
+/* Whether the system has no write error to report; it does not wait for the disk. Closing asks this
+ * too. */
 bool safe_file_check(safe_file *self, failure *why);
 
 bool safe_file_close(safe_file *self, bool give_name, failure *why);

@@ -27,8 +27,7 @@ typedef struct test_plan {
     shape_kind shape;
     gen_verdict verdict;
     mistake_set catches; /* all of which a single case of 5 nodes can catch */
-    bool is_in_order; /* labels in level order, and edges by child: a correct program may dread that
-                       */
+    bool is_in_order;    /* labels in level order and edges by child, as people write by hand */
 } test_plan;
 
 /* Quick tests come first, so that most wrong solutions are turned away at once. BALANCED and CLOSE

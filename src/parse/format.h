@@ -6,6 +6,7 @@
 #include "parse/record.h"
 #include "parse/window.h"
 
+/* A group is a JSON value that holds records. Scouts wait for the end of one for so many bytes. */
 enum { LONGEST_GROUP = 4 << 20 };
 
 typedef struct handover {

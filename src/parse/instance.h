@@ -35,11 +35,6 @@ static inline void instance_adopt_scan(instance *self, const kernel *with)
     self->played = NULL;
 }
 
-static inline uint64_t instance_nodes(const instance *self)
-{
-    return self->kind == INSTANCE_EDGES ? self->edges.n : self->array.shape.nodes;
-}
-
 /* Counts the nodes labelled x, up to two. If there is one, solves. */
 unsigned instance_play(instance *self, int64_t x, outcome *game);
 

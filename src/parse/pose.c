@@ -46,7 +46,7 @@ static treecolor_status refuse_orphan(poser *self, const label_array *array, int
     int64_t other;
     const char *cure = "; look for a lost or surplus null before it";
     if (self->rules->layout != LAYOUT_HEAP &&
-        layout_to_level(array, LAYOUT_HEAP, self->scratch, &level, &other) == LAYOUT_DONE)
+        layout_to_level(array, LAYOUT_HEAP, self->scratch, &level, &other))
         cure = "; if the array is heap-indexed, use --layout heap";
     return refuse(self, TREECOLOR_STATUS_ORPHAN,
                   arena_printf(self->kept, "value %" PRId64 " has no parent%s", orphan, cure));
@@ -67,9 +67,7 @@ treecolor_status pose_array(poser *self, const label_array *array, instance *pos
 
     label_array level;
     int64_t orphan = 0;
-    layout_result read =
-        layout_to_level(array, self->rules->layout, self->scratch, &level, &orphan);
-    if (read != LAYOUT_DONE)
+    if (!layout_to_level(array, self->rules->layout, self->scratch, &level, &orphan))
         return refuse_orphan(self, array, orphan);
     *posed = (instance){.kind = INSTANCE_CONVERTED,
                         .array.shape = level.present,

@@ -5,28 +5,18 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "report/json_text.h"
-
-/* A few characters that are copied whole, whatever their number. */
-typedef struct mark {
-    char text[15];
-    uint8_t length;
-} mark;
-
-#define MARK(text)             \
-    {                          \
-        text, sizeof(text) - 1 \
-    }
+#include "report/word.h"
 
 /* What stands before each field of a record that holds an array, and after the last. */
 typedef struct punctuation {
-    mark start, tree, n, x, answer, end;
+    word start, tree, n, x, answer, end;
 } punctuation;
 
 static const punctuation punctuation_of[] = {
-    [FORMAT_JSON] = {MARK("{"), MARK("\"root\":["), MARK("],\"n\":"), MARK(",\"x\":"),
-                     MARK(",\"expected\":"), MARK("}\n")},
-    [FORMAT_TEXT] = {MARK(""), MARK("["), MARK("]\n"), MARK("\n"), MARK("\n"), MARK("\n")},
-    [FORMAT_CSV] = {MARK(""), MARK("\"["), MARK("]\","), MARK(","), MARK(","), MARK("\n")},
+    [FORMAT_JSON] = {WORD("{"), WORD("\"root\":["), WORD("],\"n\":"), WORD(",\"x\":"),
+                     WORD(",\"expected\":"), WORD("}\n")},
+    [FORMAT_TEXT] = {WORD(""), WORD("["), WORD("]\n"), WORD("\n"), WORD("\n"), WORD("\n")},
+    [FORMAT_CSV] = {WORD(""), WORD("\"["), WORD("]\","), WORD(","), WORD(","), WORD("\n")},
 };
 
 const char *case_extension(input_format format)
@@ -85,13 +75,11 @@ static void append_entries(const tree *written, buffer *to)
     }
 }
 
-static inline void append_mark(const mark *written, buffer *to)
+static inline void append_word(const word *written, buffer *to)
 {
     char *at = buffer_reserve(to, sizeof *written);
-    if (at) {
-        memcpy(at, written, sizeof *written);
-        to->length += written->length;
-    }
+    if (at)
+        to->length = (size_t)(write_word(at, written) - to->bytes);
 }
 
 /* Appends text of the user's own: a cell of CSV, or a JSON value. */
@@ -125,14 +113,14 @@ static void append_id(const case_style *style, const written_case *written, aren
 static void append_answer(const case_style *style, const written_case *written, arena *scratch,
                           buffer *to)
 {
-    static const mark words[] = {[ANSWER_FALSE] = MARK("false"), [ANSWER_TRUE] = MARK("true")};
+    static const word words[] = {[ANSWER_FALSE] = WORD("false"), [ANSWER_TRUE] = WORD("true")};
     if (written->expected == ANSWER_NONE && style->format != FORMAT_CSV)
         return;
-    append_mark(&punctuation_of[style->format].answer, to);
+    append_word(&punctuation_of[style->format].answer, to);
     if (written->expected == ANSWER_UNREADABLE)
         append_own(style, (kept_value){written->answer_text, false}, scratch, to);
     else
-        append_mark(&words[written->expected], to);
+        append_word(&words[written->expected], to);
 }
 
 static void append_kept(const case_style *style, const kept_value *values, arena *scratch,
@@ -157,22 +145,22 @@ bool case_append(const case_style *style, const written_case *written, arena *sc
         return edges_append(nodes, written->x_node, style->edge_order, scratch, to);
 
     const punctuation *marks = &punctuation_of[style->format];
-    append_mark(&marks->start, to);
+    append_word(&marks->start, to);
     if (style->with_ids && style->format != FORMAT_TEXT)
         append_id(style, written, scratch, to);
-    append_mark(&marks->tree, to);
+    append_word(&marks->tree, to);
     if (nodes)
         append_entries(nodes, to);
     else
         buffer_append(to, written->entries.at, written->entries.length);
-    append_mark(&marks->n, to);
+    append_word(&marks->n, to);
     append_number(nodes ? nodes->n : written->n, to);
-    append_mark(&marks->x, to);
+    append_word(&marks->x, to);
     append_number(nodes ? nodes->label[written->x_node] : written->x, to);
     if (style->with_answers)
         append_answer(style, written, scratch, to);
     if (style->kept)
         append_kept(style, written->origin.kept, scratch, to);
-    append_mark(&marks->end, to);
+    append_word(&marks->end, to);
     return !to->failed && !scratch->failed;
 }

@@ -9,7 +9,7 @@
 typedef struct csv_care {
     bool is_verbatim;     /* no guard against a spreadsheet taking a cell for a formula */
     bool is_for_terminal; /* so no cell may hold a control character */
-    bool is_for_reading;  /* by us, who trim a bare cell and let a bracket span commas */
+    bool is_for_reading;  /* by treecolor, so outer spaces and brackets need quotes too */
 } csv_care;
 
 /* Protects, in place, the cell that runs from `start` to the end of the buffer. */

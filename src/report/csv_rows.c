@@ -1,17 +1,7 @@
 #include "report/csv_rows.h"
 
 #include "base/number.h"
-
-/* A word that is copied whole, whatever its length, so that no branch depends on which it is. */
-typedef struct word {
-    char text[15];
-    uint8_t length;
-} word;
-
-#define WORD(text)             \
-    {                          \
-        text, sizeof(text) - 1 \
-    }
+#include "report/word.h"
 
 /* Enough bytes to write all of a plain row but its `file` and `id`. */
 enum { PLAIN_ROW_ROOM = 15 * NUMBER_ROOM + 4 * sizeof(word) };
@@ -47,12 +37,6 @@ static void append_any_row(const csv_style *style, const section *place, const r
         append_kept_cells(style, row, scratch, to);
     /* Readers skip a blank line, which would lose the row. */
     buffer_append_text(to, to->length == start ? "\"\"\n" : "\n");
-}
-
-static char *write_word(char *to, const word *chosen)
-{
-    memcpy(to, chosen, sizeof *chosen);
-    return to + chosen->length;
 }
 
 /* A cell with its comma, and last its length. */
@@ -109,6 +93,7 @@ static char *write_plain_cells(char *to, const result *row)
 /* The further columns, over the line end. */
 static char *write_further_cells(char *to, const section *place, const result *row)
 {
+    _Static_assert(FIELD_COUNT == TREECOLOR_FIELD_CENTROID + 1, "a new column goes here too");
     const tree_measures measures = *row->measures;
     to[-1] = ',';
     to = write_cell(to, (int64_t)(place->first_line + row->line));

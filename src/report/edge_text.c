@@ -15,17 +15,6 @@ void edges_append_pair(uint32_t first, uint32_t second, buffer *to)
     to->length = (size_t)(at - to->bytes);
 }
 
-/* `marks` has n + 1 zeros. */
-static bool has_labels_1_to_n(const tree *written, uint32_t *marks)
-{
-    for (uint32_t node = 0; node < written->n; node++) {
-        int64_t label = written->label[node];
-        if (label < 1 || label > written->n || marks[label]++)
-            return false;
-    }
-    return true;
-}
-
 static uint32_t edge_label(const tree *written, bool keeps_labels, uint32_t node)
 {
     if (!keeps_labels || node == 0)
@@ -64,7 +53,7 @@ bool edges_append(const tree *written, uint32_t x, edge_order order, arena *scra
     uint32_t *parent_of = arena_take_zeroed(scratch, (size_t)written->n + 1, sizeof *parent_of);
     if (!parent_of)
         return false;
-    bool keeps_labels = has_labels_1_to_n(written, parent_of);
+    bool keeps_labels = find_stray_label(written->label, written->n, scratch) == written->n;
     for (uint32_t node = 1; node < written->n; node++)
         parent_of[edge_label(written, keeps_labels, node)] =
             edge_label(written, keeps_labels, written->parent[node]);

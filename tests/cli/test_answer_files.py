@@ -12,6 +12,12 @@ class AnswerFiles(ProgramTest):
     def rows(self, *words, **more):
         return self.cells("expected,status", "--answer-files", *words, **more)
 
+    def test_ans_comes_before_out_in_an_archive_too(self):
+        if not has_libarchive():
+            self.skipTest("built without libarchive")
+        files = {"a.in": TEST.encode(), "a.OUT": b"false\ntrue\n", "a.ans": b"true\nfalse\n"}
+        self.assertEqual(self.rows(self.write("t.tar", tarred(files))), ["true,ok", "false,ok"])
+
     def test_every_style_and_every_fault(self):
         self.write("d/a.in", TEST)
         right, wrong = ["true,ok", "false,ok"], "true,wrong-answer"

@@ -238,6 +238,35 @@ class Fill(AuditTest):
                     self.audit("weak", "more", *options, code=0)
                     self.assertLessEqual(self.audit("more", *options)["size"]["max"], 9)
 
+    def test_keeps_to_the_limit_on_n(self):
+        self.write("weak", self.ONE_NODE["json"])
+        for layout in ("level", "heap", "filled", "preorder"):
+            for limit in (5, 7, 9):
+                with self.subTest(layout=layout, limit=limit):
+                    options = ["--layout", layout, "--max-n", limit]
+                    self.audit("weak", "--fill", "more", *options, code=1)
+                    self.audit("weak", "more", *options, code=0)
+
+    def test_says_when_its_names_are_not_those_of_field(self):
+        for field, record, warns in [("x=red", '{"root":[1],"red":1}', True),
+                                     ("id=red", '{"root":[1],"x":1}', False)]:
+            done = self.treecolor("audit", "--field", field, "--fill", "more", stdin=record, code=1)
+            self.assertEqual(b"without --field" in done.stderr, warns)
+
+    def test_two_spellings_of_one_new_file_are_refused(self):
+        self.write("d/weak", self.ONE_NODE["json"])
+        for other in ("./r", "d/../r", self.folder / "r", "./r.partial"):
+            self.treecolor("audit", "d/weak", "--html", "r", "--fill", other, code=2)
+            self.treecolor("solve", "d/weak", "-o", "r", "--summary", other, code=2)
+        self.assertFalse((self.folder / "r").exists())
+
+    def test_a_limit_is_asked_for_only_where_it_would_help(self):
+        for layout, asks in [("level", True), ("heap", False)]:
+            done = self.treecolor("audit", "--layout", layout, "--html", "page.html",
+                                  stdin=self.ONE_NODE["json"], code=1)
+            for report in (done.stdout, self.read("page.html")):
+                self.assertEqual(b"not tried without --max-n" in report, asks)
+
     def test_each_survivor_alone_gets_one_case(self):
         luck = random.Random(5)
         pool = [random_case(luck, luck.randint(1, 9)) for _ in range(300)]

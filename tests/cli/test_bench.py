@@ -165,6 +165,7 @@ class BenchTest(ProgramTest):
         self.write("blank.txt", "\n")
         for words, code, cause in [("missing.gz", 3, "missing.gz"), ("blank.txt", 2, "no case"),
                                    ("a.jsonl --size 1M", 2, "--size"),
+                                   ("--size 0", 2, "--size 0"),
                                    ("--repeats 0", 2, "--repeats"),
                                    ("a.jsonl --svg a.jsonl", 2, "overwrite")]:
             with self.subTest(words):

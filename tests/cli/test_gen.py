@@ -222,6 +222,11 @@ class Output(GenTest):
                           "0004.jsonl": 500})
         self.assertTrue(b"".join(files.values()) == self.gen("--count 2003"))
 
+    def test_files_of_a_longer_corpus_draw_a_warning(self):
+        for files, warns in [(3, False), (3, False), (2, True)]:
+            done = self.treecolor("gen", "--files", files, "-o", "out")
+            self.assertEqual(b"from an earlier corpus" in done.stderr, warns)
+
     def test_files_divide_a_size(self):
         self.gen("--size 900K --files 3 --format text -o out")
         files = self.files("out")

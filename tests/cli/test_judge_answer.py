@@ -36,6 +36,13 @@ class Answer(ProgramTest):
             self.write(f"tests/{name}.in", text)
         self.assertEqual(self.answer("tests", code=3).stdout, b"true\n")
 
+    def test_a_file_that_is_left_out_is_named(self):
+        self.write("tests/1.in", WIN)
+        self.write("tests/2.inn", LOSS)
+        done = self.answer("tests")
+        self.assertEqual(done.stdout, b"true\n")
+        self.assertRegex(done.stderr, b"^treecolor: 1 file left out: tests/2.inn")
+
     def test_write_names_a_compressed_test_that_it_leaves_out(self):
         self.write("tests/1.in", WIN)
         self.write("tests/2.in.gz", gzip.compress(WIN.encode()))

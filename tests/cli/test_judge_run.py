@@ -236,6 +236,20 @@ class Feeding(JudgeTest):
             done = self.treecolor("judge", "run", name, "--tests", self.write("t", test))
             self.assertEqual(b"a right solution may fail" in done.stderr, warns)
 
+    def test_a_node_with_three_children_draws_a_warning(self):
+        name = self.script("says", "echo true")
+        for last_edge, warns in [("1 4", True), ("3 4", False)]:
+            self.write("t.in", f"1\n5 5\n1 2\n1 3\n2 5\n{last_edge}\n")
+            done = self.treecolor("judge", "run", name, "--tests", "t.in")
+            self.assertEqual(b"a right solution may fail" in done.stderr, warns)
+
+    def test_a_test_that_is_left_out_is_named(self):
+        self.write("t/1.in", ONE)
+        self.write("t/1.ans", "true\n")
+        self.write("t/2.inn", ONE)
+        done = self.treecolor("judge", "run", self.script("says", "echo true"), "--tests", "t")
+        self.assertIn(b"1 file left out: t/2.inn", done.stderr)
+
     def test_the_invalid_inputs_of_a_package_are_no_tests(self):
         self.treecolor("judge", "package", "p", "--spec", "2025-09", "--max-cases", 2,
                        "--subtask", "1:5", "--subtask", "1:7")

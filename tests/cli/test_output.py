@@ -36,6 +36,10 @@ class SafeOutputTest(ProgramTest):
                              self.treecolor("solve", stdin=text, code=code).stdout)
             self.assert_files()
 
+    def test_a_file_that_is_reached_through_proc_is_replaced_too(self):
+        self.treecolor("solve", "a", "-o", "/proc/self/cwd/out.csv")
+        self.assertEqual(self.read("out.csv"), self.treecolor("solve", "a").stdout)
+
     def test_at_exit_3_it_stays_partial_unless_told_to_keep_going(self):
         rows = self.treecolor("solve", "absent", "a", code=3).stdout
         done = self.treecolor("solve", "absent", "a", "-o", "out.csv", code=3)

@@ -193,6 +193,7 @@ class ShardTest(ProgramTest):
         os.symlink("d", self.folder / "link")
         for output in ("d/out.csv", "link/out.csv", "./d/../d/out.csv"):
             self.treecolor("solve", "d", "--shard", "1/2", "-o", output, code=2)
+            self.treecolor("solve", "d", "--shard", "1/2", "--summary", output, code=2)
         self.treecolor("solve", "d", "--shard", "1/2", "-o", "d-out.csv")
 
 

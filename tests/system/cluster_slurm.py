@@ -136,6 +136,13 @@ class Slurm(ProgramTest):
         self.assertIn("missing shards: 1-4;", (work / "join.log").read_text())
         self.assertFalse((self.folder / "all rows.csv").exists())
 
+    def test_a_changed_answer_file_is_noticed(self):
+        words = self.write("1.in", "1\n3 2\n1 2\n1 3\n"), "--wait", "--answer-files"
+        self.write("1.ans", "true\n")
+        self.submit(*words, shards=2)
+        self.write("1.ans", "false\n")
+        self.assertIn("now: file ./1.ans", self.submit(*words, shards=2, code=2))
+
     def test_settings_for_squeue_change_nothing(self):
         self.submit("--wait", output="a.csv", SQUEUE_STATES="all")
         self.submit("--wait", output="b.csv", SQUEUE_PARTITION="other", SQUEUE_NAMES="other")

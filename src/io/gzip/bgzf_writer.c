@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "io/gzip/crc.h"
+#include "io/gzip/framing.h"
 
 #ifdef HAVE_ISAL
 #include <isa-l/igzip_lib.h>
@@ -11,8 +12,8 @@
 #include <zlib.h>
 #endif
 
-enum { BLOCK_SIZE = 0x10000, SIZE_FIELD_AT = 16, HEADER_SIZE = 18, TRAILER_SIZE = 8 };
-enum { DEFLATE_ROOM = BLOCK_SIZE - HEADER_SIZE - TRAILER_SIZE };
+enum { BLOCK_SIZE = 0x10000, SIZE_FIELD_AT = 16, HEADER_SIZE = 18 };
+enum { DEFLATE_ROOM = BLOCK_SIZE - HEADER_SIZE - GZIP_TRAILER };
 
 /* Every block starts with the first SIZE_FIELD_AT bytes of this. */
 static const char end_marker[] = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0BC\x02\0\x1B\0"
@@ -97,11 +98,11 @@ static bool append_block(bgzf_writer *self, span text, buffer *blocks)
     size_t deflated = block ? deflate_block(self, text, block + HEADER_SIZE) : 0;
     if (deflated == 0)
         return false;
-    size_t size = HEADER_SIZE + deflated + TRAILER_SIZE;
+    size_t size = HEADER_SIZE + deflated + GZIP_TRAILER;
     memcpy(block, end_marker, SIZE_FIELD_AT);
     block[SIZE_FIELD_AT] = (char)((size - 1) & 0xFF);
     block[SIZE_FIELD_AT + 1] = (char)((size - 1) >> 8);
-    store_le64(block + size - TRAILER_SIZE, crc_of(text) | (uint64_t)text.length << 32);
+    store_le64(block + size - GZIP_TRAILER, crc_of(text) | (uint64_t)text.length << 32);
     blocks->length += size;
     return true;
 }

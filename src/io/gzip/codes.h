@@ -1,4 +1,4 @@
-/* The Huffman codes of a DEFLATE block (RFC 1951): read from its header, and made into tables. */
+/* The Huffman codes of a DEFLATE block (RFC 1951): as its header gives them. */
 #ifndef IO_GZIP_CODES_H
 #define IO_GZIP_CODES_H
 

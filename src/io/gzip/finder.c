@@ -4,7 +4,7 @@
 #include "io/gzip/framing.h"
 
 enum {
-    STRETCH = 6 << 10, /* bytes that are searched for both kinds, before the next are */
+    SEARCH_STEP = 6 << 10, /* bytes that are searched for both kinds, before the next are */
     CANDIDATE_REACH = 24
 };
 
@@ -42,8 +42,8 @@ size_t find_block(const chunk_kernel *with, span input, size_t range)
         shares[lengths] = (uint16_t)(shares[lengths / 8] + (128 >> lengths % 8) % 128);
     range = range < input.length ? range : input.length;
     size_t found = NO_BLOCK;
-    for (size_t from = 0; from < range && found == NO_BLOCK; from += STRETCH) {
-        size_t to = range - from < STRETCH ? range : from + STRETCH;
+    for (size_t from = 0; from < range && found == NO_BLOCK; from += SEARCH_STEP) {
+        size_t to = range - from < SEARCH_STEP ? range : from + SEARCH_STEP;
         size_t block = find_dynamic_block(with, shares, input, from, to);
         size_t member = find_member(input, from, to);
         found = block < member ? block : member;

@@ -19,7 +19,7 @@ typedef struct gzip_stream {
     uint64_t block_bit;     /* where the front is, if a block is known to start there */
     uint64_t member_offset; /* of the latest member */
     size_t stated_size;     /* of it; 0 unless it is BGZF */
-    member_sum sum;         /* while its header is read, of that */
+    member_sum sum;         /* of its text; during its header, of the header */
 } gzip_stream;
 
 static bool damaged(gzip_stream *self, const char *cause)

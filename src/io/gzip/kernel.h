@@ -14,11 +14,11 @@ enum {
 };
 
 /* Strands of one block, which are decoded in step. */
-typedef struct strand_race {
+typedef struct strand_progress {
     size_t bit[STRANDS];
     size_t steps;
     size_t most_steps; /* more than `steps` */
-} strand_race;
+} strand_progress;
 
 typedef struct chunk_kernel {
     /* The first bit from `bit` on, and before `end`, at which a dynamic block that is not the last
@@ -30,7 +30,7 @@ typedef struct chunk_kernel {
     /* Takes steps up to the most, and returns STRANDS. Or else it stops in the middle of a step, at
      * a code that is not in the tables, and returns which strand has it. Each strand has
      * STRAND_ROOM of `strands`. */
-    size_t (*run_strands)(const phrase_tables *tables, const char *input, strand_race *race,
+    size_t (*run_strands)(const phrase_tables *tables, const char *input, strand_progress *progress,
                           phrase *strands);
 
     /* Writes the phrases at `out`, and returns where they end; or NULL if a long one would start

@@ -38,31 +38,31 @@ typedef struct strand {
 
 /* Finishes a step from the strand `first` on. One that finds no phrase stops. It is run on as a
  * twin of the first strand, so that the kernel need not know. */
-static void finish_step(phrase_decoder *self, span input, size_t first, strand_race *race,
+static void finish_step(phrase_decoder *self, span input, size_t first, strand_progress *progress,
                         strand *strands)
 {
     for (size_t i = first; i < STRANDS; i++) {
-        decoded next = decode_at(self, input, race->bit[i]);
-        self->strands[i * STRAND_ROOM + race->steps] = next.found;
+        decoded next = decode_at(self, input, progress->bit[i]);
+        self->strands[i * STRAND_ROOM + progress->steps] = next.found;
         if (!next.found && !strands[i].has_stopped)
-            strands[i] = (strand){strands[i].start, race->bit[i], race->steps, true};
-        race->bit[i] = strands[i].has_stopped ? race->bit[0] : race->bit[i] + next.used;
+            strands[i] = (strand){strands[i].start, progress->bit[i], progress->steps, true};
+        progress->bit[i] = strands[i].has_stopped ? progress->bit[0] : progress->bit[i] + next.used;
     }
-    race->steps++;
+    progress->steps++;
 }
 
 /* How many more steps it will take, at a guess, until some strand reaches the start of the next.
  * It is never so many that one could leave the input. */
 static size_t steps_to_go(const phrase_decoder *self, span input, size_t stride,
-                          const strand_race *race, const strand *strands)
+                          const strand_progress *progress, const strand *strands)
 {
-    size_t steps = strands[0].has_stopped ? 0 : STRAND_ROOM - race->steps;
+    size_t steps = strands[0].has_stopped ? 0 : STRAND_ROOM - progress->steps;
     for (size_t i = 0; i < STRANDS; i++) {
         if (strands[i].has_stopped)
             continue;
-        size_t done = race->bit[i] - strands[i].start;
+        size_t done = progress->bit[i] - strands[i].start;
         size_t guess = done < stride ? (stride - done) / (self->bits_per_phrase + 2) : 0;
-        size_t left = 8 * input.length - race->bit[i];
+        size_t left = 8 * input.length - progress->bit[i];
         size_t safe = left > 64 ? (left - 64) / LONGEST_PHRASE : 0;
         steps = fewer(steps, fewer(guess, safe));
     }
@@ -72,23 +72,23 @@ static size_t steps_to_go(const phrase_decoder *self, span input, size_t stride,
 static void run_strands(phrase_decoder *self, span input, size_t bit, size_t stride,
                         strand *strands)
 {
-    strand_race race = {.steps = 0};
+    strand_progress progress = {.steps = 0};
     for (size_t i = 0; i < STRANDS; i++)
-        strands[i] = (strand){.start = race.bit[i] = bit + i * stride};
-    for (size_t more; (more = steps_to_go(self, input, stride, &race, strands)) > 0;) {
-        race.most_steps = race.steps + more;
-        while (race.steps < race.most_steps && !strands[0].has_stopped) {
+        strands[i] = (strand){.start = progress.bit[i] = bit + i * stride};
+    for (size_t more; (more = steps_to_go(self, input, stride, &progress, strands)) > 0;) {
+        progress.most_steps = progress.steps + more;
+        while (progress.steps < progress.most_steps && !strands[0].has_stopped) {
             size_t stuck =
-                self->kernel->run_strands(&self->book.tables, input.at, &race, self->strands);
+                self->kernel->run_strands(&self->book.tables, input.at, &progress, self->strands);
             if (stuck < STRANDS)
-                finish_step(self, input, stuck, &race, strands);
+                finish_step(self, input, stuck, &progress, strands);
         }
-        if (!strands[0].has_stopped && race.steps > 64)
-            self->bits_per_phrase = (race.bit[0] - bit) / race.steps;
+        if (!strands[0].has_stopped && progress.steps > 64)
+            self->bits_per_phrase = (progress.bit[0] - bit) / progress.steps;
     }
     for (size_t i = 0; i < STRANDS; i++)
         if (!strands[i].has_stopped)
-            strands[i] = (strand){strands[i].start, race.bit[i], race.steps, false};
+            strands[i] = (strand){strands[i].start, progress.bit[i], progress.steps, false};
 }
 
 /* The part of a block that is known to be right, and has been handed over. */

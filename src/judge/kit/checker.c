@@ -66,21 +66,21 @@ static ruling judge_answer(answer_style style, scanner *text, const checked_case
                        verdict_word(style, true), verdict_word(style, false), word.text);
 }
 
-static bool is_still_read(const answer_sheet *sheet)
+static bool is_still_read(const judged_file *judged)
 {
-    return sheet->text.stream && sheet->found.kind == RULING_ACCEPTED;
+    return judged->text.stream && judged->found.kind == RULING_ACCEPTED;
 }
 
-static void judge_case(answer_style style, answer_sheet *sheet, const checked_case *game)
+static void judge_case(answer_style style, judged_file *judged, const checked_case *game)
 {
-    if (!is_still_read(sheet))
+    if (!is_still_read(judged))
         return;
-    ruling made = judge_answer(style, &sheet->text, game);
+    ruling made = judge_answer(style, &judged->text, game);
     if (made.kind == RULING_ACCEPTED)
-        sheet->passed++;
+        judged->passed++;
     else
-        sheet->found =
-            make_ruling(made.kind, "case %" PRIu64 ": %s", sheet->passed + 1, made.message);
+        judged->found =
+            make_ruling(made.kind, "case %" PRIu64 ": %s", judged->passed + 1, made.message);
 }
 
 void checker_judge(checker *self, const checked_case *game)
@@ -89,13 +89,13 @@ void checker_judge(checker *self, const checked_case *game)
     judge_case(self->style, &self->output, game);
 }
 
-static void judge_end(answer_sheet *sheet)
+static void judge_end(judged_file *judged)
 {
-    if (!is_still_read(sheet))
+    if (!is_still_read(judged))
         return;
-    output_word extra = word_read(&sheet->text);
+    output_word extra = word_read(&judged->text);
     if (extra.text[0] != '\0')
-        sheet->found = make_ruling(RULING_WRONG, "'%s' stands after the last answer", extra.text);
+        judged->found = make_ruling(RULING_WRONG, "'%s' stands after the last answer", extra.text);
 }
 
 ruling checker_finish(checker *self)

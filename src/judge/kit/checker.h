@@ -30,16 +30,16 @@ typedef struct checked_case {
 } checked_case;
 
 /* One file of answers, and how it has done so far. */
-typedef struct answer_sheet {
+typedef struct judged_file {
     scanner text;
     ruling found;
     uint64_t passed; /* cases */
-} answer_sheet;
+} judged_file;
 
 typedef struct checker {
     answer_style style;
-    answer_sheet output;
-    answer_sheet answer;
+    judged_file output;
+    judged_file answer;
 } checker;
 
 /* The streams stay the caller's. A NULL `output` is one that the contestant never wrote, and a

@@ -5,19 +5,19 @@
 
 enum { LEAST_OUTPUT_LIMIT = 16 << 20, OUTPUT_A_CASE = 64 };
 
-static bool check_output(const attempt *self, span output, answer_sheet *marked, failure *why)
+static bool check_output(const attempt *self, span output, judged_file *marked, failure *why)
 {
-    feed_kind kind = feed_of(self->by);
+    audience kind = audience_of(self->by);
     settings options = settings_default();
     options.threads = 1;
-    options.rules.format = feed_format(self->tests, kind);
+    options.rules.format = fed_format(self->tests, kind);
     options.rules.max_record = UINT64_MAX;
     output = output.length > 0 ? output : span_of("\n"); /* fmemopen may refuse no bytes */
     FILE *stream = fmemopen((char *)output.at, output.length, "r");
     if (!stream)
         return fail_errno(why, "cannot read an output in memory");
     checker judging;
-    checker_start(&judging, feed_style(self->tests, kind), stream, NULL);
+    checker_start(&judging, answer_style_for(self->tests, kind), stream, NULL);
     bool is_checked = check_input(&options, self->input, &judging, why);
     (void)checker_finish(&judging);
     *marked = judging.output;
@@ -27,7 +27,7 @@ static bool check_output(const attempt *self, span output, answer_sheet *marked,
 
 /* A driver writes each verdict at once, so a wrong one is known to have come before a crash. */
 static bool is_wrong_answer(const attempt *self, const process_report *report,
-                            const answer_sheet *marked)
+                            const judged_file *marked)
 {
     if (marked->found.kind == RULING_ACCEPTED || report->ending.verdict == VERDICT_AC)
         return marked->found.kind != RULING_ACCEPTED;
@@ -35,7 +35,7 @@ static bool is_wrong_answer(const attempt *self, const process_report *report,
            count_line_ends(&portable_kernel, buffer_span(&report->output)) > marked->passed;
 }
 
-static void describe_wrong_answer(const answer_sheet *marked, grade *graded)
+static void grade_wrong_output(const judged_file *marked, grade *graded)
 {
     const char *cause = marked->found.message;
     if (span_starts_with(span_of(cause), "case ")) /* the row has its own column for that */
@@ -49,7 +49,7 @@ static void describe_wrong_answer(const answer_sheet *marked, grade *graded)
 static bool grade_report(const attempt *self, process_report *report, grade *graded, failure *why)
 {
     span output = buffer_span(&report->output);
-    answer_sheet marked = {.passed = self->cases};
+    judged_file marked = {.passed = self->cases};
     if (!(self->answers.at && span_equals(output, self->answers)) &&
         !check_output(self, output, &marked, why))
         return false;
@@ -57,7 +57,7 @@ static bool grade_report(const attempt *self, process_report *report, grade *gra
         process_quote_error(report, false);
     *graded = report->ending;
     if (is_wrong_answer(self, report, &marked))
-        describe_wrong_answer(&marked, graded);
+        grade_wrong_output(&marked, graded);
     /* A failure after the last answer counts against the last case. */
     graded->passed =
         marked.passed - (graded->verdict != VERDICT_AC && marked.passed == self->cases);

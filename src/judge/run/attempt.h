@@ -15,9 +15,9 @@ typedef struct attempt {
     span answers; /* an output that needs no checking, or no text */
 } attempt;
 
-static inline feed_kind feed_of(const solution *by)
+static inline audience audience_of(const solution *by)
 {
-    return by->has_driver ? FEED_DRIVER : FEED_PROGRAM;
+    return by->has_driver ? FOR_DRIVER : FOR_PROGRAM;
 }
 
 /* A keeper_task, whose context is an attempt. */

@@ -40,8 +40,6 @@ bool case_list_add_file(case_list *self, span file)
     return true;
 }
 
-enum { MOST_SMALL_NODES = 7 };
-
 /* Bit 2k of `slots` is the left child of node k in level order, and the next bit its right. */
 static bool read_shape(unsigned slots, uint32_t n, specimen_node nodes[MOST_SMALL_NODES])
 {

@@ -5,6 +5,8 @@
 #include "base/failure.h"
 #include "judge/run/specimen.h"
 
+enum { MOST_SMALL_NODES = 7 };
+
 /* Set the format; the rest starts zeroed. */
 typedef struct case_list {
     input_format format; /* edges or text */
@@ -26,8 +28,8 @@ bool case_list_add(case_list *self, const specimen *added, arena *scratch);
 /* Adds the cases of a whole file that was fed. */
 bool case_list_add_file(case_list *self, span file);
 
-/* Adds every binary tree of so many nodes, up to 7, with each x. Each comes as plainly as it can be
- * written, and then twice with its labels and edges shuffled. */
+/* Adds every binary tree of so many nodes, up to MOST_SMALL_NODES, with each x. Each comes as
+ * plainly as it can be written, and then twice with its labels and edges shuffled. */
 bool case_list_add_all(case_list *self, uint32_t n, rng *dice);
 
 bool case_list_read(const case_list *self, size_t index, arena *memory, specimen *read,

@@ -48,7 +48,8 @@ static bool wait_until(crew *self, unsigned busy, failure *why)
     return true;
 }
 
-/* Returns once another can be started, so that the caller knows all that it can by then. */
+/* Starts a task, and then waits for a free place. So when the caller picks the next task, it has
+ * the latest verdicts, and skips tests of a solution that has failed. */
 static bool assign(crew *self, duty wanted, keeper_task task, void *context, failure *why)
 {
     duty *idle = self->duties;
@@ -117,7 +118,7 @@ static uint64_t runs_of_a_case(const entrant *who, const judged_test *test)
 static attempt attempt_at(const grading *work, const entrant *who, size_t index, file_path *input)
 {
     const judged_test *test = test_at(work->tests, index);
-    feed_kind kind = feed_of(&who->program);
+    audience kind = audience_of(&who->program);
     *input = test_path(work->tests, index, kind);
     return (attempt){&who->program,      work->tests, work->wrapper,
                      work->limits,       input->text, test->cases * runs_of_a_case(who, test),

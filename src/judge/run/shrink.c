@@ -103,12 +103,11 @@ static bool find_among_candidates(shrinker *self, suspects *found)
 /* An endless loop would use the whole limit at each halving, so the search has a shorter one. */
 static bool try_all_small_cases(shrinker *self)
 {
-    enum { MOST_NODES_TRIED = 7 };
     static const double quick_seconds = 0.5;
     run_limits *limits = &self->next.limits;
     double full = limits->seconds;
     bool is_hurried = self->order->failure.verdict == VERDICT_TLE && full > quick_seconds;
-    for (uint32_t n = 1; n <= MOST_NODES_TRIED; n += 2) {
+    for (uint32_t n = 1; n <= MOST_SMALL_NODES; n += 2) {
         suspects found;
         case_list_clear(&self->candidates);
         limits->seconds = is_hurried ? quick_seconds : full;
@@ -148,7 +147,8 @@ static void add_thinned(shrinker *self, uint32_t n, rng *dice)
     arena_free(&scratch);
 }
 
-/* Doubles, since a run that passes is the cheaper one, and then halves. */
+/* Looks for the fewest nodes at the top of the tree that still fail. A run that passes costs less
+ * than one that times out, so the size doubles from 1 before the search bisects. */
 static void find_smallest_top(shrinker *self)
 {
     for (uint32_t passes = 1; passes + 2 < self->smallest.n && has_time(self);) {
@@ -214,7 +214,7 @@ bool shrink_run(void *context, const char *folder, grade *graded, failure *why)
                      order->failed,
                      clock_seconds() + order->seconds,
                      .candidates.format =
-                         feed_format(order->failed.tests, feed_of(order->failed.by))};
+                         fed_format(order->failed.tests, audience_of(order->failed.by))};
     self.next.answers = (span){0};
     if (!try_all_small_cases(&self)) {
         take_from_test(&self);

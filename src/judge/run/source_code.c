@@ -1,7 +1,5 @@
 #include "judge/run/source_code.h"
 
-#include "base/compiler.h"
-
 static bool is_name_part(char c)
 {
     return is_letter(c) || is_digit(c) || c == '_' || c == '$';

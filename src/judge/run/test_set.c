@@ -11,14 +11,15 @@
 typedef struct edge_note {
     span lines;                /* if they are in the layout already */
     const written_edge *edges; /* else these */
+    bool is_binary;
 } edge_note;
 
 typedef struct test_reader {
     test_set *set;
     judged_test test; /* the one at hand */
     bool is_relabelled;
-    buffer texts[FEED_KINDS];
-    buffer answers[FEED_KINDS];
+    buffer texts[AUDIENCES];
+    buffer answers[AUDIENCES];
     arena scratch;
 } test_reader;
 
@@ -57,20 +58,23 @@ static bool is_in_layout(span lines, uint64_t edges)
 static bool note_edges(void *context, instance *solved, result *row, inspection memory)
 {
     const test_set *set = ((const test_reader *)context)->set;
-    if (solved->kind != INSTANCE_EDGES || !set->is_wanted[FEED_PROGRAM] ||
+    if (solved->kind != INSTANCE_EDGES || !set->is_wanted[FOR_PROGRAM] ||
         set->format != FORMAT_EDGES)
         return true;
     edge_note *note = row->note = arena_take_zeroed(memory.kept, 1, sizeof *note);
-    if (note && is_in_layout(solved->edge_lines, row->game.n - 1))
+    if (!note)
+        return false;
+    note->is_binary = edge_tree_is_binary(&solved->edges, memory.scratch);
+    if (is_in_layout(solved->edge_lines, row->game.n - 1))
         note->lines = solved->edge_lines;
-    else if (note)
+    else
         note->edges = instance_written_edges(solved, memory.kept);
-    return !memory.kept->failed;
+    return !memory.kept->failed && !memory.scratch->failed;
 }
 
 static bool wants_tree(void *context, const result *row)
 {
-    return !row->note || ((const test_reader *)context)->set->is_wanted[FEED_DRIVER];
+    return !row->note || ((const test_reader *)context)->set->is_wanted[FOR_DRIVER];
 }
 
 /* Why this tree cannot be given to a solution, or NULL. */
@@ -79,36 +83,30 @@ static const char *obstacle_in(const test_set *set, const tree *board)
     for (uint32_t node = 0; node < board->n; node++) {
         if (node > 0 && board->side[node] == SIDE_FURTHER)
             return "a node has more than two children, which no array can say";
-        if (set->is_wanted[FEED_DRIVER] &&
+        if (set->is_wanted[FOR_DRIVER] &&
             (board->label[node] < INT32_MIN || board->label[node] > INT32_MAX))
             return "a label does not fit the int of a TreeNode";
     }
     return NULL;
 }
 
-/* Edge lists get new labels, so only text can show a solution odd ones. */
+/* Whether a case breaks the problem's rules as it is fed. Edge lists get new labels if need be. */
 static bool is_unfair(const test_set *set, const result *row, arena *scratch)
 {
+    const edge_note *note = row->note;
     uint32_t n = row->game.n;
-    if (n % 2 == 0 || !row->tree || (!set->is_wanted[FEED_DRIVER] && set->format == FORMAT_EDGES))
-        return n % 2 == 0;
-    bool *is_seen = arena_take_zeroed(scratch, n, sizeof *is_seen);
-    for (uint32_t node = 0; is_seen && node < n; node++) {
-        int64_t label = row->tree->board.label[node];
-        if (label < 1 || label > n || is_seen[label - 1])
-            return true;
-        is_seen[label - 1] = true;
-    }
-    return false;
+    bool shows_labels = row->tree && (set->is_wanted[FOR_DRIVER] || set->format != FORMAT_EDGES);
+    return n % 2 == 0 || (note && !note->is_binary) ||
+           (shows_labels && find_stray_label(row->tree->board.label, n, scratch) < n);
 }
 
-static void add_case(test_reader *self, feed_kind kind, const result *row)
+static void add_case(test_reader *self, audience kind, const result *row)
 {
-    const edge_note *note = kind == FEED_PROGRAM ? row->note : NULL;
+    const edge_note *note = kind == FOR_PROGRAM ? row->note : NULL;
     buffer *to = &self->texts[kind];
-    (void)answer_line_append(feed_style(self->set, kind), &row->game, &self->answers[kind]);
+    (void)answer_line_append(answer_style_for(self->set, kind), &row->game, &self->answers[kind]);
     if (row->tree && !note) {
-        case_style style = {.format = feed_format(self->set, kind), .edge_order = EDGES_SHUFFLED};
+        case_style style = {.format = fed_format(self->set, kind), .edge_order = EDGES_SHUFFLED};
         self->is_relabelled |= style.format == FORMAT_EDGES;
         (void)case_append(&style,
                           &(written_case){.tree = &row->tree->board, .x_node = row->tree->x},
@@ -121,17 +119,18 @@ static void add_case(test_reader *self, feed_kind kind, const result *row)
     }
 }
 
-/* An edge list always has the root 1, and never a lone right child. */
+/* As an array, an edge list always has the root 1 and never a lone right child, which a solution
+ * could lean on. So it is followed by the same tree with its labels and sides shuffled. */
 static void add_twin(test_reader *self, const result *row)
 {
     specimen twin;
     rng dice = rng_start(self->set->cases, self->test.cases);
-    (void)answer_line_append(STYLE_BOOL, &row->game, &self->answers[FEED_DRIVER]);
+    (void)answer_line_append(STYLE_BOOL, &row->game, &self->answers[FOR_DRIVER]);
     if (!specimen_of(&row->tree->board, row->tree->x, NULL, &self->scratch, &twin) ||
         !specimen_shuffle_sides(&twin, &dice, &self->scratch))
         return;
     specimen_shuffle_labels(&twin, &dice);
-    (void)specimen_append(&twin, FORMAT_TEXT, &self->scratch, &self->texts[FEED_DRIVER]);
+    (void)specimen_append(&twin, FORMAT_TEXT, &self->scratch, &self->texts[FOR_DRIVER]);
 }
 
 static bool refuse(const section *place, size_t index, const char *cause, failure *why)
@@ -146,15 +145,15 @@ static bool end_test(test_reader *self, span name, failure *why)
 {
     test_set *set = self->set;
     self->test.name = arena_copy(&set->memory, name);
-    for (feed_kind kind = 0; kind < FEED_KINDS; kind++) {
+    for (audience kind = 0; kind < AUDIENCES; kind++) {
         file_path path = test_path(set, test_count(set), kind);
         if (self->texts[kind].failed || self->answers[kind].failed)
             return fail_memory(why);
         if (set->is_wanted[kind] &&
-            !write_fed_file(set->folder, strrchr(path.text, '/') + 1, feed_format(set, kind),
+            !write_fed_file(set->folder, strrchr(path.text, '/') + 1, fed_format(set, kind),
                             self->test.cases, buffer_span(&self->texts[kind]), why))
             return false;
-        if (!self->is_relabelled || feed_style(set, kind) != STYLE_MOVE)
+        if (!self->is_relabelled || answer_style_for(set, kind) != STYLE_MOVE)
             self->test.answers[kind] = arena_copy(&set->memory, buffer_span(&self->answers[kind]));
         self->texts[kind].length = self->answers[kind].length = 0;
     }
@@ -175,23 +174,24 @@ static bool take_cases(void *context, const section *place, failure *why)
         if (row->status != TREECOLOR_STATUS_OK || obstacle)
             return refuse(place, i, obstacle, why);
         self->set->unfair_cases += is_unfair(set, row, &self->scratch);
-        for (feed_kind kind = 0; kind < FEED_KINDS; kind++)
+        for (audience kind = 0; kind < AUDIENCES; kind++)
             if (set->is_wanted[kind])
                 add_case(self, kind, row);
         self->test.has_twins = place->format == FORMAT_EDGES;
-        if (set->is_wanted[FEED_DRIVER] && self->test.has_twins && row->tree)
+        if (set->is_wanted[FOR_DRIVER] && self->test.has_twins && row->tree)
             add_twin(self, row);
     }
     return !place->ends_file || self->test.cases == 0 || end_test(self, place->file, why);
 }
 
-bool test_set_read(test_set *self, const settings *options, const listing *inputs, failure *why)
+bool test_set_read(test_set *self, const settings *options, const listing *inputs,
+                   run_report *report, failure *why)
 {
     test_reader reader = {.set = self};
     consumer sink = {
         .context = &reader, .inspect = note_edges, .wants_tree = wants_tree, .take = take_cases};
-    bool is_read = pipeline_run(options, inputs, &sink, NULL, NULL, why);
-    for (feed_kind kind = 0; kind < FEED_KINDS; kind++) {
+    bool is_read = pipeline_run(options, inputs, &sink, NULL, report, why);
+    for (audience kind = 0; kind < AUDIENCES; kind++) {
         buffer_free(&reader.texts[kind]);
         buffer_free(&reader.answers[kind]);
     }
@@ -199,7 +199,7 @@ bool test_set_read(test_set *self, const settings *options, const listing *input
     return is_read && (self->cases > 0 || fail(why, FAILURE_DAMAGE, "the tests hold no case"));
 }
 
-file_path test_path(const test_set *self, size_t index, feed_kind kind)
+file_path test_path(const test_set *self, size_t index, audience kind)
 {
     file_path path;
     (void)snprintf(path.text, sizeof path.text, "%s/test-%zu-%d", self->folder, index, (int)kind);

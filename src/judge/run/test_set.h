@@ -9,25 +9,25 @@
 #include "batch/pipeline.h"
 #include "judge/kit/style.h"
 
-typedef enum feed_kind {
-    FEED_PROGRAM, /* in the format of --feed */
-    FEED_DRIVER,  /* in `text`; each case of an edge list is followed by a twin in disguise */
-    FEED_KINDS
-} feed_kind;
+typedef enum audience {
+    FOR_PROGRAM, /* in the format of --feed */
+    FOR_DRIVER,  /* in `text`; each case of an edge list is followed by a twin in disguise */
+    AUDIENCES
+} audience;
 
 typedef struct judged_test {
     span name;
     uint64_t cases;
     bool has_twins;
-    span answers[FEED_KINDS]; /* one right output, which is never on disk; or no text */
+    span answers[AUDIENCES]; /* one right output, which is never on disk; or no text */
 } judged_test;
 
 /* Set the first group; the rest starts zeroed. */
 typedef struct test_set {
     const char *folder;
-    input_format format; /* of FEED_PROGRAM: edges or text */
+    input_format format; /* of FOR_PROGRAM: edges or text */
     answer_style style;  /* likewise */
-    bool is_wanted[FEED_KINDS];
+    bool is_wanted[AUDIENCES];
 
     buffer tests;
     uint64_t cases;
@@ -36,7 +36,8 @@ typedef struct test_set {
 } test_set;
 
 /* Fails with FAILURE_DAMAGE unless there are cases, and all are ok and can be fed. */
-bool test_set_read(test_set *self, const settings *options, const listing *inputs, failure *why);
+bool test_set_read(test_set *self, const settings *options, const listing *inputs,
+                   run_report *report, failure *why);
 
 static inline size_t test_count(const test_set *self)
 {
@@ -48,21 +49,21 @@ static inline const judged_test *test_at(const test_set *self, size_t index)
     return (const judged_test *)self->tests.bytes + index;
 }
 
-static inline input_format feed_format(const test_set *self, feed_kind kind)
+static inline input_format fed_format(const test_set *self, audience kind)
 {
-    return kind == FEED_DRIVER ? FORMAT_TEXT : self->format;
+    return kind == FOR_DRIVER ? FORMAT_TEXT : self->format;
 }
 
-static inline answer_style feed_style(const test_set *self, feed_kind kind)
+static inline answer_style answer_style_for(const test_set *self, audience kind)
 {
-    return kind == FEED_DRIVER ? STYLE_BOOL : self->style;
+    return kind == FOR_DRIVER ? STYLE_BOOL : self->style;
 }
 
 typedef struct file_path {
     char text[PATH_MAX];
 } file_path;
 
-file_path test_path(const test_set *self, size_t index, feed_kind kind);
+file_path test_path(const test_set *self, size_t index, audience kind);
 
 /* Writes so many cases to a file in `folder`, under their heading. */
 bool write_fed_file(const char *folder, const char *name, input_format format, uint64_t cases,

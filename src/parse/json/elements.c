@@ -12,7 +12,8 @@ static bool starts_comment(const char *at, const char *end)
     return next < end && !is_one_of(*next, ",])");
 }
 
-const char *json_skip_filler(const char *at, const char *end)
+/* Steps over spaces and comments. */
+static const char *skip_filler(const char *at, const char *end)
 {
     while ((at = skip_blanks(at, end)) < end && starts_comment(at, end))
         while (at < end && !is_line_end(*at))
@@ -32,12 +33,12 @@ static const char *skip_string(const char *at, const char *end)
 static span take_value(span *rest)
 {
     const char *end = span_end(*rest);
-    const char *start = json_skip_filler(rest->at, end);
+    const char *start = skip_filler(rest->at, end);
     const char *value_end = start;
     const char *at = start;
     for (size_t depth = 0; at < end && (depth > 0 || (*at != ',' && *at != ':'));) {
         if (is_space(*at) || starts_comment(at, end)) {
-            at = json_skip_filler(at, end);
+            at = skip_filler(at, end);
             continue;
         }
         if (!is_digit(*at) && *at != ',')

@@ -26,9 +26,6 @@ static inline span inside_of(span text)
     return (span){text.at + 1, text.length - 2};
 }
 
-/* Steps over spaces and comments. */
-const char *json_skip_filler(const char *at, const char *end);
-
 /* Takes the next one from the inside of a collection. Returns false after the last. */
 bool take_element(span *rest, element *next);
 

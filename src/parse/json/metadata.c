@@ -3,7 +3,7 @@
 #include "parse/json/plain_tokens.h"
 #include "parse/lines.h"
 
-/* The others may be part of a table. */
+/* A key that starts with a digit, or `columns`, may be part of a table. */
 bool is_metadata_key(span name)
 {
     return name.length > 0 && name.length <= LONGEST_KEY && !is_digit(*name.at) &&

@@ -2,6 +2,12 @@
 
 #include "parse/values.h"
 
+static void raise_likeness(field_set *fields, likeness to)
+{
+    if (fields->likeness < to)
+        fields->likeness = to;
+}
+
 void scope_name_next(scope *self, key_match match, span name)
 {
     field_set *own = &self->own;

@@ -39,12 +39,6 @@ static inline bool is_input_role(unsigned role)
     return role == KEY_INPUT || role == KEY_ARGS;
 }
 
-static inline void raise_likeness(field_set *fields, likeness to)
-{
-    if (fields->likeness < to)
-        fields->likeness = to;
-}
-
 /* Says which key the next value is under. */
 void scope_name_next(scope *self, key_match match, span name);
 

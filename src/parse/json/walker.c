@@ -1,6 +1,7 @@
 #include "parse/json/walker.h"
 
 #include "base/utf8.h"
+#include "parse/array.h"
 #include "parse/json/string.h"
 #include "parse/lines.h"
 
@@ -107,9 +108,7 @@ static void open_level(json_walker *self, char opener)
     bool is_object = opener == '{';
     bool is_tree = is_skipping(self) || json_records_role(&self->records) == KEY_TREE;
     self->levels[self->depth++] = (json_level){
-        .closer = (char)(is_object       ? '}'
-                         : opener == '[' ? ']'
-                                         : ')'),
+        .closer = closer_of(opener),
         .is_skipped = is_tree && !is_object,
     };
     self->expectation = is_object ? EXPECT_KEY_OR_CLOSER : EXPECT_VALUE_OR_CLOSER;

@@ -84,7 +84,7 @@ static inline void find_x(array_game *game)
     label_matches found = label.length <= 2 ? find_matches(array, label, true)
                           : label.length <= SAFE_DIGITS
                               ? find_matches(array, label, false)
-                              : (label_matches){0}; /* as every negative one now is */
+                              : (label_matches){0}; /* too long, as a negative x is once unsigned */
     game->matches = found.count < 2 ? (unsigned)found.count : 2;
     game->x_slot = found.count != 1 ? 0
                                     : array->before[found.block] +

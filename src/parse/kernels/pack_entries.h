@@ -50,7 +50,8 @@ static inline word_vector codes_of(word_vector starts, word_vector digits)
 
 #include <immintrin.h>
 
-/* For two entries' bits, over which stands the scale of those before them. */
+/* Shifts two entries' bits (bits 0 and 1 of the index) past the entries before them, by a scale of
+ * 1, 2 or 4 (bits 2 and 3, where 3 stands for 4). */
 #define SCALED(index) (((index)&3) * ((index) >> 2 == 3 ? 4 : (index) >> 2))
 #define SCALE_INDEX(code) ((SCALE_OF_4(code) == 4 ? 3 : SCALE_OF_4(code)) << 2)
 #define COUNT_OF_4(code) (SCALE_OF_4(code) / 2)

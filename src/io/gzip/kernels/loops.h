@@ -68,22 +68,22 @@ static ALWAYS_INLINE size_t take_step(const phrase_tables *tables, const char *i
     return STRANDS;
 }
 
-static size_t run_strands(const phrase_tables *tables, const char *input, strand_race *race,
+static size_t run_strands(const phrase_tables *tables, const char *input, strand_progress *progress,
                           phrase *strands)
 {
     size_t bit[STRANDS];
 #pragma GCC unroll 8
     for (size_t i = 0; i < STRANDS; i++)
-        bit[i] = race->bit[i];
-    phrase *at = strands + race->steps;
+        bit[i] = progress->bit[i];
+    phrase *at = strands + progress->steps;
     size_t stepped;
-    for (const phrase *end = strands + race->most_steps;
+    for (const phrase *end = strands + progress->most_steps;
          (stepped = take_step(tables, input, bit, at)) == STRANDS && ++at < end;)
         ;
 #pragma GCC unroll 8
     for (size_t i = 0; i < STRANDS; i++)
-        race->bit[i] = bit[i];
-    race->steps = (size_t)(at - strands);
+        progress->bit[i] = bit[i];
+    progress->steps = (size_t)(at - strands);
     return stepped;
 }
 

@@ -1,0 +1,26 @@
+/* A few characters that are copied whole, whatever their number, so that no branch depends on
+ * which word it is. */
+#ifndef REPORT_WORD_H
+#define REPORT_WORD_H
+
+#include <stdint.h>
+#include <string.h>
+
+typedef struct word {
+    char text[15];
+    uint8_t length;
+} word;
+
+#define WORD(text)             \
+    {                          \
+        text, sizeof(text) - 1 \
+    }
+
+/* Needs room for sizeof(word). Returns the end of the word's text. */
+static inline char *write_word(char *to, const word *chosen)
+{
+    memcpy(to, chosen, sizeof *chosen);
+    return to + chosen->length;
+}
+
+#endif
