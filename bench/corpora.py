@@ -121,6 +121,14 @@ class Corpora:
             Command(["gzip", "-6", "-n", "-r", str(folder)]).run()
         return kept("large-8", make)
 
+    def large_in_many(self) -> str:
+        """One tree in each file, as in a problem's tests."""
+        def make(folder: Path) -> None:
+            count = str(count_lines(self.plain("large")))
+            Command([self.program, "gen", *RECIPES["large"], "--count", count, "--files", count,
+                     "-o", str(folder)]).run()
+        return kept("large-many", make)
+
     def huge(self) -> str:
         return printed_by("huge.jsonl", *self.recipe("small", 2 << 30))
 

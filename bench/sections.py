@@ -134,6 +134,10 @@ def formats(bench: Bench) -> Figures:
         yield ratio(f"{kind}, --columns all, over the default columns",
                     *bench.race(bench.solve(plain, "--columns", "all"), bench.solve(plain)),
                     at_most=2)
+    many, one = bench.corpora.large_in_many(), bench.corpora.plain("large")
+    check_same_output(*(bench.solve(corpus, "--columns", "n,blue_score") for corpus in (many, one)))
+    yield ratio("large, a file for each tree, over one file",
+                *bench.race(bench.solve(many), bench.solve(one)))
 
 
 def speed_up(bench: Bench) -> Figures:

@@ -34,6 +34,8 @@ span take_word_before_comment(span *line)
 
 size_t count_numbers(span line)
 {
+    if (line.length > 0 && is_one_of(*line.at, "[{")) /* which spares reading a long word */
+        return 0;
     size_t count = 0;
     int64_t value;
     for (span word; (word = take_word_before_comment(&line)).length > 0; count++)
@@ -42,32 +44,21 @@ size_t count_numbers(span line)
     return count;
 }
 
-/* Whether a piece of the line between brackets, or between one and the line's edge, has an array
- * entry and a comma at the side of a bracket. */
-static bool has_entries_at_bracket(span piece, bool follows_opener, bool precedes_closer)
-{
-    const char *first = memchr(piece.at, ',', piece.length);
-    const char *last = memrchr(piece.at, ',', piece.length);
-    return first &&
-           ((follows_opener && is_entry(span_trim(span_between(piece.at, first)))) ||
-            (precedes_closer && is_entry(span_trim(span_between(last + 1, span_end(piece))))));
-}
-
 bool has_array(span line)
 {
-    const char *end = span_end(line);
-    const char *piece = line.at;
-    for (const char *at = line.at;; at++) {
-        if (at < end && !is_one_of(*at, "[]{}"))
+    const char *item = line.at;
+    char before = '\0'; /* the bracket or comma before the item */
+    for (const char *at = line.at; at < span_end(line); at++) {
+        if (!is_one_of(*at, "[]{},"))
             continue;
-        if (has_entries_at_bracket(span_between(piece, at),
-                                   piece > line.at && is_one_of(piece[-1], "[{"),
-                                   at < end && is_one_of(*at, "]}")))
+        bool is_at_bracket =
+            *at == ',' ? before == '[' || before == '{' : before == ',' && is_one_of(*at, "]}");
+        if (is_at_bracket && is_entry(span_trim(span_between(item, at))))
             return true;
-        if (at == end)
-            return false;
-        piece = at + 1;
+        before = *at;
+        item = at + 1;
     }
+    return false;
 }
 
 static bool has_json_or_binary(span line)
@@ -90,5 +81,5 @@ bool is_title_line(span line)
     bool is_bracketed_title = line.at[0] == '[' && line.length > 1 && is_letter(line.at[1]);
     if (is_one_of(line.at[0], "[]{}") && !is_bracketed_title)
         return false;
-    return !has_json_or_binary(line) && !has_array(line) && count_numbers(line) == 0;
+    return !has_array(line) && !has_json_or_binary(line) && count_numbers(line) == 0;
 }

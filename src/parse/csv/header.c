@@ -88,8 +88,23 @@ static span without_hash(span text)
     return has_hash ? span_between(text.at + 1, span_end(text)) : text;
 }
 
+/* Such a row is no header, and trying each of its labels as a name takes longer than solving it. */
+static bool opens_long_list(const kernel *with, span text)
+{
+    span line = take_line(with, &text);
+    const char *end = span_end(line);
+    for (const char *at = line.at; (at = memchr(at, '[', (size_t)(end - at)));)
+        for (const char *first = ++at; at < end && (is_digit(*at) || is_one_of(*at, ", -nul"));
+             at++)
+            if (at - first > LONGEST_KEY)
+                return true;
+    return false;
+}
+
 bool csv_find_header(const parse_rules *rules, span text, size_t least_width, csv_header *found)
 {
+    if (opens_long_list(rules->kernel, text))
+        return false;
     span bare = without_hash(text);
     bool is_found = false;
     for (const char *delimiter = delimiters; *delimiter; delimiter++) {
