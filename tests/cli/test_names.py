@@ -83,7 +83,8 @@ class TableTest(FormatTest):
         self.check(f"# root, x\nroot = {T}, n = 3, x = 2\n", "2")
 
     def test_a_header_may_hold_an_open_bracket(self):
-        self.check(f'tree;x;score [0,1);{"a" * 60};{"b" * 60}\n{T};2;0.5;;\n', "2")
+        for name in ("score [0,1)", "score (0,1]", "1) score"):
+            self.check(f'tree;{name};x;{"a" * 60};{"b" * 60}\n{T};0.5;2;;\n', "2")
 
     def test_a_foreign_header_is_listed(self):
         for text in (f'values,size,red\n"{T}",3,2', f"values\tsize\tred\n{T}\t3\t2",

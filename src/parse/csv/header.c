@@ -33,12 +33,15 @@ static bool read_candidate(const parse_rules *rules, span text, char delimiter, 
     *read = (candidate){.header = {delimiter, NO_COLUMNS, text}};
     csv_row row = csv_header_row(&read->header, rules->kernel);
     int64_t value;
-    bool is_code = false;
+    bool is_in_call = false;
+    bool is_code = false; /* as is f(a, root, x, b) */
     for (csv_cell cell; csv_next_cell(&row, &cell);) {
         span name = span_trim(cell.text);
-        column_map_add(&read->header.map, key_named(&rules->names, name));
-        /* As in f(a, root, x, b). */
-        is_code |= !memchr(name.at, '(', name.length) != !memchr(name.at, ')', name.length);
+        key_match match = key_named(&rules->names, name);
+        column_map_add(&read->header.map, match);
+        is_code |= is_in_call && match.key != KEY_OTHER;
+        is_in_call = (is_in_call || span_contains(name, "(")) && !span_contains(name, ")") &&
+                     !span_contains(name, "]");
         read->names += name.length > 0;
         read->has_values |= name.length > LONGEST_KEY || span_contains(name, "=") ||
                             span_contains(name, "[") || number_parse(name, &value) != NUMBER_NONE;
