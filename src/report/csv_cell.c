@@ -97,10 +97,36 @@ static void append_value(kept_value value, arena *scratch, buffer *to)
     buffer_append(to, text.at, text.length);
 }
 
+/* Most values are a count or a simple name, which is its own cell whatever the care. */
+static bool append_if_simple(kept_value value, buffer *to)
+{
+    span text = value.text;
+    bool is_string = value.is_json && text.length >= 2 && *text.at == '"';
+    if (is_string)
+        text = (span){text.at + 1, text.length - 2};
+    bool is_count = value.is_json && !is_string;
+    if (is_count && text.length > 1 && *text.at == '0') /* which JSON writes without the zero */
+        return false;
+    char *cell = buffer_reserve(to, 1 + text.length);
+    if (!cell)
+        return false;
+    *cell++ = ',';
+    for (size_t i = 0; i < text.length; i++) {
+        char c = cell[i] = text.at[i];
+        if (!is_digit(c) &&
+            (is_count || !(is_letter(c) || c == '_' || c == '.' || (c == '-' && i > 0))))
+            return false;
+    }
+    to->length += 1 + text.length;
+    return true;
+}
+
 void csv_append_kept(csv_care care, const kept_names *names, const kept_value *values,
                      arena *scratch, buffer *to)
 {
     for (size_t i = 0; names && i < names->count; i++) {
+        if (values && append_if_simple(values[i], to))
+            continue;
         buffer_append(to, ",", 1);
         size_t start = to->length;
         if (values && values[i].text.length > 0)

@@ -9,7 +9,7 @@ from support.corpora import json_lines
 
 HOSTILE = ["=1+1", "@a", "-b", "+5", "\t=c", "a,b", 'a"b', "a\nb\r\n", "\\", '"},"x":9', " a ",
            "\x1b[2J", "\x9b1m", "\0", "[1,2", "{", "]", "}", "é树😀", "\u2028", "# a", "//", "null",
-           "'", "", "true"]
+           "'", "", "true", "model-7.b_c", "-", "-a-b", "007", "a-b,"]
 
 
 def guarded(text):
@@ -83,6 +83,11 @@ class Keep(ProgramTest):
                     self.assertEqual(cell, guarded(value or ""))
                 else:
                     self.assertEqual(json.loads(cell.lstrip("'")), value)
+
+    def test_a_number_loses_its_leading_zeros_and_a_string_keeps_them(self):
+        done = self.treecolor("solve", "--no-header", "--columns", "n", "--keep", "a,b,c",
+                              stdin='{"root":[1],"x":1,"a":007,"b":"007","c":0}')
+        self.assertEqual(done.stdout, b"1,7,007,0\n")
 
     def test_our_csv_reads_back_as_it_was_written(self):
         texts = [text for text in HOSTILE if text and "\0" not in text]
