@@ -1,4 +1,5 @@
 """Tables, JSON and edges whose fields have other names or stand in other places."""
+import itertools
 import json
 import unittest
 
@@ -119,6 +120,14 @@ class TableTest(FormatTest):
 
     def test_a_second_table_is_not_read_by_the_first_ones_header(self):
         self.check(f"tree;n;x\n{T};3;2\n\nvalues;red;size\n{T};1;3", "2" + " missing-field" * 2)
+
+    def test_a_later_header_counts_whatever_stands_under_the_old_names(self):
+        for other in ("id", "2nd", "0", "null", "(note)", "[note]"):
+            cells = {"root": T, "n": "3", "x": "2", other: "1"}
+            tables = [";".join(names) + "\n" + ";".join(map(cells.get, names)) + "\n"
+                      for names in itertools.permutations(cells)]
+            pairs = list(itertools.product(tables, repeat=2))
+            self.check("root;x\n" + "".join(map("".join, pairs)), " ".join("22" * len(pairs)))
 
     def test_a_header_in_a_comment_is_not_passed_over(self):
         self.check(f"# tree;x;n\n# a note\n{T};2;3", "2")

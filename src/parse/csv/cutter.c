@@ -52,7 +52,7 @@ typedef struct row_fields {
     uint64_t verdicts; /* a bit for each unknown column that has true or false */
     uint64_t digits;   /* those of them that have 1 or 0 */
     bool has_surplus;
-    bool has_number; /* so it is no header */
+    bool has_number;
 } row_fields;
 
 static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row_fields *found)
@@ -130,6 +130,17 @@ static record record_of(const csv_cutter *self, const csv_row *row, const row_fi
     return made;
 }
 
+/* Such a row need not be tried as a header, which would take longer than solving it. */
+static bool is_plainly_case(const row_fields *found)
+{
+    span tree = found->fields[KEY_TREE];
+    span x = found->fields[KEY_X];
+    if (tree.length == 0)
+        return span_contains(found->fields[KEY_INPUT], "[");
+    return x.length > 0 ? is_digit(*x.at) && (*tree.at == '[' || is_digit(*tree.at))
+                        : tree.length > 1 && *tree.at == '[' && is_digit(tree.at[1]);
+}
+
 /* Takes a row that is no record: an empty one, a comment, the Markdown around a table, or a header.
  * A later header counts too, since files get joined. */
 static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text,
@@ -140,18 +151,21 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
     self->follows_gap = found->filled == 0;
     if (found->filled == 0)
         return true;
-    if (tree.length > 0 && (*tree.at == '[' || (*tree.at != '#' && starts_like_array(tree))))
+    if (is_plainly_case(found))
+        return false;
+    bool has_tree = tree.length > 0 && *tree.at != '#' && starts_like_array(tree);
+    bool has_values = found->has_number || (has_tree && !is_letter(*tree.at)); /* n may be a name */
+    csv_header header;
+    if (csv_find_later_header(rules, text, &self->header, follows_gap && !has_tree, &header) &&
+        (!has_values || csv_header_is_enough(&header, rules))) {
+        (void)csv_set_header(self, rules, header);
+        return self->lack.length == 0;
+    }
+    if (has_tree)
         return false;
     bool is_error_cell = tree.length > 1 && tree.at[1] != ' ' && *tree.at == '#'; /* #NAME? */
     bool is_markdown = self->header.delimiter == '|' &&
                        (is_table_rule(text) || (found->width == 1 && !has_array(text)));
-    csv_header header;
-    bool is_header = !found->has_number &&
-                     csv_find_later_header(rules, text, &self->header, follows_gap, &header);
-    if (is_header) {
-        (void)csv_set_header(self, rules, header);
-        return self->lack.length == 0;
-    }
     bool is_prose = is_markdown || (found->filled == 1 && is_comment_line(text) && !is_error_cell);
     out->prose_lines += is_prose;
     self->follows_gap = is_prose;
