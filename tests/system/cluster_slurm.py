@@ -148,15 +148,24 @@ class Slurm(ProgramTest):
         self.submit("--wait", output="b.csv", SQUEUE_PARTITION="other", SQUEUE_NAMES="other")
         self.assertEqual(self.read("b.csv"), self.single_run())
 
+    def test_settings_for_sbatch_lose_no_job(self):
+        report = self.submit("--wait", "--sbatch=--quiet", output="o.parquet",
+                             SBATCH_ARRAY_INX="1-3")
+        self.assertEqual(report.count("joined 4 shards"), 1, report)
+        self.assertIn("o.parquet promises Parquet", report)
+        self.assertEqual(self.read("o.parquet"), self.single_run())
+        self.assertIn("named no job", self.submit("--sbatch=--test-only", code=2))
+
     def test_the_report_survives_other_logs_and_odd_paths(self):
         self.write("the corpus/z.jsonl", '{"root":[1],"x":2}\n')
-        for output, words in [("a.csv", ["--sbatch", f"--error={self.folder}/errors-%j"]),
+        (self.folder / "logs").mkdir()
+        for output, words in [("a.csv", ["--sbatch", "--error=logs/errors-%j"]),
                               ("100%j %a.csv", []), ("back\\slash.csv", [])]:
             with self.subTest(output):
                 report = self.submit("--wait", *words, output=output, shards=2, code=1)
                 self.assertEqual(report.count("z.jsonl:1:"), 1, report)
                 self.assertEqual(self.read(output), self.single_run(code=1))
-        self.assertIn("joined 2 shards", "".join(map(Path.read_text, self.folder.glob("errors-*"))))
+        self.assertIn("joined 2 shards", "".join(map(Path.read_text, self.folder.glob("logs/*"))))
 
     def test_the_chosen_cluster_is_remembered(self):
         # A second cluster needs a database, so these two pass the real one off as `far`.
@@ -188,7 +197,7 @@ class Slurm(ProgramTest):
         for words, cause in [(["--layout", "hep"], "heap"), (["--stirct"], "--strict"),
                              (["--shard", "1/2"], "--shards"), (["--shards", "0"], "from 1"),
                              (["-j", "0"], "--threads"), (["-"], "stream"), (["--null"], "value"),
-                             (["-o", "the corpus/o.csv"], "outside"),
+                             (["-o", "the corpus/o.csv"], "outside"), (["--sbatch=-a1"], "array"),
                              (["a.jsonl", "-o", "a.jsonl"], "overwrite")]:
             with self.subTest(words=words):
                 self.assertIn(cause, self.submit(*words, code=2))
