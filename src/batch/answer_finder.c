@@ -20,8 +20,8 @@ bool answer_finder_open(answer_finder *self, const settings *options, const list
 {
     listed_file opened = *input;
     bool is_pipe = !input->is_regular && input->inode != 0;
-    bool is_read_once =
-        !input->bytes.at && !input->cause && (is_pipe || is_standard_stream(input->path));
+    bool is_read_once = !input->bytes.at && !input->cause && !input->copy &&
+                        (is_pipe || is_standard_stream(input->path));
     if (reads_answer_files(options) && is_read_once) {
         self->copy = copy_to_nameless_file(input->path, to->is_cancelled, &self->copy_failure);
         self->has_copy = self->copy >= 0;

@@ -50,7 +50,10 @@ bool copy_streams(listing *inputs, failure *why)
         if (!name_descriptor(&copy, copy_to_nameless_file(input->path, NULL, why)) ||
             !listing_add(inputs, copy.path, why))
             return false;
-        inputs->files[i] = inputs->files[inputs->count - 1];
+        listed_file *added = &inputs->files[inputs->count - 1];
+        added->copy = added->path;
+        added->path = inputs->files[i].path;
+        inputs->files[i] = *added;
         listing_remove(inputs, inputs->count - 1);
     }
     return true;

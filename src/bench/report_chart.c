@@ -13,7 +13,7 @@ enum { LABEL_WIDTH = 40 };
 
 static const char style[] = "<style>\n"
                             "text { font: 13px system-ui, sans-serif; fill: #444 }\n"
-                            ".title { font-size: 16px; font-weight: 600; fill: #111 }\n"
+                            ".title { font-weight: 600; fill: #111 }\n"
                             ".value { font-weight: 600; fill: #1558b0; stroke: #fff; stroke-width: "
                             "4; paint-order: stroke }\n"
                             ".grid { stroke: #e3e3e3 }\n"
@@ -143,37 +143,45 @@ static void append_legend(const bench_report *report, buffer *to)
                   LEFT + 36, LOWER + 4, LEFT + COLUMN + 36, LOWER + 4);
 }
 
-static void append_cpu(const machine_facts *machine, buffer *to)
+/* Moves `words` into a line, in type as large as `size` if they fit. */
+static void append_fitted(buffer *words, const char *kind, int y, double size, buffer *to)
 {
-    buffer words = {0};
-    machine_append_cpu(machine, &words);
-    xml_append_text(to, buffer_span(&words));
-    to->failed |= words.failed;
-    buffer_free(&words);
+    static const double letter_width = 0.58; /* in sizes, for the wider of the usual fonts */
+    buffer_printf(to, "<text class=\"%s\" x=\"%d\" y=\"%d\" style=\"font-size: %.1fpx\">", kind,
+                  LEFT, y,
+                  fmin(size, (WIDTH - LEFT) / (letter_width * (double)(words->length + 1))));
+    xml_append_text(to, buffer_span(words));
+    buffer_append_text(to, "</text>\n");
+    words->length = 0;
 }
 
 static void append_heading(const bench_report *report, buffer *to)
 {
-    buffer_printf(to, "<text class=\"title\" x=\"%d\" y=\"32\">", LEFT);
-    buffer_append_text(to, "treecolor " TREECOLOR_VERSION " on ");
-    append_cpu(&report->machine, to);
-    buffer_printf(to, "</text>\n<text x=\"%d\" y=\"56\">%.1f MB of text, ", LEFT,
-                  (double)report->forms->text_bytes / 1e6);
-    append_speeds(report, to);
-    buffer_printf(to,
-                  "; kernel %s, inflater %s</text>\n<text x=\"%d\" y=\"74\">%.10s, median of %u; ",
-                  report->kernel, report->inflater, LEFT, report->machine.date, report->repeats);
+    buffer words = {0};
+    buffer_append_text(&words, "treecolor " TREECOLOR_VERSION " on ");
+    machine_append_cpu(&report->machine, &words);
+    append_fitted(&words, "title", 32, 16, to);
+
+    buffer_printf(&words, "%.1f MB of text, ", (double)report->forms->text_bytes / 1e6);
+    append_speeds(report, &words);
+    buffer_printf(&words, "; kernel %s, inflater %s", report->kernel, report->inflater);
+    append_fitted(&words, "fact", 56, 13, to);
+
     span inputs = report->inputs;
-    xml_append_text(to,
-                    inputs.length > 0 ? take_listed_text(&inputs) : span_of("the built-in corpus"));
-    buffer_append_text(to, inputs.length > 0 ? " and more" : "");
+    const char *first = inputs.length > 0 ? take_listed_text(&inputs).at : "the built-in corpus";
+    buffer_printf(&words, "%.10s, median of %u; %s%s", report->machine.date, report->repeats, first,
+                  inputs.length > 0 ? " and more" : "");
+    append_fitted(&words, "fact", 74, 13, to);
+
     if (report->earlier) {
-        buffer_printf(to, "</text>\n<text x=\"%d\" y=\"92\">Earlier: ", LEFT);
-        append_cpu(&report->earlier->machine, to);
-        buffer_append_text(to, ", ");
-        append_speeds(report->earlier, to);
+        buffer_append_text(&words, "Earlier: ");
+        machine_append_cpu(&report->earlier->machine, &words);
+        buffer_append_text(&words, ", ");
+        append_speeds(report->earlier, &words);
+        append_fitted(&words, "fact", 92, 13, to);
     }
-    buffer_append_text(to, "</text>\n");
+    to->failed |= words.failed;
+    buffer_free(&words);
     append_legend(report, to);
 }
 

@@ -112,6 +112,7 @@ static void write_earlier(json_writer *json, const bench_report *self)
     json_write_text(json, "inflater", span_of(earlier->inflater));
     json_write_text(json, "date",
                     *earlier->machine.date ? span_of(earlier->machine.date) : (span){0});
+    write_texts(json, "options", earlier->options);
     write_earlier_runs(json, "runs", &earlier->forms[CORPUS_AS_GIVEN],
                        &self->forms[CORPUS_AS_GIVEN]);
     write_earlier_runs(json, "gzip_runs", &earlier->forms[CORPUS_IN_GZIP],

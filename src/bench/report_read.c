@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "bench/report.h"
+#include "io/safe_file.h"
 #include "io/whole_file.h"
 #include "parse/json/elements.h"
 
@@ -39,10 +40,28 @@ static const char *text_of(span object, const char *name, arena *memory)
     return text ? text : "";
 }
 
+/* Each with a NUL after it. */
+static span texts_of(span object, const char *name, arena *memory)
+{
+    span list = member_of(object, name);
+    span rest = is_json_collection(list) ? inside_of(list) : span_of("");
+    buffer texts = {0};
+    for (element each; take_element(&rest, &each);) {
+        if (is_json_string(each.text))
+            utf8_append_printable(&texts, element_text(each.text, memory));
+        buffer_append(&texts, "", 1);
+    }
+    memory->failed |= texts.failed;
+    span kept = arena_copy(memory, buffer_span(&texts));
+    buffer_free(&texts);
+    return kept;
+}
+
 static bool read_runs(span object, arena *memory, scaling *read)
 {
     span runs = member_of(object, "runs");
     span rest = is_json_collection(runs) ? inside_of(runs) : span_of("");
+    read->stored_bytes = (uint64_t)number_of(object, "stored_bytes", memory);
     double fewer = 0;
     for (element run; take_element(&rest, &run); read->count++) {
         double threads = number_of(run.text, "threads", memory);
@@ -59,7 +78,8 @@ static bool read_runs(span object, arena *memory, scaling *read)
 static bool read_document(span text, arena *memory, bench_report *read)
 {
     *read = (bench_report){.kernel = text_of(text, "kernel", memory),
-                           .inflater = text_of(text, "inflater", memory)};
+                           .inflater = text_of(text, "inflater", memory),
+                           .options = texts_of(text, "options", memory)};
     read->machine.cpu = text_of(text, "cpu", memory);
     read->machine.cpu_family = (int)fmin(number_of(text, "cpu_family", memory), INT_MAX);
     read->machine.cpu_model = (int)fmin(number_of(text, "cpu_model", memory), INT_MAX);
@@ -67,6 +87,7 @@ static bool read_document(span text, arena *memory, bench_report *read)
     read->machine.date = text_of(text, "date", memory);
     for (scaling *form = read->forms; form < read->forms + CORPUS_FORMS; form++) {
         form->text_bytes = (uint64_t)number_of(text, "text_bytes", memory);
+        form->files = (uint64_t)number_of(text, "files", memory);
         form->instances = (uint64_t)number_of(text, "instances", memory);
     }
     span gzip = member_of(text, "gzip");
@@ -78,7 +99,7 @@ static bool read_document(span text, arena *memory, bench_report *read)
 bool report_read(const char *path, arena *memory, bench_report *read, failure *why)
 {
     buffer file = {0};
-    bool is_there = whole_file_read(path, &file, why);
+    bool is_there = whole_file_read(is_standard_stream(path) ? "/dev/stdin" : path, &file, why);
     bool is_read = is_there && read_document(span_trim(buffer_span(&file)), memory, read);
     buffer_free(&file);
     if (memory->failed)

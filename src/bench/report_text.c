@@ -47,8 +47,11 @@ static void append_setting(const bench_report *self, buffer *to)
         return;
     buffer_append_text(to, "Earlier:  ");
     machine_append_cpu(&earlier->machine, to);
-    buffer_printf(to, "; kernel %s, inflater %s%s%s\n", earlier->kernel, earlier->inflater,
+    buffer_printf(to, "; kernel %s, inflater %s%s%s", earlier->kernel, earlier->inflater,
                   *earlier->machine.date ? ", on " : "", earlier->machine.date);
+    buffer_append_text(to, earlier->options.length > 0 ? "; with " : "");
+    append_words(earlier->options, to);
+    buffer_append_text(to, "\n");
 }
 
 static void append_speeds(const scaling *self, buffer *to)

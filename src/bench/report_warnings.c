@@ -55,4 +55,7 @@ void report_list_warnings(const bench_report *self, buffer *to)
     const scaling *before = self->earlier ? &self->earlier->forms[CORPUS_AS_GIVEN] : runs;
     if (before->text_bytes != runs->text_bytes || before->instances != runs->instances)
         buffer_printf(to, "the earlier report is of another corpus%c", '\0');
+    else if (before->stored_bytes != runs->stored_bytes || before->files != runs->files)
+        buffer_printf(to, "the earlier report's corpus was compressed or divided another way%c",
+                      '\0');
 }

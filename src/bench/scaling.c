@@ -1,5 +1,7 @@
 #include "bench/scaling.h"
 
+#include <math.h>
+
 static const double shortest_pass = 0.02; /* seconds */
 
 /* Below this, reading the clock and waking threads are much of it. */
@@ -40,7 +42,8 @@ scaling_figures scaling_figures_at(const scaling *self, size_t point)
     const scaling_point *runs = &self->points[point];
     double speedup = self->points[0].median / runs->median;
     double serial = serial_share_of(&runs->typical);
-    bool is_too_short = runs->median < shortest_pass;
+    /* On a busy machine, waking a thread alone can make a pass seem long enough. */
+    bool is_too_short = fmin(runs->median, self->points[0].median) < shortest_pass;
     return (scaling_figures){.spread = (runs->slowest - runs->fastest) / runs->median,
                              .megabytes_per_second = (double)self->text_bytes / 1e6 / runs->median,
                              .instances_per_second = (double)self->instances / runs->median,

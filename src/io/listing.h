@@ -11,6 +11,7 @@
 
 typedef struct listed_file {
     const char *path;    /* "-" for standard input */
+    const char *copy;    /* the path of a copy that is read in its place, or NULL */
     const char *cause;   /* why it is known to be unreadable, or NULL */
     const char *answers; /* the path of a test's answer file, if the user wants it read */
     span bytes;          /* if it is in memory, and `path` is only a name */

@@ -19,7 +19,9 @@ static void start(source *self, const char *path, file_stream *file, stream *bot
 void source_open(source *self, const listed_file *input)
 {
     bool is_file = !input->cause && !input->bytes.at;
-    start(self, input->path, is_file ? file_stream_open(input->path, self->is_cancelled) : NULL,
+    start(self, input->path,
+          is_file ? file_stream_open(input->copy ? input->copy : input->path, self->is_cancelled)
+                  : NULL,
           input->bytes.at ? memory_stream_new(input->bytes) : NULL);
     self->known_cause = input->cause;
 }

@@ -112,6 +112,20 @@ class BenchTest(ProgramTest):
             self.write("old.json", text)
             self.assertIn(b"is no report", self.treecolor("bench", *words, code=2).stderr)
 
+    def test_a_corpus_that_is_stored_another_way_draws_a_warning(self):
+        text = self.treecolor("gen", "--size", "9K").stdout
+        plain, packed = self.write("a.jsonl", text), self.write("a.gz", gzip.compress(text))
+        earlier = json.dumps(self.bench(plain, "-j1", "--gzip-split", "never"))
+        for corpus, differs in [(plain, False), (packed, True)]:
+            found = self.bench(corpus, "-j1", "--compare", "-", stdin=earlier)
+            self.assertEqual(any("another way" in each for each in found["warnings"]), differs)
+            self.assertIn("--gzip-split=never", found["earlier"]["options"])
+
+    def test_standard_input_keeps_its_name(self):
+        found = self.bench("-", "-j1", stdin=CASE)
+        rows = self.treecolor("solve", "--no-header", stdin=CASE).stdout
+        self.assertEqual(found["output_crc32"], zlib.crc32(rows))
+
     def test_it_checks_the_rows_that_solve_writes(self):
         text = self.treecolor("gen", "--size", "1M").stdout
         inputs = [self.write("a.jsonl", text), self.write("b.gz", gzip.compress(text, 1))]

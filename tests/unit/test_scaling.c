@@ -105,7 +105,8 @@ TEST_CASE(a_ceiling_is_printed_only_if_it_stands_clear_of_the_noise)
 {
     bench_report sound = report_of(machine_with((const unsigned[]){1, 49}, 2));
     REQUIRE(text_has(&sound, "a ceiling of about 50 times"));
-    bench_report doubtful[] = {sound, sound, sound, sound};
+    bench_report doubtful[] = {sound, sound, sound, sound, sound};
+    doubtful[4].forms->points[0].median = 0.001;
     doubtful[3].forms->points[1].runs = 1;
     doubtful[0].forms->points[1].typical.in_step[STEP_WORK] += 600;
     doubtful[1].forms->points[1].serial_range = 0.015;
