@@ -7,7 +7,7 @@ KERNELS_x86_64  := avx512 avx2 avx2_nopext
 KERNELS_aarch64 := neon
 
 LIBRARY_SOURCES := \
-    $(call part,base,arena buffer cpu failure name_set nearest number siphash slab span utf8) \
+    $(call part,base,arena bits buffer cpu failure name_set nearest number siphash slab span utf8) \
     $(call part,sched,sched team) \
     $(call part,game,edge_tree layout level_bits tree) \
     $(call part,parse,answer array cutter edge_lines entries instance kept kernel keys lines \

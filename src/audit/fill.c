@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "game/level_ranks.h"
 #include "report/case_text.h"
 
 enum { MISSING = 0, WITNESS_SLOTS = 9 };

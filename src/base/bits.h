@@ -67,17 +67,19 @@ static inline unsigned bytes_up_to(uint64_t counts, uint64_t bound)
     return lowest_bit(~(((bound * EACH_BYTE(1)) | EACH_BYTE(0x80)) - counts) & EACH_BYTE(0x80)) / 8;
 }
 
+/* For each byte, the positions of its set bits, lowest first, in four bits each. */
+extern const uint32_t places_of_bits[256];
+
 /* The position of the set bit that has `rank` set bits below it. There must be one. */
 static inline unsigned select_bit(uint64_t word, uint64_t rank)
 {
 #ifdef HAS_PEXT
     return lowest_bit(_pdep_u64(UINT64_C(1) << rank, word));
-#else /* Finds its byte, spreads that over a word, and finds its byte again. */
+#else /* Finds its byte, and looks that up. */
     uint64_t counts = running_bit_counts(word);
     unsigned start = 8 * bytes_up_to(counts, rank);
-    uint64_t spread = (((word >> start) & 0xFF) * EACH_BYTE(1)) & UINT64_C(0x8040201008040201);
-    uint64_t ones = ((spread + EACH_BYTE(0x7F)) >> 7) & EACH_BYTE(1);
-    return start + bytes_up_to(ones * EACH_BYTE(1), rank - ((counts << 8 >> start) & 0xFF));
+    rank -= (counts << 8 >> start) & 0xFF;
+    return start + ((places_of_bits[(word >> start) & 0xFF] >> 4 * rank) & 7);
 #endif
 }
 

@@ -42,9 +42,9 @@ static inline unsigned leading_digits(uint64_t word)
 static inline uint32_t digits_value(uint64_t word, unsigned count)
 {
     word = (word << (64 - 8 * count)) & EACH_BYTE(0x0F);
-    word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
-    word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
-    return (uint32_t)(word * 10000 + (word >> 32));
+    word = (word * (1 + (10 << 8)) >> 8) & UINT64_C(0x00FF00FF00FF00FF);
+    word = (word * (1 + (100 << 16)) >> 16) & UINT64_C(0x0000FFFF0000FFFF);
+    return (uint32_t)(word * (1 + (UINT64_C(10000) << 32)) >> 32);
 }
 
 /* Reads up to SAFE_DIGITS digits, and returns where they end. Most numbers cost no branch that

@@ -52,8 +52,9 @@ static result_origin *keep_origin(const posed_game *game, arena *kept)
     return made;
 }
 
-void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
-                 result *row)
+/* `played` is NULL, unless the kernel has played the game already, among others. */
+static ALWAYS_INLINE void fill_row(solver *self, posed_game *game, const array_game *played,
+                                   treecolor_status status, span cause, arena *kept, result *row)
 {
     bool lacks_answer =
         self->rules->requires_answers && game->expected == ANSWER_NONE && !self->has_answer_file;
@@ -71,7 +72,8 @@ void solver_play(solver *self, posed_game *game, treecolor_status status, span c
     if (status != TREECOLOR_STATUS_OK)
         return;
 
-    unsigned matches = instance_play(&game->tree, game->x, &row->game);
+    unsigned matches = played ? instance_adopt_play(&game->tree, played, &row->game)
+                              : instance_play(&game->tree, game->x, &row->game);
     if (UNLIKELY(matches != 1)) {
         refuse_x(row, matches, game->x, kept);
         return;
@@ -89,14 +91,10 @@ void solver_play(solver *self, posed_game *game, treecolor_status status, span c
         show_consumer(self, &game->tree, kept, row);
 }
 
-static void add_result(solver *self, posed_game *game, treecolor_status status, span cause,
-                       uint64_t line, result_list *out)
+void solver_play(solver *self, posed_game *game, treecolor_status status, span cause, arena *kept,
+                 result *row)
 {
-    result *row = buffer_push(&out->results, sizeof *row);
-    if (row) {
-        row->line = line;
-        solver_play(self, game, status, cause, out->kept, row);
-    }
+    fill_row(self, game, NULL, status, cause, kept, row);
 }
 
 static void solve_single(solver *self, const record *found, result_list *out)
@@ -106,7 +104,11 @@ static void solve_single(solver *self, const record *found, result_list *out)
     posed_game game;
     arena_reset(&self->scratch);
     treecolor_status status = pose_record(&with, found, &game);
-    add_result(self, &game, status, with.cause, out->lines + found->line, out);
+    result *row = buffer_push(&out->results, sizeof *row);
+    if (row) {
+        row->line = out->lines + found->line;
+        solver_play(self, &game, status, with.cause, out->kept, row);
+    }
 }
 
 static span either(span first, span second)
@@ -236,11 +238,14 @@ static const char *solve_plain_lines(solver *self, const char *at, const char *e
             break;
         games[count].array = &posed[count].tree.array;
         games[count].x = posed[count].x;
-        posed[count].tree.played = &games[count];
     }
     self->rules->kernel->play(games, count);
-    for (size_t i = 0; i < count; i++)
-        add_result(self, &posed[i], TREECOLOR_STATUS_OK, (span){0}, out->lines++, out);
+    result *rows = buffer_push(&out->results, count * sizeof *rows);
+    for (size_t i = 0; rows && i < count; i++) {
+        rows[i].line = out->lines + i;
+        fill_row(self, &posed[i], &games[i], TREECOLOR_STATUS_OK, (span){0}, out->kept, &rows[i]);
+    }
+    out->lines += count;
     return at;
 }
 

@@ -1,5 +1,6 @@
 #include "game/layout.h"
 
+#include "game/level_ranks.h"
 #include "game/tree.h"
 
 bool label_array_start(label_array *self, size_t capacity, arena *memory)

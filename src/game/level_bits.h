@@ -20,10 +20,16 @@ typedef struct level_bits {
     uint64_t nodes;
 } level_bits;
 
-/* Makes room for an array of up to `slots` entries. The words are not cleared. */
+/* The words for an array of up to `slots` entries. Child slots may lie up to twice as far. */
+static inline size_t level_bits_words(size_t slots)
+{
+    return slots / 32 + 12;
+}
+
+/* Makes room for such an array. The words are not cleared. */
 static inline bool level_bits_reserve(level_bits *tree, size_t slots, arena *memory)
 {
-    size_t words = slots / 32 + 12; /* child slots may lie beyond the array, up to twice as far */
+    size_t words = level_bits_words(slots);
     tree->words = arena_take(memory, words, sizeof *tree->words + sizeof *tree->ranks);
     tree->ranks = tree->words ? (uint32_t *)(tree->words + words) : NULL;
     return tree->words != NULL;
@@ -41,7 +47,7 @@ static inline uint64_t level_bits_rank(const level_bits *tree, uint64_t slot)
 }
 
 /* The index of the last of `count` rising values that is at most `bound`, as the first is. Up to
- * `usual` of them, a power of two, take the same steps, so that no branch is mispredicted. So many
+ * `usual` of them, 8 or 16, take the same steps, so that no branch is mispredicted. So many
  * must be readable. */
 static ALWAYS_INLINE size_t last_up_to(const uint32_t *values, size_t count, size_t usual,
                                        uint64_t bound)
@@ -49,84 +55,14 @@ static ALWAYS_INLINE size_t last_up_to(const uint32_t *values, size_t count, siz
     size_t first = 0;
     for (; count > usual; count -= count / 2)
         first += values[first + count / 2] <= bound ? count / 2 : 0;
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < usual; i++)
-        found += (i < (uint32_t)count) & (values[first + i] <= (uint32_t)bound);
-    return first + found - 1;
+    return first + count_up_to(&values[first], (uint32_t)count, usual, (uint32_t)bound) - 1;
 }
 
 /* The slot of `node`. */
 static inline uint64_t level_bits_select(const level_bits *tree, uint64_t node)
 {
-    size_t word = last_up_to(tree->ranks, tree->slots / 64 + 1, 4, node);
+    size_t word = last_up_to(tree->ranks, tree->slots / 64 + 1, 8, node);
     return word * 64 + select_bit(tree->words[word], node - tree->ranks[word]);
-}
-
-/* The pair of slots 2k+1 and 2k+2 has an owner if more than k nodes precede it. This marks such
- * pairs, and counts them in each byte. Each byte of `leads` says by how many nodes its word starts
- * ahead. */
-static inline word_vector count_owned_pairs(word_vector words, word_vector leads)
-{
-    word_vector pairs = words << 1;
-    pairs -= (pairs >> 1) & EACH_BYTE(0x55);
-    word_vector nodes[4] = {pairs & EACH_BYTE(3)};
-#pragma GCC unroll 4
-    for (int i = 1; i < 4; i++)
-        nodes[i] = nodes[i - 1] + ((pairs >> 2 * i) & EACH_BYTE(3));
-    word_vector before = nodes[3] << 8;
-    before += before << 8;
-    before += before << 16;
-    before += (before << 32) + leads - UINT64_C(0x1C1814100C080400);
-    word_vector owned = {0};
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        owned += ((before + nodes[i] - EACH_BYTE(i)) >> 7) & EACH_BYTE(1);
-    return owned;
-}
-
-/* By how many the nodes before a word outnumber the pairs of slots before it, plus 127, in every
- * byte. It is clamped, since beyond the bounds all of the word's pairs are owned, or none. */
-static inline uint64_t lead_of_word(uint64_t nodes_before, uint64_t word)
-{
-    int64_t lead = (int64_t)nodes_before - (int64_t)(32 * word);
-    lead = lead > 32 ? 32 : lead;
-    return (uint64_t)((lead < -64 ? -64 : lead) + 127) * EACH_BYTE(1);
-}
-
-/* Completes a tree whose `slots` and words up to slots / 64 are set, with zeros after the last
- * slot. Returns false if some node has no parent: then some node owns no pair. No branch depends on
- * a tree of fewer than 128 nodes. */
-static inline bool level_bits_index(level_bits *tree)
-{
-    enum { GROUP = 4 }; /* words */
-    uint64_t *words = tree->words;
-    uint64_t last = tree->slots / 64;
-    uint64_t nodes = 0;
-    uint64_t owned = 0;
-    memset(&words[last + 1], 0, GROUP * sizeof *words);
-    for (uint64_t at = 0; at <= last || at <= nodes / 32; at += GROUP) {
-        if (at > last)
-            memset(&words[at], 0, (GROUP + 1) * sizeof *words);
-        word_vector counts = {0};
-#pragma GCC unroll 2
-        for (uint64_t first = at; first < at + GROUP; first += VECTOR_WORDS) {
-            word_vector own = {
-                0}; /* filled word by word, since those may only just have been stored */
-            word_vector leads = {0};
-#pragma GCC unroll 4
-            for (size_t i = 0; i < VECTOR_WORDS; i++) {
-                uint64_t word = words[first + i];
-                tree->ranks[first + i] = (uint32_t)nodes;
-                leads[i] = lead_of_word(nodes, first + i);
-                own[i] = word;
-                nodes += bit_count(word);
-            }
-            counts += count_owned_pairs(own, leads);
-        }
-        owned += (vector_sum(counts) * EACH_BYTE(1)) >> 56;
-    }
-    tree->nodes = nodes;
-    return owned == nodes;
 }
 
 /* Counts the pairs of slots, from the odd slot `first` on, that hold exactly one node each. */
@@ -142,11 +78,12 @@ static inline uint64_t single_children(const level_bits *tree, uint64_t first)
     }
 }
 
+enum { WORTH_A_LEAP = 256 }; /* slots */
+
 /* Where a node's child is the very next node, the nodes of a path below it follow one another, and
  * can be crossed 32 at a time. Returns how many they are; 0 also if it is not worth finding out. */
 static ALWAYS_INLINE uint64_t path_below(const level_bits *tree, uint64_t node)
 {
-    enum { WORTH_A_LEAP = 256 }; /* slots */
     return 2 * node + WORTH_A_LEAP < tree->slots && level_bits_rank(tree, 2 * node + 1) == node + 1
                ? single_children(tree, 2 * node + 1)
                : 0;
@@ -179,22 +116,30 @@ static ALWAYS_INLINE twin_walk walk_down(const level_bits *tree, twin_walk walk)
                        first_below(tree, walk.end)};
 }
 
-static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
+static ALWAYS_INLINE void sum_regions(const level_bits *tree, uint64_t node, bool may_leap,
+                                      outcome *game)
 {
-    uint64_t left = 0;
-    uint64_t both = 0;
+    twin_walk sums = {0};
     for (twin_walk walk = walk_start(tree, node); walk.first < walk.end;
          walk = walk_down(tree, walk)) {
-        uint64_t levels = path_below(tree, walk.first);
+        uint64_t levels = may_leap ? path_below(tree, walk.first) : 0;
         if (UNLIKELY(levels > 0)) { /* so that node is the only one here */
-            left += walk.middle == walk.end ? levels : 0;
-            both += levels;
+            sums.middle += walk.middle == walk.end ? levels : 0;
+            sums.end += levels;
             walk = (twin_walk){walk.first + levels, walk.middle + levels, walk.end + levels};
         }
-        left += walk.middle - walk.first;
-        both += walk.end - walk.first;
+        sums = (twin_walk){sums.first + walk.first, sums.middle + walk.middle, sums.end + walk.end};
     }
-    outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)left, (uint32_t)(both - left));
+    outcome_set_regions(game, (uint32_t)tree->nodes, (uint32_t)(sums.middle - sums.first),
+                        (uint32_t)(sums.end - sums.middle));
+}
+
+static inline void level_bits_regions(const level_bits *tree, uint64_t node, outcome *game)
+{
+    if (tree->slots > WORTH_A_LEAP)
+        sum_regions(tree, node, true, game);
+    else
+        sum_regions(tree, node, false, game);
 }
 
 /* The slot of blue's best move against red in `slot`, or `slot` itself if there is no other. */

@@ -17,17 +17,9 @@ static unsigned play_converted(instance *self, int64_t x, outcome *game)
 
 static unsigned play_scanned(instance *self, int64_t x, outcome *game)
 {
-    array_game alone;
-    const array_game *played = self->played;
-    if (!played || played->x != x) {
-        alone.array = &self->array;
-        alone.x = x;
-        self->kernel->play(&alone, 1);
-        played = &alone;
-    }
-    self->x_slot = played->x_slot;
-    *game = played->solved;
-    return played->matches;
+    array_game alone = {.array = &self->array, .x = x};
+    self->kernel->play(&alone, 1);
+    return instance_adopt_play(self, &alone, game);
 }
 
 unsigned instance_play(instance *self, int64_t x, outcome *game)

@@ -19,7 +19,6 @@ typedef struct instance {
     uint64_t x_slot;        /* of an array, once it is played */
     uint64_t written_slots; /* entries of the array as it was written, missing ones too */
     const kernel *kernel;
-    const array_game *played; /* if the kernel has played it already, among others */
     edge_tree edges;
     span edge_lines; /* as they were written */
     int64_t x;
@@ -32,7 +31,15 @@ static inline void instance_adopt_scan(instance *self, const kernel *with)
     self->labels = NULL;
     self->written_slots = self->array.shape.slots;
     self->kernel = with;
-    self->played = NULL;
+}
+
+/* As instance_play, for a scanned one that its kernel has played already. */
+static inline unsigned instance_adopt_play(instance *self, const array_game *played, outcome *game)
+{
+    self->x = played->x;
+    self->x_slot = played->x_slot;
+    *game = played->solved;
+    return played->matches;
 }
 
 /* Counts the nodes labelled x, up to two. If there is one, solves. */

@@ -6,6 +6,8 @@
 /* Enough bytes to write all of a plain row but its `file` and `id`. */
 enum { PLAIN_ROW_ROOM = 15 * NUMBER_ROOM + 4 * sizeof(word) };
 
+enum { SHORT_HEAD = 64 }; /* so many bytes are copied whole, which needs no call */
+
 static void append_cell(const csv_style *style, const section *place, const result *row,
                         treecolor_field field, buffer *to)
 {
@@ -111,31 +113,59 @@ static bool is_plain(const result *row)
     return row->status == TREECOLOR_STATUS_OK && row->game.n > 1 && !row->game.has_many_children;
 }
 
-/* Nearly every row is this one. The `file` cell is protected once, and then copied. */
+/* Where the output has the start of a row: its `file`, and the hundreds of its `case_no`. */
+typedef struct row_head {
+    size_t at;
+    size_t length;
+    uint64_t hundreds;
+} row_head;
+
+/* Leaves it just past the end of `to`, for the row itself to take in. */
+static row_head write_head(const csv_style *style, const section *place, const result *row,
+                           uint64_t hundreds, buffer *to)
+{
+    size_t at = to->length;
+    append_cell(style, place, row, TREECOLOR_FIELD_FILE, to);
+    char digits[1 + NUMBER_ROOM] = ",";
+    buffer_append(to, digits,
+                  hundreds > 0 ? (size_t)(write_unsigned(digits + 1, hundreds) - digits) : 1);
+    row_head made = {at, to->length - at, hundreds};
+    to->length = at;
+    return made;
+}
+
+static inline char *write_file_and_number(char *to, span head, uint64_t number)
+{
+    if (head.length <= SHORT_HEAD) {
+        char whole[SHORT_HEAD]; /* since the two may overlap */
+        memcpy(to, memcpy(whole, head.at, SHORT_HEAD), SHORT_HEAD);
+    } else {
+        memmove(to, head.at, head.length);
+    }
+    to += head.length;
+    *to = '0';
+    return write_cell(to + (number >= 100 && number % 100 < 10), (int64_t)(number % 100));
+}
+
+/* Nearly every row is this one. */
 static void append_usual_rows(const csv_style *style, const section *place, arena *scratch,
                               buffer *to)
 {
-    size_t file_at = 0;
-    size_t file_length = 0; /* with its comma; 0 until a row has had it */
+    row_head head = {.hundreds = UINT64_MAX};
     for (size_t i = 0; i < place->count && !to->failed; i++) {
         const result *row = &place->results[i];
         if (!is_plain(row)) {
             append_any_row(style, place, row, scratch, to);
             continue;
         }
-        if (file_length == 0) {
-            file_at = to->length;
-            append_cell(style, place, row, TREECOLOR_FIELD_FILE, to);
-            buffer_append(to, ",", 1);
-            file_length = to->length - file_at;
-            to->length = file_at;
-        }
+        uint64_t number = place->first_case + i;
+        if (UNLIKELY(number / 100 != head.hundreds))
+            head = write_head(style, place, row, number / 100, to);
         /* An id may double in length, and gain a guard and two quotes. */
-        char *at = buffer_reserve(to, file_length + 2 * row->id.length + 3 + PLAIN_ROW_ROOM);
+        char *at = buffer_reserve(to, head.length + 2 * row->id.length + 3 + PLAIN_ROW_ROOM);
         if (!at)
             return;
-        memmove(at, to->bytes + file_at, file_length);
-        at = write_cell(at + file_length, (int64_t)(place->first_case + i));
+        at = write_file_and_number(at, (span){to->bytes + head.at, head.length}, number);
         if (row->id.length > 0) {
             to->length = (size_t)(at - to->bytes);
             append_cell(style, place, row, TREECOLOR_FIELD_ID, to);

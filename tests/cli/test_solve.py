@@ -22,6 +22,14 @@ class CsvTest(ProgramTest):
         self.assertEqual(self.cells("file,case_no", "b", "-", "./a", "b", stdin=CLASSIC),
                          ["b,1", "b,2", "stdin,1", "./a,1", "b,1", "b,2"])
 
+    def test_every_row_starts_with_its_file_and_number(self):
+        lines = ['{"root":[1,2],"x":%d}\n' % (3 if number % 99 == 0 else 1)
+                 for number in range(1, 1102)]
+        for name in ("a", 'a,"b', *("n" * length for length in (*range(59, 67), 200))):
+            rows = self.solve(self.write(name, "".join(lines)), code=1)
+            self.assertEqual([(row["file"], row["case_no"], row["id"]) for row in rows],
+                             [(name, str(number), "") for number in range(1, 1102)])
+
     def test_columns_come_in_the_order_given(self):
         done = self.treecolor("solve", "--columns", "centroid,x,line,n", stdin="\n" + CLASSIC)
         self.assertEqual(done.stdout, b"centroid,x,line,n\n2,3,2,11\n")

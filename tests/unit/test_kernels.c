@@ -152,6 +152,39 @@ TEST_CASE(an_orphan_is_refused_wherever_it_stands)
     }
 }
 
+/* The free slots grow to any number, and then dwindle to about none. */
+TEST_CASE(an_orphan_is_refused_after_a_level_of_any_width)
+{
+    dice luck = {1};
+    size_t refused = 0;
+    for (int round = 0; round < 2000; round++) {
+        buffer text = {0};
+        buffer_append_text(&text, "1");
+        int64_t free_slots = 2;
+        int64_t widest = (int64_t)dice_between(&luck, 2, round % 4 ? 80 : 700);
+        size_t odds = dice_between(&luck, 3, 100);
+        bool has_orphan = false;
+        bool is_growing = true;
+        for (size_t last_slots = dice_below(&luck, 9); is_growing || last_slots > 0;) {
+            bool is_low = free_slots < 3;
+            bool is_node = is_low && is_growing ? true
+                           : is_low             ? dice_one_in(&luck, 2)
+                                                : dice_one_in(&luck, odds) != is_growing;
+            buffer_append_text(&text, is_node ? ",2" : ",null");
+            has_orphan |= is_node && free_slots < 1;
+            free_slots += is_node ? 1 : -1;
+            last_slots -= is_low && !is_growing;
+            is_growing = is_growing && free_slots < widest;
+        }
+        buffer_append_text(&text, "]");
+        CHECK(kernel_check_array(buffer_span(&text), &luck) != has_orphan, "[%s",
+              buffer_text(&text));
+        refused += has_orphan;
+        buffer_free(&text);
+    }
+    assert_in_range(refused, 200, 1800);
+}
+
 TEST_CASE(an_array_needs_a_root_and_its_closing_bracket)
 {
     static const char *const refused[] = {"]", "null]", "null,1]", " 1]", ",1]", "1}"};
@@ -237,6 +270,7 @@ int main(void)
         cmocka_unit_test(all_else_is_refused_at_every_offset),
         cmocka_unit_test(a_label_may_fill_whole_blocks),
         cmocka_unit_test(an_orphan_is_refused_wherever_it_stands),
+        cmocka_unit_test(an_orphan_is_refused_after_a_level_of_any_width),
         cmocka_unit_test(an_array_needs_a_root_and_its_closing_bracket),
         cmocka_unit_test(any_byte_in_any_place),
         cmocka_unit_test(damaged_arrays),

@@ -8,83 +8,88 @@
 #include "parse/kernel.h"
 #include "parse/kernels/block.h"
 
-/* Its digits, and three of them apart, which stay in registers. */
-typedef struct wanted_label {
-    span text;
-    char first, middle, last;
-} wanted_label;
-
-/* Marks where the label may start. For one or two digits that is certain. */
-static ALWAYS_INLINE uint64_t likely_matches(const char *at, wanted_label label, bool is_short)
-{
-    size_t length = label.text.length;
-    block_marks ends = block_and(block_equal(block_load(at), label.first),
-                                 block_equal(block_load(at + length - 1), label.last));
-    return block_mask(
-        is_short ? block_and_not(ends, block_digits(block_load(at + length)))
-                 : block_and(ends, block_equal(block_load(at + length / 2), label.middle)));
-}
-
-static inline uint64_t exact_matches(const char *at, span label, uint64_t likely)
-{
-    uint64_t exact = likely;
-    for (; likely; likely &= likely - 1) {
-        const char *start = at + lowest_bit(likely);
-        bool differs = is_digit(start[label.length]);
-        for (size_t i = 1; i < label.length; i++)
-            differs |= start[i] != label.at[i];
-        exact ^= (uint64_t)differs << lowest_bit(likely);
-    }
-    return exact;
-}
-
 typedef struct label_matches {
     uint64_t count;
     uint64_t mask; /* these two are right if there is just one */
     size_t block;
 } label_matches;
 
-/* Where a short label lies cannot be predicted, so no branch depends on it. */
-static ALWAYS_INLINE void add_matches(label_matches *found, const char *at, uint64_t starts,
-                                      size_t number, wanted_label label, bool is_short)
+/* For a label below 100, in the first so many blocks. Where it lies cannot be predicted, so no
+ * branch depends on that. */
+static ALWAYS_INLINE label_matches match_short(const scanned_array *array, unsigned x,
+                                               size_t blocks)
 {
-    uint64_t hits = likely_matches(at, label, is_short) & starts;
-    if (!is_short &&
-        (__builtin_expect(hits == 0, 1) || !(hits = exact_matches(at, label.text, hits))))
-        return;
-    found->count += bit_count(hits);
-    found->mask |= hits;
-    found->block = is_short ? found->block + (found->count == 0) : number;
+    size_t last_at = x >= 10;
+    char first = (char)('0' + x / 10 + (x < 10) * x);
+    char last = (char)('0' + x % 10);
+    label_matches found = {.block = blocks};
+    const char *at = array->grid;
+    for (size_t i = 0; i < blocks; i++, at += BLOCK_SIZE) {
+        block_marks ends = block_and(block_equal(block_load(at), first),
+                                     block_equal(block_load(at + last_at), last));
+        uint64_t hits =
+            block_mask(block_and_not(ends, block_digits(block_load(at + last_at + 1)))) &
+            array->starts[i];
+        found.mask |= hits;
+        found.count += bit_count(hits);
+        found.block -= found.count;
+    }
+    return found;
 }
 
-static ALWAYS_INLINE label_matches find_matches(const scanned_array *array, span text,
-                                                bool is_short)
+/* Its digits, and three of them apart, which stay in registers. */
+typedef struct wanted_label {
+    span text;
+    char first, middle, last;
+} wanted_label;
+
+static ALWAYS_INLINE void add_matches(label_matches *found, const char *at, uint64_t starts,
+                                      size_t number, wanted_label label)
 {
+    size_t length = label.text.length;
+    block_marks ends = block_and(block_equal(block_load(at), label.first),
+                                 block_equal(block_load(at + length - 1), label.last));
+    uint64_t likely =
+        block_mask(block_and(ends, block_equal(block_load(at + length / 2), label.middle))) &
+        starts;
+    for (; UNLIKELY(likely); likely &= likely - 1) {
+        const char *start = at + lowest_bit(likely);
+        bool differs = is_digit(start[length]);
+        for (size_t i = 1; i < length; i++)
+            differs |= start[i] != label.text.at[i];
+        if (!differs)
+            *found = (label_matches){found->count + 1, likely & -likely, number};
+    }
+}
+
+/* Adds those of any label, from block `i` on. */
+static NEVER_INLINE label_matches match_any(const scanned_array *array, uint64_t x, size_t i,
+                                            label_matches found)
+{
+    char digits[NUMBER_ROOM];
+    span text = span_between(digits, write_unsigned(digits, x));
+    if (text.length > SAFE_DIGITS) /* as a negative x is, once unsigned */
+        return found;
     wanted_label label = {text, text.at[0], text.at[text.length / 2], text.at[text.length - 1]};
     const char *at = array->grid;
     const uint64_t *starts = array->starts;
-    size_t blocks = array->blocks;
-    size_t whole = blocks_within(at, array->limit, blocks);
-    label_matches found = {0};
-    size_t i = 0;
-    for (; i < whole; i++)
-        add_matches(&found, at + i * BLOCK_SIZE, starts[i], i, label, is_short);
-    for (char spare[BLOCK_REACH]; i < blocks; i++)
+    for (size_t whole = blocks_within(at, array->limit, array->blocks); i < whole; i++)
+        add_matches(&found, at + i * BLOCK_SIZE, starts[i], i, label);
+    for (char spare[BLOCK_REACH]; i < array->blocks; i++)
         add_matches(&found, block_source(at + i * BLOCK_SIZE, array->limit, spare), starts[i], i,
-                    label, is_short);
+                    label);
     return found;
 }
 
 /* Without just one match, red is put on the root, so that the later steps need no branch. */
-static inline void find_x(array_game *game)
+static ALWAYS_INLINE void find_x(array_game *game)
 {
     const scanned_array *array = game->array;
-    char digits[NUMBER_ROOM];
-    span label = span_between(digits, write_unsigned(digits, (uint64_t)game->x));
-    label_matches found = label.length <= 2 ? find_matches(array, label, true)
-                          : label.length <= SAFE_DIGITS
-                              ? find_matches(array, label, false)
-                              : (label_matches){0}; /* too long, as a negative x is once unsigned */
+    uint64_t x = (uint64_t)game->x;
+    size_t done = x < 100 ? blocks_within(array->grid, array->limit, array->blocks) : 0;
+    label_matches found = match_short(array, (unsigned)x, done);
+    if (UNLIKELY(done < array->blocks))
+        found = match_any(array, x, done, found);
     game->matches = found.count < 2 ? (unsigned)found.count : 2;
     game->x_slot = found.count != 1 ? 0
                                     : array->before[found.block] +

@@ -9,6 +9,7 @@
 #define PARSE_KERNELS_PACK_ENTRIES_H
 
 #include "base/bits.h"
+#include "base/tables.h"
 #include "base/vector.h"
 
 #ifdef HAS_PEXT
@@ -34,11 +35,6 @@ static inline uint64_t finish_packing(uint64_t starts, uint64_t prepared)
 #define BITS_OF_4(code) (BITS_OF_2(code) + SCALE_OF_2(code) * BITS_OF_2((code) >> 2))
 #define BITS_OF_8(code) (BITS_OF_4(code) + SCALE_OF_4(code) * BITS_OF_4((code) >> 4))
 
-#define FOR_4(f, i) f(i), f((i) + 1), f((i) + 2), f((i) + 3)
-#define FOR_16(f, i) FOR_4(f, i), FOR_4(f, (i) + 4), FOR_4(f, (i) + 8), FOR_4(f, (i) + 12)
-#define FOR_64(f, i) FOR_16(f, i), FOR_16(f, (i) + 16), FOR_16(f, (i) + 32), FOR_16(f, (i) + 48)
-#define FOR_256(f) FOR_64(f, 0), FOR_64(f, 64), FOR_64(f, 128), FOR_64(f, 192)
-
 static inline word_vector codes_of(word_vector starts, word_vector digits)
 {
     word_vector nulls = starts & ~digits;
@@ -48,16 +44,12 @@ static inline word_vector codes_of(word_vector starts, word_vector digits)
 
 #ifdef __AVX2__
 
-#include <immintrin.h>
-
 /* Shifts two entries' bits (bits 0 and 1 of the index) past the entries before them, by a scale of
  * 1, 2 or 4 (bits 2 and 3, where 3 stands for 4). */
 #define SCALED(index) (((index)&3) * ((index) >> 2 == 3 ? 4 : (index) >> 2))
 #define SCALE_INDEX(code) ((SCALE_OF_4(code) == 4 ? 3 : SCALE_OF_4(code)) << 2)
 #define COUNT_OF_4(code) (SCALE_OF_4(code) / 2)
 #define POWER(count) (1 << ((count)&7) & 0x7F)
-#define LOOK_UP(f, indices) \
-    _mm256_shuffle_epi8(_mm256_setr_epi8(FOR_16(f, 0), FOR_16(f, 0)), indices)
 
 /* Joins neighbouring halves into bytes, those into pairs and fours, and last the two fours. */
 static inline word_vector prepare_packing(word_vector starts, word_vector digits)
