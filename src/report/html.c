@@ -47,7 +47,8 @@ static const char style[] =
     "ol { margin: .75rem 0; padding-left: 2em; font: .85rem/1.7 ui-monospace, monospace }\n"
     "@media (max-width: 34rem) { .share, .list thead { display: none }\n"
     "  .bars th { white-space: normal; min-width: 6.75rem }\n"
-    "  .list tbody tr { display: grid; grid-template-columns: 1fr auto }\n"
+    "  .list tbody tr { display: grid; grid-template-columns: 1fr fit-content(7rem) }\n"
+    "  .list th { overflow-wrap: anywhere } .list .number { white-space: normal }\n"
     "  .list td:last-child { grid-column: 1 / -1; padding-top: 0; font-size: .875rem }\n"
     "  .list td:empty { display: none } }\n";
 
