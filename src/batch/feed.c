@@ -10,7 +10,7 @@ enum {
     MOST_PARTS = 256,
     RESULTS_WANTED = 2048, /* in a job */
     /* How many batches a slab holds before the reel turns to a fresh one. A turn has to wait for
-     * all pending fetches, so where text is fetched, a slab holds more. */
+     * other threads' fetches, so then a slab holds more. A lone thread keeps its text in cache. */
     BATCHES_READ = 4,
     BATCHES_FETCHED_PER_THREAD = 8
 };
@@ -357,8 +357,9 @@ static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, si
     if (is_untouched && claim(self, batch)) {
         party_learn(&self->party, &self->cutter,
                     self->cutter.origin + reel_needed(&self->reel).length);
+        size_t threads = self->options->threads;
         self->reel.turn_after =
-            BATCHES_FETCHED_PER_THREAD * self->options->batch_size * self->options->threads;
+            self->options->batch_size * (threads > 1 ? BATCHES_FETCHED_PER_THREAD * threads : 1);
         return CLAIMED;
     }
     carry_over(&self->reel.carry);

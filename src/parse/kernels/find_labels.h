@@ -109,26 +109,35 @@ static ALWAYS_INLINE size_t offset_of_slot(const scanned_array *array, uint64_t 
     return i * BLOCK_SIZE + select_bit(array->starts[i], slot - array->before[i]);
 }
 
-/* In a game, each step waits for the one before. So each step is taken for all the games, and the
- * processor overlaps those. `best_move` holds the move's slot, then its offset, and then its label.
- */
+/* Until the last step, `best_move` holds the move's slot, and then its offset. */
+static ALWAYS_INLINE void play_step(array_game *game, size_t step)
+{
+    const scanned_array *array = game->array;
+    const level_bits *shape = &array->shape;
+    outcome *solved = &game->solved;
+    if (step == 0) {
+        solved->x = game->x;
+        level_bits_regions(shape, level_bits_rank(shape, game->x_slot), solved);
+    } else {
+        solved->best_move = step == 1 ? (int64_t)level_bits_move(shape, game->x_slot, solved)
+                            : step == 2
+                                ? (int64_t)offset_of_slot(array, (uint64_t)solved->best_move)
+                                : label_at(array, array->grid + solved->best_move);
+    }
+}
+
+/* In a game, each step waits for the one before. So each game is a step behind the last, and the
+ * processor overlaps them, even while it recovers from misjudging the depth of a walk. */
 static void play_arrays(array_game *games, size_t count)
 {
-    array_game *end = games + count;
-    for (array_game *each = games; each < end; each++)
-        find_x(each);
-    for (array_game *each = games; each < end; each++)
-        level_bits_regions(&each->array->shape, level_bits_rank(&each->array->shape, each->x_slot),
-                           &each->solved);
-    for (array_game *each = games; each < end; each++)
-        each->solved.best_move =
-            (int64_t)level_bits_move(&each->array->shape, each->x_slot, &each->solved);
-    for (array_game *each = games; each < end; each++)
-        each->solved.best_move =
-            (int64_t)offset_of_slot(each->array, (uint64_t)each->solved.best_move);
-    for (array_game *each = games; each < end; each++) {
-        each->solved.best_move = label_at(each->array, each->array->grid + each->solved.best_move);
-        each->solved.x = each->x;
+    enum { STEPS = 4 };
+    for (size_t i = 0; i < count; i++)
+        find_x(&games[i]);
+    for (size_t newest = 0; newest < count + STEPS - 1; newest++) {
+#pragma GCC unroll 4
+        for (size_t step = STEPS; step-- > 0;)
+            if (newest - step < count)
+                play_step(&games[newest - step], step);
     }
     blocks_done();
 }
