@@ -16,10 +16,13 @@ bool reel_turn(reel *self, size_t room)
         self->longest = length;
     size_t least = self->turn_after + self->longest + 2 * room;
 
-    /* A fresh slab lets another thread do the copying, but would double a huge record. */
-    bool is_worth_handing_over = self->kept > 0 && length > room / 4 && length < self->turn_after;
+    /* A fresh slab lets another thread copy the record, and enlarging may copy the whole slab. But
+     * a huge record must not be held twice. */
+    bool is_huge = length >= self->turn_after;
+    bool is_quick =
+        self->slab && self->slab->capacity >= least && (self->kept == 0 || length <= room / 4);
     slab *next;
-    if (self->slab && !slab_is_shared(self->slab) && !is_worth_handing_over) {
+    if (self->slab && !slab_is_shared(self->slab) && (is_huge || is_quick)) {
         if (self->kept > 0)
             memmove(self->slab->bytes, self->slab->bytes + self->kept, length);
         next = slab_enlarge(self->slab, least);
