@@ -141,6 +141,19 @@ static bool is_plainly_case(const row_fields *found)
                         : tree.length > 1 && *tree.at == '[' && is_digit(tree.at[1]);
 }
 
+/* A row such as `2,tree,x` may as well be a bad case, which must not vanish. It is a header if it
+ * repeats the last one, or if the rows below it would otherwise be misread. */
+static bool outweighs_values(const csv_header *later, const csv_header *last,
+                             const parse_rules *rules)
+{
+    bool moves_column = later->delimiter != last->delimiter;
+    for (size_t name = 0; name < KEY_COUNT; name++)
+        moves_column |=
+            later->map.column[name] && later->map.column[name] != last->map.column[name];
+    return csv_header_is_enough(later, rules) &&
+           (moves_column || span_equals(span_trim(later->text), span_trim(last->text)));
+}
+
 /* Takes a row that is no record: an empty one, a comment, the Markdown around a table, or a header.
  * A later header counts too, since files get joined. */
 static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text,
@@ -157,7 +170,7 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
     bool has_values = found->has_number || (has_tree && !is_letter(*tree.at)); /* n may be a name */
     csv_header header;
     if (csv_find_later_header(rules, text, &self->header, follows_gap && !has_tree, &header) &&
-        (!has_values || csv_header_is_enough(&header, rules))) {
+        (!has_values || outweighs_values(&header, &self->header, rules))) {
         (void)csv_set_header(self, rules, header);
         return self->lack.length == 0;
     }
