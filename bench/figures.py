@@ -35,7 +35,7 @@ class Figure:
         return ""
 
     def __str__(self) -> str:
-        target = "".join(f"{words} {bound:.3g}{self.unit}" for words, bound in
+        target = "".join(f"{words} {bound:.4g}{self.unit}" for words, bound in
                          [("at most", self.at_most), ("at least", self.at_least)]
                          if bound is not None)
         measured = f"{self.value:.{1 if self.value >= 100 else 2}f}{self.unit}"
