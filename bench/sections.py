@@ -290,7 +290,8 @@ def against_baseline(bench: Bench) -> Figures:
     runs["gen"] = Command([*corpora.recipe("small"), "-j", "2"])
     for name, ours in runs.items():
         theirs = replace(ours, words=[str(bench.baseline), *ours.words[1:]])
-        check_same_output(ours, theirs)
+        if name != "audit":  # its report grows with the mistakes that a release knows
+            check_same_output(ours, theirs)
         yield bench.no_slower(name, ours, theirs)
 
 
