@@ -278,6 +278,9 @@ def judging(bench: Bench) -> Figures:
 
 def against_baseline(bench: Bench) -> Figures:
     """Time as a multiple of the program that BASELINE names"""
+    def on_baseline(ours: Command) -> Command:
+        return replace(ours, words=[str(bench.baseline), *ours.words[1:]])
+
     corpora = bench.corpora
     small = corpora.plain("small")
     inputs = {f"{kind}, {container}": corpus for kind in RECIPES
@@ -286,13 +289,16 @@ def against_baseline(bench: Bench) -> Figures:
             for name, corpus in inputs.items() for threads in (1, 2)}
     others = {"large, 8 gzip files": corpora.large_in_eight(), **corpora.small_in_each_format()}
     runs |= {name: bench.solve(corpus) for name, corpus in others.items()}
-    runs["audit"] = Command(bench.treecolor("audit", small).words, exit_codes=(0, 1))
     runs["gen"] = Command([*corpora.recipe("small"), "-j", "2"])
     for name, ours in runs.items():
-        theirs = replace(ours, words=[str(bench.baseline), *ours.words[1:]])
-        if name != "audit":  # its report grows with the mistakes that a release knows
-            check_same_output(ours, theirs)
-        yield bench.no_slower(name, ours, theirs)
+        check_same_output(ours, on_baseline(ours))
+        yield bench.no_slower(name, ours, on_baseline(ours))
+
+    # Releases know different mistakes, so only the counts above that table can be the same.
+    auditing = Command(bench.treecolor("audit", small).words, exit_codes=(0, 1))
+    check_same_output(*(each.under("sh", "-c", '"$@" | sed "/^$/q"', "sh")
+                        for each in (auditing, on_baseline(auditing))))
+    yield bench.no_slower("audit", auditing, on_baseline(auditing))
 
 
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
