@@ -1,4 +1,4 @@
-/* All processes below this one, whichever group or session they have moved to. They are found in
+/* All processes below this one, whichever process group they have moved to. They are found in
  * /proc, which holds for orphans too once this process adopts them. */
 #ifndef JUDGE_RUN_DESCENDANTS_H
 #define JUDGE_RUN_DESCENDANTS_H
