@@ -2,16 +2,17 @@
 
 enum { ROOT = 1 };
 
+static uint32_t size_of(edge_node node)
+{
+    return node.below + 1;
+}
+
 bool edge_tree_start(edge_tree *self, uint32_t n, arena *memory)
 {
     self->n = n;
-    self->nodes = arena_take(memory, (size_t)n + 1, sizeof *self->nodes);
+    self->nodes = arena_take_zeroed(memory, (size_t)n + 1, sizeof *self->nodes);
     self->queue = arena_take(memory, (size_t)n + 1, sizeof *self->queue);
-    if (!self->nodes || !self->queue)
-        return false;
-    for (uint32_t label = 0; label <= n; label++)
-        self->nodes[label] = (edge_node){.size = 1};
-    return true;
+    return self->nodes && self->queue;
 }
 
 /* Peels leaves until only the root is left. A cycle never comes loose. */
@@ -31,7 +32,7 @@ bool edge_tree_root(edge_tree *self)
         if (parent == 0)
             return false; /* the last of a part that does not hold the root */
         nodes[parent].link ^= leaf;
-        nodes[parent].size += nodes[leaf].size;
+        nodes[parent].below += size_of(nodes[leaf]);
         queue[queued] = parent;
         queued += --nodes[parent].degree == 1;
     }
@@ -49,17 +50,17 @@ void edge_tree_play(const edge_tree *self, uint32_t x, outcome *game)
         if (nodes[label].link != x)
             continue;
         if (children < 2)
-            sizes[children] = nodes[label].size;
+            sizes[children] = size_of(nodes[label]);
         children++;
-        if (nodes[label].size > largest_size) {
+        if (size_of(nodes[label]) > largest_size) {
             largest = label;
-            largest_size = nodes[label].size;
+            largest_size = size_of(nodes[label]);
         }
     }
     outcome_set_regions(game, self->n, sizes[0], sizes[1]);
     if (children > 2) {
         game->has_many_children = true;
-        game->parent_size = self->n - nodes[x].size;
+        game->parent_size = self->n - size_of(nodes[x]);
         bool goes_up = game->parent_size > largest_size;
         game->best_region = goes_up ? TREECOLOR_REGION_PARENT : TREECOLOR_REGION_CHILD;
         game->blue_score = goes_up ? game->parent_size : largest_size;
@@ -86,7 +87,7 @@ bool edge_tree_expand(const edge_tree *self, tree *expanded, arena *memory)
     expanded->side[0] = SIDE_LEFT;
     for (uint32_t node = 0, count = 1; node < count; node++) {
         uint8_t side = SIDE_LEFT;
-        expanded->size[node] = self->nodes[labels[node]].size;
+        expanded->size[node] = size_of(self->nodes[labels[node]]);
         for (uint32_t child = first_child[labels[node]]; child; child = sibling[child], count++) {
             labels[count] = child;
             expanded->parent[count] = node;

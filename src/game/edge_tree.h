@@ -8,8 +8,8 @@
 /* No lists of neighbours: once a node has a single one left, their XOR is that one. */
 typedef struct edge_node {
     uint32_t degree;
-    uint32_t link; /* the XOR of the neighbours; once rooted, the parent, or 0 for the root */
-    uint32_t size;
+    uint32_t link;  /* the XOR of the neighbours; once rooted, the parent, or 0 for the root */
+    uint32_t below; /* its descendants, and not its size, so that a node starts zeroed */
 } edge_node;
 
 typedef struct edge_tree {
