@@ -12,7 +12,7 @@ LIBRARY_SOURCES := \
     $(call part,game,edge_tree layout level_bits tree) \
     $(call part,parse,answer array cutter edge_lines entries instance kept kernel keys lines \
         lookalike opening pose scout values) \
-    $(call part,parse/json,closing document elements fields lines metadata plain records rows scope \
+    $(call part,parse/json,closing cutter elements fields metadata plain records rows scope \
         scouting string table walker) \
     $(call part,parse/code,arguments call cases expression ledger lexer lists names reader shapes \
         stack statement syntax term) \

@@ -9,8 +9,8 @@
 typedef struct answer_finder {
     answer_book book;
     bool has_read_book;
-    bool has_copy; /* of a pipe, which may be an archive and so be read twice */
-    int copy;
+    listed_file input;
+    bool owns_copy; /* of a pipe, which may be an archive and so be read twice */
     failure copy_failure;
 } answer_finder;
 
@@ -20,8 +20,8 @@ bool answer_finder_open(answer_finder *self, const settings *options, const list
 
 /* For the text or member at which `at` is. Sets *page to its answers if it is a test, to itself if
  * it is the answers of one, and else to NULL. Returns false without memory. */
-bool answer_finder_look(answer_finder *self, const settings *options, const listed_file *input,
-                        const source *at, const answer_page **page);
+bool answer_finder_look(answer_finder *self, const settings *options, const source *at,
+                        const answer_page **page);
 
 /* After the source is closed. */
 void answer_finder_close(answer_finder *self);

@@ -2,9 +2,8 @@
 
 #include "base/utf8.h"
 #include "batch/answer_sheet.h"
-#include "batch/sniff.h"
-#include "io/answer_files.h"
 #include "io/safe_file.h"
+#include "parse/lines.h"
 
 enum {
     MOST_PARTS = 256,
@@ -24,13 +23,14 @@ void feed_init(feed *self, const settings *options, const listing *inputs, slab_
     self->source.is_cancelled = is_cancelled;
     self->source.is_line_buffered = options->rules.is_line_buffered;
     self->reel.pool = pool;
+    self->reel.room = options->batch_size + PIECE_SURPLUS;
     atomic_init(&self->wanted, options->batch_size / 4 + 1);
 }
 
 void feed_start(feed *self, size_t first, size_t end)
 {
-    self->listed = first;
-    self->end_listed = end;
+    self->listed = self->inputs->files + first;
+    self->end_listed = self->inputs->files + end;
     self->reel.turn_after = BATCHES_READ * self->options->batch_size;
 }
 
@@ -42,11 +42,6 @@ void feed_note_results(feed *self, uint64_t text_bytes, size_t results)
     atomic_store(&self->wanted, fitting > most ? most : fitting < least ? least : (size_t)fitting);
 }
 
-static size_t room_for_a_batch(const feed *self)
-{
-    return self->options->batch_size + PIECE_SURPLUS;
-}
-
 /* Counts the job's newest records to the current text, starting a part for it if there is none. */
 static job_part *extend_part(feed *self, job *batch)
 {
@@ -56,11 +51,11 @@ static job_part *extend_part(feed *self, job *batch)
         span name = utf8_repair(buffer_span(&self->source.name), &batch->memory);
         if (!(part = buffer_push(&batch->parts, sizeof *part)))
             return NULL;
-        bool has_format = self->text.is_detected && !self->text.seen.is_blank;
+        bool has_format = self->text.is_detected && !self->text.is_blank;
         *part = (job_part){.section =
                                {
                                    .file = arena_copy(&batch->memory, name),
-                                   .listed = self->listed,
+                                   .listed = (size_t)(self->listed - self->inputs->files),
                                    .format = has_format ? self->cutter.format->kind : FORMAT_AUTO,
                                    .first_line = has_format ? self->cutter.first_line : 0,
                                    .starts_file = !self->text.has_part,
@@ -86,8 +81,8 @@ static void note_skipped_rest(feed *self, job *batch, const char *reason)
 /* Ends the text with a row that says why it is unreadable, or with NULL for none. */
 static void end_part(feed *self, job *batch, const char *cause)
 {
-    if (!cause && self->text.is_cut_short && self->options->requires_all)
-        cause = "the rest of the file was skipped, but --require all wants all of it read";
+    if (!cause && self->text.is_cut_short)
+        cause = cause_for_skipped_rest(self->options);
     cause = cause ? cause : self->text.answers_cause;
     bool may_have_surplus = self->text.answers && !cause && !self->text.is_cut_short;
     if (may_have_surplus)
@@ -120,34 +115,26 @@ static void leave_out(feed *self, job *batch, const char *reason)
     self->text = (feed_text){0};
 }
 
-/* Shows the cutter the next bytes of the reel. `helper` may be NULL. Only the call that starts the
- * cutter can fail, without memory. */
-static bool cut_text(feed *self, job *batch, span added, const char *after_line_feed, scout *helper,
+/* Shows the cutter the next bytes of the reel. `helper` may be NULL. */
+static void cut_text(feed *self, job *batch, span added, const char *after_line_feed, scout *helper,
                      window_ending ending)
 {
     feed_text *state = &self->text;
     self->reel.filled += added.length;
     self->owed.text_bytes += added.length;
     span text = reel_needed(&self->reel);
+    size_t records = record_count(&batch->records);
     if (!state->is_detected) {
-        if (ending == WINDOW_GOES_ON && !cutter_can_start(&self->options->rules, text))
-            return true;
-        if (!cutter_start(&self->cutter, &self->options->rules, text))
-            return false;
+        if (!cutter_start(&self->cutter, &self->options->rules, text, ending, &batch->records))
+            return;
+        pass_over_results(&self->cutter, text);
         party_start(&self->party);
-        state->is_detected = state->seen.is_blank = true;
-        state->seen.is_results = self->options->rules.format == FORMAT_AUTO &&
-                                 self->cutter.format == &text_format && starts_like_results(text);
+        state->is_detected = state->is_blank = true;
         added = text;
         after_line_feed = after_last_line_feed(text);
     }
-    state->seen.is_blank = state->seen.is_blank && span_trim(added).length == 0;
-    if (state->seen.is_results) {
-        reel_let_go(&self->reel, text.length);
-        return true;
-    }
+    state->is_blank = state->is_blank && span_trim(added).length == 0;
 
-    size_t records = record_count(&batch->records);
     if (helper)
         scout_join(helper, &self->party, &self->cutter, text, &batch->records);
     size_t released = cutter_cut(&self->cutter, text, after_line_feed, ending, &batch->records);
@@ -155,33 +142,28 @@ static bool cut_text(feed *self, job *batch, span added, const char *after_line_
     if (batch->records.skips_rest)
         note_skipped_rest(self, batch, "after a broken record");
     if (record_count(&batch->records) > records) {
-        state->has_records = true;
         batch->base.weight += released;
         if (!batch->slab)
             batch->slab = slab_hold(self->reel.slab);
         (void)extend_part(self, batch);
     }
-    return true;
 }
 
-static bool end_text(feed *self, job *batch, const failure *ending, failure *why)
+static void end_text(feed *self, job *batch, const failure *ending)
 {
     bool is_damaged = ending->kind != FAILURE_NONE;
+    batch->memory.failed |= ending->kind == FAILURE_MEMORY;
     span held = party_release(&self->party, (span){reel_free_space(&self->reel), 0});
-    if (ending->kind == FAILURE_MEMORY ||
-        !cut_text(self, batch, held, after_last_line_feed(held), NULL,
-                  is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS))
-        return fail_memory(why);
+    cut_text(self, batch, held, after_last_line_feed(held), NULL,
+             is_damaged ? WINDOW_BREAKS_OFF : WINDOW_ENDS);
     reel_let_go(&self->reel, reel_needed(&self->reel).length);
     file_fate fate = {.unreadable = is_damaged ? ending->message : NULL};
-    if (!is_damaged && !self->text.has_records)
-        fate = fate_of_text(self->text.seen, &self->cutter, &self->source,
-                            &self->inputs->files[self->listed]);
+    if (!is_damaged && !self->text.has_part)
+        fate = fate_of_text(self->text.is_blank, &self->cutter, &self->source, self->listed);
     if (fate.left_out && !self->text.answers)
         leave_out(self, batch, fate.left_out);
     else
         end_part(self, batch, fate.unreadable);
-    return true;
 }
 
 /* Counts the stored bytes up to here, for the progress bar. */
@@ -193,41 +175,29 @@ static void count_stored(feed *self, tally *counted)
     }
 }
 
-static bool read_text(feed *self, job *batch, size_t *length, failure *why)
+static void read_text(feed *self, job *batch, size_t *length)
 {
-    stream *text = self->source.top;
     char *to = reel_free_space(&self->reel);
-    size_t got = stream_read(text, to, atomic_load(&self->wanted));
+    size_t got = stream_read(self->source.top, to, atomic_load(&self->wanted));
     count_stored(self, &batch->tally);
-    if (got == 0)
-        return end_text(self, batch, &text->failure, why);
     self->reel.issued += got;
     *length += got;
-    span added = party_release(&self->party, (span){to, got});
-    return cut_text(self, batch, added, after_last_line_feed(added), NULL, WINDOW_GOES_ON) ||
-           fail_memory(why);
+    if (got > 0) {
+        span added = party_release(&self->party, (span){to, got});
+        cut_text(self, batch, added, after_last_line_feed(added), NULL, WINDOW_GOES_ON);
+    } else {
+        end_text(self, batch, &self->source.top->failure);
+    }
 }
 
-/* Without --answer-files, one beside a test or in an archive is only counted. */
-static bool has_unchecked_answers(const feed *self, job *batch, source_event event)
-{
-    const listed_file *file = &self->inputs->files[self->listed];
-    if (self->options->wants_answer_files || self->options->rules.ignores_answers)
-        return false;
-    if (self->source.archive_count > 0)
-        return event == SOURCE_LEFT_OUT && is_named_as_answers(buffer_span(&self->source.name)) &&
-               strcmp(self->source.reason, REASON_HIDDEN) != 0;
-    return !file->bytes.at && find_answer_file(file->path, &batch->memory);
-}
-
-/* For a text, or a member that is none. Returns false without memory. */
-static bool meet_file(feed *self, job *batch, source_event event)
+/* For a text, or a member that is none. */
+static void meet_file(feed *self, job *batch, source_event event)
 {
     const answer_page *answers;
-    if (!answer_finder_look(&self->finder, self->options, &self->inputs->files[self->listed],
-                            &self->source, &answers))
-        return false;
-    self->owed.unchecked_answer_files += has_unchecked_answers(self, batch, event);
+    batch->memory.failed |=
+        !answer_finder_look(&self->finder, self->options, &self->source, &answers);
+    self->owed.unchecked_answer_files +=
+        has_unchecked_answers(self->options, &self->source, self->listed, &batch->memory);
     self->text.is_open = event == SOURCE_TEXT;
     if (event == SOURCE_LEFT_OUT && !answers)
         leave_out(self, batch, self->source.reason);
@@ -236,39 +206,35 @@ static bool meet_file(feed *self, job *batch, source_event event)
         self->text.answers_cause = answers->cause;
         self->text.has_moves = answers_may_have_moves(answers->text);
     }
-    return true;
 }
 
-static bool open_text(feed *self, job *batch, failure *why)
+static void open_text(feed *self, job *batch)
 {
-    const listed_file *file = &self->inputs->files[self->listed];
     if (self->listed_state == LISTED_UNOPENED) {
         self->listed_state = LISTED_OPEN;
         self->listed_has_rows = false;
         self->stored_counted = 0;
-        if (!answer_finder_open(&self->finder, self->options, file, &self->source))
-            return fail_memory(why);
+        batch->memory.failed |=
+            !answer_finder_open(&self->finder, self->options, self->listed, &self->source);
     }
     source_event event = source_next(&self->source);
-    if (event == SOURCE_FAILED && self->source.failure.kind == FAILURE_MEMORY)
-        return fail_memory(why);
-    if (event == SOURCE_TEXT || event == SOURCE_LEFT_OUT)
-        return meet_file(self, batch, event) || fail_memory(why);
     if (event == SOURCE_FAILED) {
+        batch->memory.failed |= self->source.failure.kind == FAILURE_MEMORY;
         end_part(self, batch, self->source.failure.message);
-    } else {
-        const char *cause = cause_at_end_of(file, self->listed_has_rows);
+    } else if (event == SOURCE_END) {
+        const char *cause = cause_at_end_of(self->listed, self->listed_has_rows);
         if (cause)
             end_part(self, batch, cause);
         self->listed_state = LISTED_READ;
+    } else {
+        meet_file(self, batch, event);
     }
-    return true;
 }
 
 static bool claim(feed *self, job *batch)
 {
     if (!self->text.is_detected || atomic_load(&self->has_failed_fetch) ||
-        !reel_has_room(&self->reel, room_for_a_batch(self)) ||
+        !reel_has_room(&self->reel) ||
         !stream_claim(self->source.top, atomic_load(&self->wanted), &batch->piece))
         return false;
     batch->fetched = (span){reel_free_space(&self->reel), batch->piece.length};
@@ -277,6 +243,11 @@ static bool claim(feed *self, job *batch)
     self->reel.issued += batch->base.weight = batch->piece.length;
     count_stored(self, &batch->tally);
     return true;
+}
+
+static bool is_empty(const job *batch)
+{
+    return job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks);
 }
 
 /* A job with something to deliver takes along all counts so far. An empty one is dropped, and its
@@ -290,33 +261,21 @@ static sched_outcome conclude(feed *self, job *batch, sched_outcome next, failur
     }
     self->owed.stored_bytes += batch->tally.stored_bytes;
     self->owed.prose_lines += batch->records.prose_lines;
-    if (next != SCHED_LAST && job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks))
+    if (next != SCHED_LAST && is_empty(batch))
         return next == SCHED_WAIT ? SCHED_WAIT : SCHED_EMPTY;
     batch->tally = self->owed;
     self->owed = (tally){0};
-    return next == SCHED_WAIT ? SCHED_READY : next;
+    return next == SCHED_LAST ? SCHED_LAST : SCHED_READY;
 }
 
-static bool end_at_failed_fetch(feed *self, job *batch, failure *why)
+/* A pipe is not opened ahead of its turn: its writer may still be busy with an earlier input. With
+ * --line-buffered, nothing is read from one while any row is still unwritten. */
+static bool must_wait(const feed *self, const job *batch, const sched_turn *turn)
 {
-    atomic_store(&self->has_failed_fetch, false);
-    self->reel.issued = self->reel.filled;
-    return end_text(self, batch, &self->fetch_failure, why);
-}
-
-/* A pipe is not opened ahead of its turn: its writer may still be busy with an earlier input. */
-static bool must_wait_for_head(const feed *self, const sched_turn *turn)
-{
-    const listed_file *file = &self->inputs->files[self->listed];
-    return !turn->is_head && self->listed_state == LISTED_UNOPENED &&
-           (!file->is_regular || is_standard_stream(file->path));
-}
-
-/* With --line-buffered, nothing is read from a pipe while any row is still unwritten. */
-static bool must_write_first(const feed *self, const job *batch, const sched_turn *turn)
-{
-    return self->options->rules.is_line_buffered && !self->inputs->files[self->listed].is_regular &&
-           (turn->delivery_pending || job_part_count(batch) > 0);
+    bool is_early = !turn->is_head && self->listed_state == LISTED_UNOPENED;
+    bool owes_rows = turn->delivery_pending || job_part_count(batch) > 0;
+    return (is_early && (!self->listed->is_regular || is_standard_stream(self->listed->path))) ||
+           (owes_rows && !self->listed->is_regular && self->options->rules.is_line_buffered);
 }
 
 /* Only the head lane runs errands: while others are read too, the threads have enough to do. */
@@ -336,71 +295,62 @@ static void close_listed(feed *self)
     self->listed++;
 }
 
-/* What one move of the reading came to. */
-typedef enum feed_move { GOES_ON, FAILED, CLAIMED, JOB_IS_FULL, MUST_WAIT, LANE_IS_READ } feed_move;
-
-static feed_move unless_failed(bool is_going)
+/* This and `advance` make one move of the reading, and return what is to become of the job. To go
+ * on they return SCHED_EMPTY, which `conclude` corrects if the job has been given something. */
+static sched_outcome advance_text(feed *self, job *batch, const sched_turn *turn, size_t *length)
 {
-    return is_going ? GOES_ON : FAILED;
-}
-
-static feed_move advance_text(feed *self, job *batch, const sched_turn *turn, size_t *length)
-{
-    size_t room = room_for_a_batch(self);
-    if (atomic_load(&self->has_failed_fetch))
-        return unless_failed(end_at_failed_fetch(self, batch, turn->why));
-    if (!reel_has_room(&self->reel, room)) /* a job holds one slab only */
-        return batch->slab ? JOB_IS_FULL
-                           : unless_failed(reel_turn(&self->reel, room) || fail_memory(turn->why));
-    bool is_untouched =
-        *length == 0 && job_part_count(batch) == 0 && remarks_are_empty(&batch->remarks);
-    if (is_untouched && claim(self, batch)) {
+    bool is_untouched = *length == 0 && is_empty(batch);
+    if (atomic_exchange(&self->has_failed_fetch, false)) {
+        self->reel.issued = self->reel.filled;
+        end_text(self, batch, &self->fetch_failure);
+    } else if (!reel_has_room(&self->reel)) {
+        if (batch->slab) /* a job holds one slab only */
+            return SCHED_READY;
+        batch->memory.failed |= !reel_turn(&self->reel);
+    } else if (is_untouched && claim(self, batch)) {
         party_learn(&self->party, &self->cutter,
-                    self->cutter.origin + reel_needed(&self->reel).length);
+                    self->cutter.needed + reel_needed(&self->reel).length);
         size_t threads = self->options->threads;
         self->reel.turn_after =
             self->options->batch_size * (threads > 1 ? BATCHES_FETCHED_PER_THREAD * threads : 1);
-        return CLAIMED;
+        return SCHED_NEXT;
+    } else {
+        carry_over(&self->reel.carry);
+        if ((!is_untouched || turn->errand_pending) && stream_awaits_errand(self->source.top))
+            return is_untouched ? SCHED_WAIT : SCHED_READY;
+        read_text(self, batch, length);
     }
-    carry_over(&self->reel.carry);
-    if ((!is_untouched || turn->errand_pending) && stream_awaits_errand(self->source.top))
-        return is_untouched ? MUST_WAIT : JOB_IS_FULL;
-    return unless_failed(read_text(self, batch, length, turn->why));
+    return SCHED_EMPTY;
 }
 
-static feed_move advance(feed *self, job *batch, const sched_turn *turn, size_t *length)
+static sched_outcome advance(feed *self, job *batch, const sched_turn *turn, size_t *length)
 {
     if (self->listed_state == LISTED_READ) {
         if (turn->errand_pending) /* which may still read from the file */
-            return MUST_WAIT;
+            return SCHED_WAIT;
         close_listed(self);
     }
-    if (self->listed == self->end_listed)
-        return LANE_IS_READ;
-    if (must_wait_for_head(self, turn) || must_write_first(self, batch, turn))
-        return MUST_WAIT;
-    return self->text.is_open ? advance_text(self, batch, turn, length)
-                              : unless_failed(open_text(self, batch, turn->why));
+    if (self->listed == self->end_listed) {
+        reel_release(&self->reel);
+        return SCHED_LAST;
+    }
+    if (must_wait(self, batch, turn))
+        return SCHED_WAIT;
+    if (self->text.is_open)
+        return advance_text(self, batch, turn, length);
+    open_text(self, batch);
+    return SCHED_EMPTY;
 }
 
+/* Running out of memory anywhere in a move marks the job's arena, and that ends the run. */
 static sched_outcome fill_job(feed *self, job *batch, const sched_turn *turn)
 {
     size_t wanted = atomic_load(&self->wanted);
-    feed_move move = GOES_ON;
-    for (size_t length = 0;
-         move == GOES_ON && job_part_count(batch) < MOST_PARTS && length < wanted - wanted / 4;)
-        move = advance(self, batch, turn, &length);
-    switch (move) {
-    case FAILED:
-        return SCHED_FAIL;
-    case CLAIMED:
-        return SCHED_NEXT;
-    case LANE_IS_READ:
-        reel_release(&self->reel);
-        return conclude(self, batch, SCHED_LAST, turn->why);
-    default:
-        return conclude(self, batch, move == MUST_WAIT ? SCHED_WAIT : SCHED_READY, turn->why);
-    }
+    sched_outcome next = SCHED_EMPTY;
+    for (size_t length = 0; next == SCHED_EMPTY && !batch->memory.failed &&
+                            job_part_count(batch) < MOST_PARTS && length < wanted - wanted / 4;)
+        next = advance(self, batch, turn, &length);
+    return next == SCHED_NEXT ? next : conclude(self, batch, next, turn->why);
 }
 
 sched_outcome feed_plan(feed *self, job *batch, const sched_turn *turn)
@@ -464,8 +414,8 @@ sched_outcome feed_join(feed *self, job *batch, failure *why)
 {
     batch->base.weight = 0; /* it held its piece; cutting counts its records instead */
     if (!batch->is_beyond_damage)
-        (void)cut_text(self, batch, batch->fetched, batch->after_line_feed, &batch->scout,
-                       WINDOW_GOES_ON);
+        cut_text(self, batch, batch->fetched, batch->after_line_feed, &batch->scout,
+                 WINDOW_GOES_ON);
     return conclude(self, batch, SCHED_READY, why);
 }
 

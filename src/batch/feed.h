@@ -16,10 +16,9 @@
 typedef struct feed_text {
     bool is_open;
     bool is_detected;
-    text_seen seen;
-    bool has_records;
+    bool is_blank;
     bool is_cut_short;
-    bool has_part;              /* some job has had a part of it */
+    bool has_part;              /* some job has a record of it, if only a preamble */
     const answer_page *answers; /* or NULL */
     const char *answers_cause;  /* why its answer file cannot be read, or NULL */
     bool has_moves;
@@ -30,8 +29,8 @@ typedef struct feed {
     const settings *options; /* with the threads that really run */
     const listing *inputs;
 
-    size_t listed; /* the file being read */
-    size_t end_listed;
+    const listed_file *listed; /* the file being read */
+    const listed_file *end_listed;
     enum { LISTED_UNOPENED, LISTED_OPEN, LISTED_READ } listed_state;
     bool listed_has_rows; /* some text in it was not left out */
     source source;

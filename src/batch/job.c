@@ -18,8 +18,9 @@ void job_reset(job *self)
         buffers[i]->length = 0;
 }
 
-void job_free(job *self)
+void job_free(sched_job *base)
 {
+    job *self = (job *)base;
     slab_release(self->slab);
     slab_release(self->carry.from);
     arena_free(&self->memory);

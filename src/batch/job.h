@@ -62,6 +62,6 @@ static inline const section *job_sections(const job *self)
 }
 
 void job_reset(job *self);
-void job_free(job *self);
+void job_free(sched_job *base);
 
 #endif

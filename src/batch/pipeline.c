@@ -38,7 +38,6 @@
 enum { MOST_FILES_IN_A_LANE = 256 };
 
 typedef struct lane_state {
-    size_t lane_after; /* the number of its lane, plus 1; 0 before the first */
     feed feed;
     uint64_t cases; /* of the current file, so far */
     uint64_t lines;
@@ -81,23 +80,24 @@ static bool may_split(const settings *options)
             cpu_address_space() / options->threads >= MAPPED_PER_THREAD);
 }
 
+static feed *feed_of(pipeline *self, const sched_turn *turn)
+{
+    return &self->lanes[turn->slot].feed;
+}
+
 static sched_outcome plan_step(void *context, sched_job *batch, const sched_turn *turn)
 {
     pipeline *self = context;
-    lane_state *lane = &self->lanes[turn->slot];
-    if (lane->lane_after == 0)
-        feed_init(&lane->feed, &self->options, self->inputs, &self->slabs,
-                  may_split(&self->options) ? &self->split : NULL, &self->is_cancelled);
-    if (lane->lane_after != turn->lane + 1)
-        feed_start(&lane->feed, self->lane_starts[turn->lane], self->lane_starts[turn->lane + 1]);
-    lane->lane_after = turn->lane + 1;
-    return feed_plan(&lane->feed, (job *)batch, turn);
+    feed *lane = feed_of(self, turn);
+    if (turn->starts_lane)
+        feed_start(lane, self->lane_starts[turn->lane], self->lane_starts[turn->lane + 1]);
+    return feed_plan(lane, (job *)batch, turn);
 }
 
 static sched_outcome fetch_step(void *context, sched_job *batch, const sched_turn *turn)
 {
     pipeline *self = context;
-    feed_fetch(&self->lanes[turn->slot].feed, (job *)batch, &self->workers[turn->worker].tools);
+    feed_fetch(feed_of(self, turn), (job *)batch, &self->workers[turn->worker].tools);
     return SCHED_NEXT;
 }
 
@@ -111,19 +111,18 @@ static sched_outcome errand_step(void *context, sched_job *base, const sched_tur
 
 static sched_outcome cut_step(void *context, sched_job *batch, const sched_turn *turn)
 {
-    pipeline *self = context;
-    return feed_cut(&self->lanes[turn->slot].feed, (job *)batch, turn->why);
+    return feed_cut(feed_of(context, turn), (job *)batch, turn->why);
 }
 
 static sched_outcome scout_step(void *context, sched_job *batch, const sched_turn *turn)
 {
-    feed_scout(&((pipeline *)context)->lanes[turn->slot].feed, (job *)batch);
+    feed_scout(feed_of(context, turn), (job *)batch);
     return SCHED_NEXT;
 }
 
 static sched_outcome join_step(void *context, sched_job *batch, const sched_turn *turn)
 {
-    return feed_join(&((pipeline *)context)->lanes[turn->slot].feed, (job *)batch, turn->why);
+    return feed_join(feed_of(context, turn), (job *)batch, turn->why);
 }
 
 static sched_outcome work_step(void *context, sched_job *base, const sched_turn *turn)
@@ -286,18 +285,8 @@ static const sched_step pipeline_steps[STEP_COUNT] = {
     [STEP_NUMBER] = {number_step, .is_serial = true},
     [STEP_RENDER] = {render_step, .is_serial = false},
     [STEP_DELIVER] = {deliver_step, .is_serial = true},
+    [STEP_ERRAND] = {errand_step, .is_serial = false},
 };
-
-static void free_job(void *context, sched_job *batch)
-{
-    (void)context;
-    job_free((job *)batch);
-}
-
-static void cancel(void *context)
-{
-    atomic_store(&((pipeline *)context)->is_cancelled, true);
-}
 
 /* Small files share a lane until they fill a batch. Returns the number of lanes. */
 static size_t divide_into_lanes(pipeline *self)
@@ -326,17 +315,20 @@ static bool run_lanes(pipeline *self, run_report *report, failure *why)
         worker->solver.wants_measures = columns_need_measures(&self->options.columns);
         worker->solver.sink = sink->inspect || sink->wants_tree ? sink : NULL;
     }
+    split_terms *split = may_split(&self->options) ? &self->split : NULL;
+    for (size_t i = 0; i < sched_slots(threads); i++)
+        feed_init(&self->lanes[i].feed, &self->options, self->inputs, &self->slabs, split,
+                  &self->is_cancelled);
     sched_task task = {
         .context = self,
         .lanes = divide_into_lanes(self),
         .threads = threads,
         .job_size = sizeof(job),
-        .free_job = free_job,
-        .on_failure = cancel,
+        .free_job = job_free,
+        .is_cancelled = &self->is_cancelled,
         .steps = pipeline_steps,
-        .step_count = STEP_COUNT,
         .ready_step = STEP_WORK,
-        .errand = {errand_step, .is_serial = false},
+        .last_step = STEP_DELIVER,
     };
     bool finished = sched_run(&task, &report->times, why);
     report->split = self->split.report;

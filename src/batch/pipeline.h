@@ -18,6 +18,7 @@ typedef enum pipeline_step {
     STEP_NUMBER,
     STEP_RENDER,
     STEP_DELIVER,
+    STEP_ERRAND,
     STEP_COUNT
 } pipeline_step;
 

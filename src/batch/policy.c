@@ -1,26 +1,50 @@
 #include "batch/policy.h"
 
+#include "batch/sniff.h"
 #include "io/answer_files.h"
 
+static const char cause_results[] = "this is CSV that solve wrote, which holds no trees";
+
+void pass_over_results(cutter *reader, span start)
+{
+    if (reader->rules->format == FORMAT_AUTO && reader->format == &text_format &&
+        starts_like_results(start))
+        reader->cause = cause_results;
+}
+
 /* What the user named must give rows. What we came across may be a README, or our own output. */
-file_fate fate_of_text(text_seen seen, const cutter *reader, const source *from,
+file_fate fate_of_text(bool is_blank, const cutter *reader, const source *from,
                        const listed_file *file)
 {
-    const format *read_as = reader->format;
     bool was_found = file->was_found || from->archive_count > 0;
-    if (seen.is_results)
-        return was_found ? (file_fate){.left_out = "results of solve"}
-                         : (file_fate){.unreadable =
-                                           "this is CSV that solve wrote, which holds no trees"};
-    if (reader->cause || seen.is_blank ||
-        (read_as->may_be_empty && read_as->may_be_empty(reader->state)))
+    if (was_found && reader->cause == cause_results)
+        return (file_fate){.left_out = "results of solve"};
+    if (reader->cause || is_blank)
         return (file_fate){.unreadable = reader->cause};
-    if (was_found && read_as->kind == FORMAT_TEXT && !from->is_misnamed)
+    if (was_found && reader->format == &text_format && !from->is_misnamed)
         return (file_fate){.left_out = "prose alone"};
     return (file_fate){
         .unreadable =
             "no record was found; one needs a tree and x, as in "
             "{\"root\":[1,2,3],\"x\":1} or root = [1,2,3], x = 1, and --field gives other names"};
+}
+
+const char *cause_for_skipped_rest(const settings *options)
+{
+    return options->requires_all
+               ? "the rest of the file was skipped, but --require all wants all of it read"
+               : NULL;
+}
+
+bool has_unchecked_answers(const settings *options, const source *at, const listed_file *file,
+                           arena *scratch)
+{
+    if (options->wants_answer_files || options->rules.ignores_answers)
+        return false;
+    if (at->archive_count > 0)
+        return at->reason && is_named_as_answers(buffer_span(&at->name)) &&
+               strcmp(at->reason, REASON_HIDDEN) != 0;
+    return !file->bytes.at && find_answer_file(file->path, scratch);
 }
 
 const char *cause_for_omission(const settings *options, const char *reason, arena *memory)
@@ -50,9 +74,9 @@ bool settle_listing(const settings *options, listing *inputs, failure *why)
     return (has_memory && !inputs->paths.failed) || fail_memory(why);
 }
 
-const char *cause_at_end_of(const listed_file *file, bool has_had_input)
+const char *cause_at_end_of(const listed_file *file, bool has_rows)
 {
-    if (has_had_input || file->was_found)
+    if (has_rows || file->was_found)
         return NULL;
     return "the archive holds no input; end its members' names in " INPUT_ENDINGS;
 }

@@ -1,4 +1,4 @@
-/* What becomes of a file that gives no record: it is left out, it gets a row, or it was empty. */
+/* Which files are left out, and which message a file gets. The feed only carries that out. */
 #ifndef BATCH_POLICY_H
 #define BATCH_POLICY_H
 
@@ -12,15 +12,20 @@ typedef struct file_fate {
     const char *unreadable; /* the cause for its row */
 } file_fate;
 
-/* What the feed has seen of a text. */
-typedef struct text_seen {
-    bool is_blank;
-    bool is_results; /* that `solve` wrote */
-} text_seen;
+/* Makes a cutter that has just started skip its text, if `solve` wrote that. */
+void pass_over_results(cutter *reader, span start);
 
-/* For a text that has ended, undamaged and without a record. */
-file_fate fate_of_text(text_seen seen, const cutter *reader, const source *from,
+/* For a text that has ended, undamaged, and with no record or preamble. */
+file_fate fate_of_text(bool is_blank, const cutter *reader, const source *from,
                        const listed_file *file);
+
+/* With --require all, the cause for one more row in a text whose rest was skipped; else NULL. */
+const char *cause_for_skipped_rest(const settings *options);
+
+/* Without --answer-files, one beside a test or in an archive is only counted. This is for the text
+ * or member at which `at` is. */
+bool has_unchecked_answers(const settings *options, const source *at, const listed_file *file,
+                           arena *scratch);
 
 /* With --require all, the cause for the row of a file that would be left out; else NULL. */
 const char *cause_for_omission(const settings *options, const char *reason, arena *memory);
@@ -29,6 +34,6 @@ const char *cause_for_omission(const settings *options, const char *reason, aren
 bool settle_listing(const settings *options, listing *inputs, failure *why);
 
 /* For a listed file that has no more texts: the cause for one more row, or NULL. */
-const char *cause_at_end_of(const listed_file *file, bool has_had_input);
+const char *cause_at_end_of(const listed_file *file, bool has_rows);
 
 #endif

@@ -8,19 +8,19 @@ void carry_over(reel_carry *self)
     self->from = NULL;
 }
 
-bool reel_turn(reel *self, size_t room)
+bool reel_turn(reel *self)
 {
     carry_over(&self->carry);
     size_t length = self->issued - self->kept;
     if (self->longest < length)
         self->longest = length;
-    size_t least = self->turn_after + self->longest + 2 * room;
+    size_t least = self->turn_after + self->longest + 2 * self->room;
 
     /* A fresh slab lets another thread copy the record, and enlarging may copy the whole slab. But
      * a huge record must not be held twice. */
     bool is_huge = length >= self->turn_after;
-    bool is_quick =
-        self->slab && self->slab->capacity >= least && (self->kept == 0 || length <= room / 4);
+    bool is_quick = self->slab && self->slab->capacity >= least &&
+                    (self->kept == 0 || length <= self->room / 4);
     slab *next;
     if (self->slab && !slab_is_shared(self->slab) && (is_huge || is_quick)) {
         if (self->kept > 0)

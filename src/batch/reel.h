@@ -21,10 +21,11 @@ typedef struct reel_carry {
 
 void carry_over(reel_carry *self);
 
-/* Set `pool`; the rest starts zeroed. While fetches are pending, `issued` is the planner's and
- * `kept` and `filled` are the cutter's, and the reel cannot turn. */
+/* Set the first two; the rest starts zeroed. While fetches are pending, `issued` is the planner's
+ * and `kept` and `filled` are the cutter's, and the reel cannot turn. */
 typedef struct reel {
     slab_pool *pool;
+    size_t room; /* what one batch may need */
     slab *slab;
     size_t kept;
     size_t filled;
@@ -35,14 +36,14 @@ typedef struct reel {
     atomic_bool wants_turn;
 } reel;
 
-static inline bool reel_has_room(reel *self, size_t room)
+static inline bool reel_has_room(reel *self)
 {
-    return self->slab && self->slab->capacity - self->issued >= room &&
+    return self->slab && self->slab->capacity - self->issued >= self->room &&
            !atomic_load(&self->wants_turn);
 }
 
 /* Makes `room` free. Returns false without memory. */
-bool reel_turn(reel *self, size_t room);
+bool reel_turn(reel *self);
 
 static inline char *reel_free_space(const reel *self)
 {

@@ -158,8 +158,8 @@ static void solve_text(solver *self, const record *owner, result_list *out)
 {
     record_list inside = records_in(&self->text_records, out);
     window view = window_of(owner->body);
-    text_cutter_start(&self->text);
-    (void)text_cut(&self->text, self->rules, &view, &inside);
+    text_cutter_start(&self->text, self->rules);
+    (void)text_cut(&self->text, &view, &inside);
     adopt(self->rules, &inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
         record *each = record_at(&inside, i);
@@ -289,7 +289,7 @@ bool solver_solve(solver *self, const record *records, size_t count, result_list
             solve_json_lines(self, found, out);
         else if (found->kind == RECORD_SCOUTED)
             solve_scouted(self, found, out);
-        else
+        else if (found->kind != RECORD_PREAMBLE)
             solve_fields(self, found, out);
     }
     return !(self->scratch.failed || self->json_records.failed || self->text_records.failed ||

@@ -46,15 +46,17 @@ bool copy_streams(listing *inputs, failure *why)
         bool exists = input->inode != 0;
         if (!is_standard_stream(input->path) && (input->is_regular || !exists))
             continue;
-        nameless_file copy;
-        if (!name_descriptor(&copy, copy_to_nameless_file(input->path, NULL, why)) ||
-            !listing_add(inputs, copy.path, why))
+        int copy = copy_to_nameless_file(input->path, NULL, why);
+        struct stat status;
+        if (copy < 0)
             return false;
-        listed_file *added = &inputs->files[inputs->count - 1];
-        added->copy = added->path;
-        added->path = inputs->files[i].path;
-        inputs->files[i] = *added;
-        listing_remove(inputs, inputs->count - 1);
+        if (fstat(copy, &status) != 0)
+            return fail_errno(why, "cannot read the copy of %s", input->path);
+        inputs->files[i] = (listed_file){.path = input->path,
+                                         .size = (uint64_t)status.st_size,
+                                         .copy = copy,
+                                         .has_copy = true,
+                                         .is_regular = true};
     }
     return true;
 }

@@ -79,7 +79,6 @@ static void add_share(sched_times *sum, const sched_times *pass, double share)
     sum->elapsed += share * pass->elapsed;
     for (size_t step = 0; step < SCHED_MOST_STEPS; step++)
         sum->in_step[step] += share * pass->in_step[step];
-    sum->in_errands += share * pass->in_errands;
     sum->choosing += share * pass->choosing;
     sum->idle += share * pass->idle;
 }

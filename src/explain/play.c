@@ -1,12 +1,12 @@
 #include "explain/play.h"
 
-static uint32_t *distances_from(const tree *board, uint32_t origin, arena *memory)
+static uint32_t *distances_from(const tree *board, uint32_t start, arena *memory)
 {
     uint32_t *steps = arena_take(memory, board->n, sizeof *steps);
     if (!steps)
         return NULL;
     memset(steps, 0xFF, board->n * sizeof *steps);
-    for (uint32_t node = origin, count = 0; node != NO_NODE; node = board->parent[node])
+    for (uint32_t node = start, count = 0; node != NO_NODE; node = board->parent[node])
         steps[node] = count++;
     for (uint32_t node = 1; node < board->n; node++)
         if (steps[node] == UINT32_MAX)

@@ -129,12 +129,12 @@ uint32_t tree_centroid(const tree *self)
     return second != NO_NODE && self->label[second] < self->label[first] ? second : first;
 }
 
-/* Writes each node's distance from `origin`. */
-static void measure_distances(const tree *self, uint32_t origin, uint32_t *distance)
+/* Writes each node's distance from `start`. */
+static void measure_distances(const tree *self, uint32_t start, uint32_t *distance)
 {
     for (uint32_t node = 0; node < self->n; node++)
         distance[node] = NO_NODE;
-    for (uint32_t node = origin, steps = 0; node != NO_NODE; node = self->parent[node])
+    for (uint32_t node = start, steps = 0; node != NO_NODE; node = self->parent[node])
         distance[node] = steps++;
     for (uint32_t node = 1; node < self->n; node++)
         if (distance[node] == NO_NODE)

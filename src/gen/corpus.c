@@ -153,9 +153,8 @@ static sched_outcome write_cases(void *context, sched_job *job, const sched_turn
     return outcome_of(written);
 }
 
-static void free_run(void *context, sched_job *job)
+static void free_run(sched_job *job)
 {
-    (void)context;
     case_run *run = (case_run *)job;
     buffer_free(&run->text);
     buffer_free(&run->ends);
@@ -181,8 +180,8 @@ bool corpus_write(const corpus_plan *plan, failure *why)
                        .job_size = sizeof(case_run),
                        .free_job = free_run,
                        .steps = steps,
-                       .step_count = COUNT_OF(steps),
-                       .ready_step = 1};
+                       .ready_step = 1,
+                       .last_step = COUNT_OF(steps) - 1};
     bool is_whole = series_open(&self.files, plan, why) && sched_run(&task, NULL, why);
     for (unsigned worker = 0; worker < plan->threads; worker++)
         arena_free(&self.scratch[worker]);

@@ -37,19 +37,13 @@ static size_t read_file(stream *base, char *to, size_t room)
     return (size_t)length;
 }
 
-static size_t fetch_range(piece *self, fetch_tools *tools, char *to, failure *why)
-{
-    (void)tools;
-    return stored_read(&self->stored, to, why);
-}
-
 static bool claim_range(stream *base, size_t wanted, piece *claimed)
 {
     file_stream *self = (file_stream *)base;
     if (!self->is_regular || self->offset >= self->stamp.size)
         return false;
     uint64_t left = self->stamp.size - self->offset;
-    claimed->fetch = fetch_range;
+    claimed->fetch = fetch_stored;
     claimed->stored.file = &self->stamp;
     claimed->stored.offset = self->offset;
     claimed->stored.length = claimed->length = left < wanted ? (size_t)left : wanted;
@@ -69,49 +63,36 @@ static void close_file(stream *base)
 static const stream_class file_class = {
     .read = read_file, .claim = claim_range, .free = close_file};
 
-/* A negative `descriptor` is a failed open, with `errno` still set. */
-static void adopt(file_stream *self, int descriptor, const atomic_bool *is_cancelled)
+file_stream *file_stream_open(const char *path, const int *copy, const atomic_bool *is_cancelled)
 {
+    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
+    if (!self)
+        return NULL;
     self->is_cancelled = is_cancelled;
+    self->is_borrowed = copy || is_standard_stream(path);
+    int descriptor = copy ? *copy : STDIN_FILENO;
+    /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
+    if (!self->is_borrowed)
+        descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     self->stamp.descriptor = descriptor;
     struct stat status;
-    if (self->stamp.descriptor < 0 || fstat(self->stamp.descriptor, &status) != 0) {
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
         self->base.has_ended = !fail_errno(&self->base.failure, "cannot open");
-        return;
+        return self;
     }
-    off_t start = self->is_borrowed ? lseek(self->stamp.descriptor, 0, SEEK_CUR) : 0;
+    off_t start = self->is_borrowed && !copy ? lseek(descriptor, 0, SEEK_CUR) : 0;
     self->is_regular = S_ISREG(status.st_mode) && start >= 0;
     if (self->is_regular) {
         self->offset = (uint64_t)start;
         self->stamp.size = (uint64_t)status.st_size;
         self->stamp.modified = status.st_mtim;
     }
-}
-
-file_stream *file_stream_borrow(int descriptor, const atomic_bool *is_cancelled)
-{
-    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
-    if (self) {
-        self->is_borrowed = true;
-        adopt(self, descriptor, is_cancelled);
-    }
-    return self;
-}
-
-file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled)
-{
-    if (is_standard_stream(path))
-        return file_stream_borrow(STDIN_FILENO, is_cancelled);
-    file_stream *self = stream_new(&file_class, sizeof *self, NULL);
-    /* Without O_NONBLOCK, opening a named pipe would wait for its writer, past cancelling. */
-    if (self)
-        adopt(self, open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC), is_cancelled);
     return self;
 }
 
 int copy_to_nameless_file(const char *path, const atomic_bool *is_cancelled, failure *why)
 {
-    file_stream *from = file_stream_open(path, is_cancelled);
+    file_stream *from = file_stream_open(path, NULL, is_cancelled);
     int copy = from || fail_memory(why) ? open_nameless_file(why) : -1;
     char bytes[32 << 10];
     bool is_copied = copy >= 0;

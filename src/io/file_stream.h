@@ -15,12 +15,10 @@ typedef struct file_stream {
     const atomic_bool *is_cancelled;
 } file_stream;
 
-/* "-" is standard input. A file that cannot be opened gives a stream that has failed already; NULL
- * means no memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set. */
-file_stream *file_stream_open(const char *path, const atomic_bool *is_cancelled);
-
-/* Reads on from where `descriptor` is, and leaves it open. */
-file_stream *file_stream_borrow(int descriptor, const atomic_bool *is_cancelled);
+/* "-" is standard input. If `copy` is given, that descriptor is read instead, from its start, and
+ * left open. A file that cannot be opened gives a stream that has failed already; NULL means no
+ * memory. A wait for a silent pipe ends soon after *is_cancelled, if given, is set. */
+file_stream *file_stream_open(const char *path, const int *copy, const atomic_bool *is_cancelled);
 
 /* For a pipe that must be read more than once. Returns the copy's descriptor, or -1. */
 int copy_to_nameless_file(const char *path, const atomic_bool *is_cancelled, failure *why);

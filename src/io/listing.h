@@ -11,13 +11,14 @@
 
 typedef struct listed_file {
     const char *path;    /* "-" for standard input */
-    const char *copy;    /* the path of a copy that is read in its place, or NULL */
     const char *cause;   /* why it is known to be unreadable, or NULL */
     const char *answers; /* the path of a test's answer file, if the user wants it read */
     span bytes;          /* if it is in memory, and `path` is only a name */
     uint64_t size;       /* 0 if it is not known */
     dev_t device;
     ino_t inode;
+    int copy; /* with `has_copy`, a descriptor that is read in its place */
+    bool has_copy;
     bool is_regular;
     bool was_found; /* in a directory, not named by the user */
 } listed_file;

@@ -7,22 +7,24 @@ void piece_reset(piece *self)
     self->stored.copy.length = 0;
 }
 
-size_t stored_read(const stored_bytes *self, char *to, failure *why)
+size_t fetch_stored(piece *self, fetch_tools *tools, char *to, failure *why)
 {
-    size_t got = read_unchanged(self->file, to, self->length, self->offset, why);
-    if (got < self->length)
+    (void)tools;
+    size_t got =
+        read_unchanged(self->stored.file, to, self->stored.length, self->stored.offset, why);
+    if (got < self->stored.length)
         fail(why, FAILURE_DAMAGE, FILE_CHANGED);
     return got;
 }
 
-span stored_load(const stored_bytes *self, fetch_tools *tools, failure *why)
+span piece_load(piece *self, fetch_tools *tools, failure *why)
 {
-    if (!self->file)
-        return buffer_span(&self->copy);
-    char *room = buffer_reserve(&tools->stored, self->length);
+    if (!self->stored.file)
+        return buffer_span(&self->stored.copy);
+    char *room = buffer_reserve(&tools->stored, self->stored.length);
     if (!room)
         fail_memory(why);
-    return room ? (span){room, stored_read(self, room, why)} : span_of("");
+    return room ? (span){room, fetch_stored(self, tools, room, why)} : span_of("");
 }
 
 void fetch_tools_free(fetch_tools *self)

@@ -53,11 +53,11 @@ enum { PIECE_SURPLUS = 64 << 10 };
 /* Lets go of what it holds, and keeps only its buffer, for the next claim. */
 void piece_reset(piece *self);
 
-/* Reads bytes that are in a file, and returns how many. Fewer than all come with a failure. */
-size_t stored_read(const stored_bytes *self, char *to, failure *why);
+/* The fetch for stored bytes that are in a file, and are the text itself. */
+size_t fetch_stored(piece *self, fetch_tools *tools, char *to, failure *why);
 
-/* The bytes, wherever they are. They last until `tools` are next used. */
-span stored_load(const stored_bytes *self, fetch_tools *tools, failure *why);
+/* The stored bytes, wherever they are. They last until `tools` are next used. */
+span piece_load(piece *self, fetch_tools *tools, failure *why);
 
 void fetch_tools_free(fetch_tools *self);
 

@@ -5,30 +5,18 @@
 #include "io/safe_file.h"
 #include "io/utf16_stream.h"
 
-static void start(source *self, const char *path, file_stream *file, stream *bottom)
-{
-    self->name.length = 0;
-    buffer_append_text(&self->name, is_standard_stream(path) ? "stdin" : path);
-    self->known_cause = NULL;
-    self->file = file;
-    self->top = file ? &file->base : bottom;
-    self->layers = self->top != NULL;
-    self->is_fresh = true;
-}
-
 void source_open(source *self, const listed_file *input)
 {
-    bool is_file = !input->cause && !input->bytes.at;
-    start(self, input->path,
-          is_file ? file_stream_open(input->copy ? input->copy : input->path, self->is_cancelled)
-                  : NULL,
-          input->bytes.at ? memory_stream_new(input->bytes) : NULL);
+    self->name.length = 0;
+    buffer_append_text(&self->name, is_standard_stream(input->path) ? "stdin" : input->path);
     self->known_cause = input->cause;
-}
-
-void source_open_descriptor(source *self, const char *path, int descriptor)
-{
-    start(self, path, file_stream_borrow(descriptor, self->is_cancelled), NULL);
+    self->file = input->cause || input->bytes.at
+                     ? NULL
+                     : file_stream_open(input->path, input->has_copy ? &input->copy : NULL,
+                                        self->is_cancelled);
+    self->top = input->bytes.at ? memory_stream_new(input->bytes) : (stream *)self->file;
+    self->layers = self->top != NULL;
+    self->is_fresh = true;
 }
 
 static void drop_layers_above(source *self, const stream *kept)
@@ -50,8 +38,8 @@ static bool add_layer(source *self, stream *layer)
 
 static bool is_named_as_container(span name)
 {
-    span ending = name.length >= 4 ? (span){span_end(name) - 4, 4} : name;
-    return without_compression_ending(name).length < name.length || span_is(ending, ".zip") ||
+    span ending = ending_of(name);
+    return compression_by_ending(name) != CONTAINER_NONE || span_is(ending, ".zip") ||
            span_is(ending, ".tar") || span_is(ending, ".tgz");
 }
 

@@ -43,9 +43,6 @@ typedef enum source_event {
 
 void source_open(source *self, const listed_file *input);
 
-/* The same for a regular file that is open, and stays so. */
-void source_open_descriptor(source *self, const char *path, int descriptor);
-
 /* Leaves the last text, if any, and finds the next. */
 source_event source_next(source *self);
 

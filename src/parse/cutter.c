@@ -2,81 +2,82 @@
 
 #include <stdlib.h>
 
-/* In the order in which they are tried. The last of each kind takes any file that is said to be
- * of that kind, and the very last takes any file. */
-static const format *const formats[FORMAT_ROWS] = {&csv_format, &json_lines_format, &json_format,
-                                                   &edges_format, &text_format};
+/* The opening, and the two bytes that a CR at its end depends on. */
+enum { CUTTER_START_SIZE = OPENING_SIZE + 2 };
 
-bool cutter_can_start(const parse_rules *rules, span start)
-{
-    return start.length >= CUTTER_START_SIZE ||
-           (rules->is_line_buffered && opening_of(start, rules).is_live);
-}
+/* In the order in which they are tried. Each takes any file that is said to be of its kind, and the
+ * last takes any file. */
+static const format *const formats[] = {&csv_format, &json_format, &edges_format, &text_format};
 
-static bool reset(cutter *self, const parse_rules *rules, size_t row)
+/* Without memory it returns false, and the cutter has no state. */
+static bool reset(cutter *self, const parse_rules *rules, const format *chosen)
 {
-    if (!self->states[row] && !(self->states[row] = calloc(1, formats[row]->state_size)))
-        return false;
+    if (!self->states[chosen->kind])
+        self->states[chosen->kind] = calloc(1, chosen->state_size);
     memset(self, 0, offsetof(cutter, states));
     self->rules = rules;
-    self->format = formats[row];
-    self->state = self->states[row];
-    return true;
+    self->format = chosen;
+    self->state = self->states[chosen->kind];
+    return self->state != NULL;
 }
 
-bool cutter_start(cutter *self, const parse_rules *rules, span start)
+bool cutter_start(cutter *self, const parse_rules *rules, span start, window_ending ending,
+                  record_list *out)
 {
-    opening file = opening_of(start, rules);
-    size_t row = 0;
-    while ((rules->format != FORMAT_AUTO && rules->format != formats[row]->kind) ||
-           !formats[row]->detect(&file))
-        row++;
-    if (!reset(self, rules, row))
+    if (ending == WINDOW_GOES_ON && start.length < CUTTER_START_SIZE &&
+        !(rules->is_line_buffered && opening_of(start, rules).is_live))
         return false;
+    opening file = opening_of(start, rules);
+    file.out = out;
+    for (size_t row = 0; row < COUNT_OF(formats); row++) {
+        bool is_allowed = rules->format == FORMAT_AUTO || rules->format == formats[row]->kind;
+        if (is_allowed &&
+            (!reset(self, rules, formats[row]) || self->format->open(self->state, &file)))
+            break;
+    }
     self->cause = file.cause;
-    self->first_line = self->format->leaves_lines_unread ? file.data.line : 0;
-    self->titles_owed = file.data.titles;
-    self->format->start(self->state, &file);
-    return true;
+    self->first_line = file.first_line;
+    out->prose_lines += file.data.titles;
+    out->memory->failed |= !self->state;
+    return self->state != NULL;
 }
 
 bool cutter_imitate(cutter *self, const cutter *from, uint64_t offset)
 {
-    size_t row = 0;
-    while (formats[row] != from->format)
-        row++;
-    return !from->cause && reset(self, from->rules, row) &&
-           self->format->scouting->imitate(self->state, from->state, self->rules, offset);
+    return !from->cause && !from->skips_rest && reset(self, from->rules, from->format) &&
+           self->format->scouting->imitate(self->state, from->state, offset);
 }
 
-const char *after_last_line_feed(span text)
+/* Looking for a CR takes a pass over the text, so that is done only where LFs give no lines: before
+ * the first, once a line seems to be long, and when no more can come. */
+static void find_lone_cr(cutter *self, const window *view)
 {
-    const char *found = memrchr(text.at, '\n', text.length);
-    return found ? found + 1 : NULL;
+    uint64_t end = window_offset(view, view->end);
+    if (self->has_line_feeds && view->ending == WINDOW_GOES_ON &&
+        end - self->lines_end <= LONG_LINE)
+        return;
+    uint64_t from = self->searched > self->lines_end ? self->searched : self->lines_end;
+    from = from > view->offset ? from : view->offset;
+    const char *found = end > from ? memrchr(window_at(view, from), '\r', end - from) : NULL;
+    if (found)
+        self->lines_end = window_offset(view, found + 1);
+    self->searched = end;
 }
 
 /* Builds the view, with its last whole line found. */
 static window view_of(cutter *self, span text, const char *after_line_feed, window_ending ending)
 {
-    window view = {.at = text.at, .end = span_end(text), .origin = self->origin, .ending = ending};
+    window view = {.at = text.at, .end = span_end(text), .offset = self->needed, .ending = ending};
     /* What a CR at the end means depends on the two bytes after it. */
     for (int i = 0; i < 2 && ending == WINDOW_GOES_ON && view.end > view.at && view.end[-1] == '\r';
          i++)
         view.end--;
 
     self->has_line_feeds |= after_line_feed != NULL;
-    uint64_t end = window_offset(&view, view.end);
-    const char *after_line = after_line_feed;
-    if (!self->has_line_feeds && end > self->searched) {
-        const char *found = memrchr(window_at(&view, self->searched), '\r', end - self->searched);
-        after_line = found ? found + 1 : NULL;
-    }
-    self->searched = end;
-    if (ending == WINDOW_ENDS)
-        self->lines_end = end;
-    else if (after_line)
-        self->lines_end = window_offset(&view, after_line);
-    view.lines_end = self->lines_end > self->origin ? window_at(&view, self->lines_end) : view.at;
+    if (ending == WINDOW_ENDS || after_line_feed)
+        self->lines_end = window_offset(&view, ending == WINDOW_ENDS ? view.end : after_line_feed);
+    find_lone_cr(self, &view);
+    view.lines_end = self->lines_end > self->needed ? window_at(&view, self->lines_end) : view.at;
     return view;
 }
 
@@ -84,21 +85,20 @@ size_t cutter_cut(cutter *self, span text, const char *after_line_feed, window_e
                   record_list *out)
 {
     window view = view_of(self, text, after_line_feed, ending);
-    out->prose_lines += self->titles_owed;
-    self->titles_owed = 0;
-
-    uint64_t needed = self->cause ? window_offset(&view, view.end)
-                                  : self->format->cut(self->state, self->rules, &view, out);
-    size_t released = (size_t)(needed - self->origin);
-    self->origin = needed;
-    return released;
+    uint64_t before = self->needed;
+    self->needed = self->cause || self->skips_rest || out->skips_rest
+                       ? window_offset(&view, view.end)
+                       : self->format->cut(self->state, &view, out);
+    self->skips_rest |= out->skips_rest;
+    return (size_t)(self->needed - before);
 }
 
 void cutter_free(cutter *self)
 {
-    for (size_t row = 0; row < FORMAT_ROWS; row++) {
-        if (self->states[row] && formats[row]->free)
-            formats[row]->free(self->states[row]);
-        free(self->states[row]);
+    for (size_t row = 0; row < COUNT_OF(formats); row++) {
+        void *state = self->states[formats[row]->kind];
+        if (state && formats[row]->free)
+            formats[row]->free(state);
+        free(state);
     }
 }

@@ -10,7 +10,6 @@
 enum { LONGEST_GROUP = 4 << 20 };
 
 typedef struct handover {
-    const parse_rules *rules;
     const void *model;
     const void *scout;
     uint64_t start;     /* of the stretch, up to which the cutter has seen the text */
@@ -23,12 +22,13 @@ typedef struct scouting {
     bool ends_records_at_brackets; /* and not with lines */
     /* Starts `state` between records at `offset`, on line 0, with what `from` has learnt of the
      * text. Returns false if that is of no use, or without memory. */
-    bool (*imitate)(void *state, const void *from, const parse_rules *rules, uint64_t offset);
+    bool (*imitate)(void *state, const void *from, uint64_t offset);
     /* A late place in `piece` where one record seems to end, or NULL. Its very start says that all
-     * of it lies within a group of records, whose end is worth waiting for. */
-    const char *(*guess_boundary)(const void *model, const kernel *with, span piece);
+     * of it lies within a group of records, whose end is worth waiting for. Without this function,
+     * the last LF is taken. */
+    const char *(*guess_boundary)(const void *model, span piece);
     /* Optional: cuts a stretch, in place of the format's `cut`. */
-    void (*explore)(void *scout, const parse_rules *rules, const window *stretch, record_list *out);
+    void (*explore)(void *scout, const window *stretch, record_list *out);
     /* If `state` would cut the stretch just as `scout` did, moves it past that, and sets the line
      * that the scout took for 0. It may add records of its own, which come first. */
     bool (*take_over)(void *state, const handover *given, uint64_t *first_line);
@@ -36,25 +36,18 @@ typedef struct scouting {
 
 typedef struct format {
     input_format kind;
-    size_t state_size;        /* it is zeroed once, and then serves file after file */
-    bool leaves_lines_unread; /* so the workers count them, from the first line of data */
-    /* Whether the file is in this format. If so, it may move `data`, or change `cause`. */
-    bool (*detect)(opening *file);
-    /* Forgets all of the file before, and keeps only buffers to use again. */
-    void (*start)(void *state, const opening *file);
-    /* Adds the records that end in view. Returns the offset from which it still needs the text. */
-    uint64_t (*cut)(void *state, const parse_rules *rules, const window *view, record_list *out);
-
+    size_t state_size; /* it is zeroed once, and then serves file after file */
+    /* Whether the file is in this format; if not, `file` stays as it is. If so, the state forgets
+     * the file before, but for buffers to use again, and `file` may change as opening.h allows. */
+    bool (*open)(void *state, opening *file);
+    /* Adds the records that end in view, and returns the offset from which it still needs the text.
+     * Once it has set `out->skips_rest`, it sees no more of the file. */
+    uint64_t (*cut)(void *state, const window *view, record_list *out);
     const scouting *scouting;
-
-    /* Optional: whether a file without records said that it has none. */
-    bool (*may_be_empty)(const void *state);
-    /* Optional: frees what the state holds. */
-    void (*free)(void *state);
-
+    void (*free)(void *state); /* optional: frees what the state holds */
 } format;
 
-extern const format csv_format, json_lines_format, json_format, edges_format, text_format;
+extern const format csv_format, json_format, edges_format, text_format;
 extern const scouting csv_scouting, json_scouting, edges_scouting, text_scouting;
 
 #endif

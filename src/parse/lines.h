@@ -34,12 +34,18 @@ static inline span take_line(const kernel *with, span *text)
     return line;
 }
 
+/* The end of the last LF in `text`, or NULL. */
+static inline const char *after_last_line_feed(span text)
+{
+    const char *found = memrchr(text.at, '\n', text.length);
+    return found ? found + 1 : NULL;
+}
+
 /* The start of the line that holds the byte before `at`, by LF alone; or NULL if the text does not
  * reach back to it. */
 static inline const char *line_start_before(span text, const char *at)
 {
-    const char *found = at > text.at ? memrchr(text.at, '\n', (size_t)(at - 1 - text.at)) : NULL;
-    return found ? found + 1 : NULL;
+    return at > text.at ? after_last_line_feed(span_between(text.at, at - 1)) : NULL;
 }
 
 uint64_t count_line_ends(const kernel *with, span text);

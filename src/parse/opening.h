@@ -2,6 +2,7 @@
 #ifndef PARSE_OPENING_H
 #define PARSE_OPENING_H
 
+#include "parse/record.h"
 #include "parse/rules.h"
 
 enum { OPENING_SIZE = 64 << 10 };
@@ -15,12 +16,16 @@ typedef struct data_start {
 
 typedef struct opening {
     const parse_rules *rules;
-    const char *origin; /* the file's first byte */
-    span text;          /* after any byte order mark */
+    const char *first_byte;
+    span text; /* after any byte order mark */
     bool is_whole_file;
     bool has_json;
-    bool is_live;      /* JSON Lines with --line-buffered, which the first line alone must tell */
-    data_start data;   /* after the titles, unless the format moves it */
+    bool is_live; /* JSON Lines with --line-buffered, which the first line alone must tell */
+
+    /* The format that takes the file may change these, and add records. */
+    data_start data;     /* after the titles */
+    uint64_t first_line; /* from 0: the line that the records' own are counted from */
+    record_list *out;
     const char *cause; /* why the file cannot be read at all, or NULL */
 } opening;
 
@@ -29,7 +34,7 @@ opening opening_of(span start, const parse_rules *rules);
 
 static inline uint64_t opening_data_offset(const opening *self)
 {
-    return (uint64_t)(self->data.rest.at - self->origin);
+    return (uint64_t)(self->data.rest.at - self->first_byte);
 }
 
 /* Whether it starts with { and a quoted key, after any [s. */

@@ -15,7 +15,8 @@ typedef enum record_kind {
     RECORD_JSON_LINES, /* `body` is whole lines, each still to be read */
     RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
     RECORD_SCOUTED,        /* `body` is an array of other records, whose lines count from `line` */
-    RECORD_PROBLEM         /* `status` and `cause` say it all */
+    RECORD_PREAMBLE, /* a header or a count: it gets no row, but a file may hold nothing else */
+    RECORD_PROBLEM   /* `status` and `cause` say it all */
 } record_kind;
 
 /* What a record was, besides its game. It is sure to be set only if the rules keep origins. */
@@ -126,6 +127,14 @@ static inline void record_set_source(record_list *list, span source)
 {
     if (record_count(list) > 0)
         record_at(list, record_count(list) - 1)->origin.source = source;
+}
+
+/* Adds a problem after which no more of the file is read. */
+static inline void record_give_up(record_list *list, uint64_t line, treecolor_status status,
+                                  const char *cause)
+{
+    record_add_problem(list, line, status, cause);
+    list->skips_rest = true;
 }
 
 #define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"

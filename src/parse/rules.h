@@ -12,7 +12,8 @@ typedef enum input_format {
     FORMAT_JSON,
     FORMAT_TEXT,
     FORMAT_CSV,
-    FORMAT_EDGES
+    FORMAT_EDGES,
+    FORMAT_COUNT
 } input_format;
 
 /* The value of --null. */

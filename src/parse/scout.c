@@ -37,19 +37,17 @@ span party_release(scout_party *self, span added)
 
 void scout_sight(scout *self, const scout_party *party, span piece)
 {
-    self->boundary = NULL;
-    self->patience = 0;
-    if (!party->has_model)
-        return;
-    const format *form = party->model.format;
+    const scouting *way = party->model.format->scouting;
     const kernel *with = party->model.rules->kernel;
     const char *end = span_end(piece);
     bool is_within_record =
-        end == (form->scouting->ends_records_at_brackets ? with->find_nesting(piece.at, end)
-                                                         : find_line_end(with, piece.at, end));
-    const char *guess = is_within_record
-                            ? piece.at
-                            : form->scouting->guess_boundary(party->model.state, with, piece);
+        end == (way->ends_records_at_brackets ? with->find_nesting(piece.at, end)
+                                              : find_line_end(with, piece.at, end));
+    const char *guess = is_within_record      ? piece.at
+                        : way->guess_boundary ? way->guess_boundary(party->model.state, piece)
+                                              : after_last_line_feed(piece);
+    self->boundary = NULL;
+    self->patience = 0;
     if (guess == piece.at)
         self->patience = is_within_record ? LONG_LINE : LONGEST_GROUP;
     else
@@ -82,9 +80,9 @@ void scout_explore(scout *self, const scout_party *party, arena *memory)
     window stretch = {self->text.at, end, end, self->offset, WINDOW_GOES_ON};
     const format *form = self->cutter.format;
     if (form->scouting->explore)
-        form->scouting->explore(self->cutter.state, self->cutter.rules, &stretch, &self->found);
+        form->scouting->explore(self->cutter.state, &stretch, &self->found);
     else
-        (void)form->cut(self->cutter.state, self->cutter.rules, &stretch, &self->found);
+        (void)form->cut(self->cutter.state, &stretch, &self->found);
 }
 
 void scout_join(scout *self, scout_party *party, cutter *real, span text, record_list *out)
@@ -92,11 +90,10 @@ void scout_join(scout *self, scout_party *party, cutter *real, span text, record
     if (!self->has_stretch)
         return;
     out->records.failed |= self->found.records.failed || self->unread.failed;
-    window view = {text.at, span_end(text), span_end(text), real->origin, WINDOW_GOES_ON};
-    handover given = {real->rules, party->model.state, self->cutter.state, self->offset, &view,
-                      out};
+    window view = {text.at, span_end(text), span_end(text), real->needed, WINDOW_GOES_ON};
+    handover given = {party->model.state, self->cutter.state, self->offset, &view, out};
     uint64_t first_line = 0;
-    if (record_list_failed(out) || self->found.skips_rest ||
+    if (record_list_failed(out) || real->skips_rest || self->found.skips_rest ||
         !real->format->scouting->take_over(real->state, &given, &first_line)) {
         party->misses++;
         atomic_store(&party->wants_model, true);

@@ -50,6 +50,7 @@ void party_learn(scout_party *self, const cutter *from, uint64_t offset);
 /* Likewise, for bytes that the cutter is to read at once: returns them with all that was held. */
 span party_release(scout_party *self, span added);
 
+/* These three are only for a party that has a model. */
 void scout_sight(scout *self, const scout_party *party, span piece);
 
 /* Returns the bytes that the cutter is to see next. They may start before the piece, and the text

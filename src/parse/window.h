@@ -19,7 +19,7 @@ typedef struct window {
     const char *at;
     const char *end;
     const char *lines_end; /* of the last whole line; `at` if there is none */
-    uint64_t origin;       /* the offset of `at` */
+    uint64_t offset;       /* of `at` */
     window_ending ending;
 } window;
 
@@ -39,12 +39,12 @@ static inline window window_of(span text)
 
 static inline uint64_t window_offset(const window *view, const char *at)
 {
-    return view->origin + (uint64_t)(at - view->at);
+    return view->offset + (uint64_t)(at - view->at);
 }
 
 static inline const char *window_at(const window *view, uint64_t offset)
 {
-    return view->at + (offset - view->origin);
+    return view->at + (offset - view->offset);
 }
 
 static inline span window_span(const window *view, extent range)

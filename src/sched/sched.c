@@ -5,18 +5,18 @@
 
 #include "base/clock.h"
 
-enum { PLAN = 0, ERRAND = SCHED_MOST_STEPS };
+enum { PLAN = 0 };
 enum { JOBS_PER_THREAD = 4, BYTES_PER_THREAD = 16 << 20 };
 
-/* The scheduler's side of a job. */
+/* The scheduler's side of a job, and then the job. */
 typedef struct ticket {
     struct ticket *next;
-    sched_job *job;
     size_t step;
     size_t weight;
     bool running;
     bool is_last;
     bool awaits_head;
+    max_align_t job[];
 } ticket;
 
 typedef struct load {
@@ -66,19 +66,9 @@ static lane *lane_at(const scheduler *self, size_t number)
     return &self->lanes[number % self->slots];
 }
 
-static bool is_over(const scheduler *self)
+static sched_job *job_of(ticket *held)
 {
-    return self->failed || self->head == self->task->lanes;
-}
-
-static const sched_step *step_at(const scheduler *self, size_t step)
-{
-    return step == ERRAND ? &self->task->errand : &self->task->steps[step];
-}
-
-static bool is_delivery(const scheduler *self, size_t step)
-{
-    return step + 1 == self->task->step_count;
+    return (sched_job *)held->job;
 }
 
 static bool has_room(const scheduler *self, size_t number)
@@ -115,7 +105,7 @@ static bool choose_plan(const scheduler *self, bool narrow_only, choice *chosen)
 
 static bool awaits_head(const scheduler *self, const ticket *held)
 {
-    return held->awaits_head || (held->is_last && is_delivery(self, held->step));
+    return held->awaits_head || (held->is_last && held->step == self->task->last_step);
 }
 
 /* Finds a serial step if there is one, since others wait for those, and else the oldest job. */
@@ -124,14 +114,14 @@ static bool choose_job(const scheduler *self, choice *chosen)
     *chosen = (choice){0};
     for (size_t number = self->head; number < self->started; number++) {
         const lane *state = lane_at(self, number);
-        size_t hindmost = self->task->step_count; /* the earliest step that an older job is at */
+        size_t hindmost = self->task->last_step + 1; /* the earliest step of an older job */
         for (ticket *each = state->oldest; each; each = each->next) {
             bool is_next_in_order = each->step < hindmost;
             if (is_next_in_order)
                 hindmost = each->step;
             if (each->running)
                 continue;
-            if (!step_at(self, each->step)->is_serial) {
+            if (!self->task->steps[each->step].is_serial) {
                 if (!chosen->ticket)
                     *chosen = (choice){number, each};
             } else if (is_next_in_order && (number == self->head || !awaits_head(self, each))) {
@@ -158,25 +148,20 @@ static void stop(scheduler *self, const failure *why)
         return;
     self->failed = true;
     *self->why = *why;
-    if (self->task->on_failure)
-        self->task->on_failure(self->task->context);
+    if (self->task->is_cancelled)
+        atomic_store(self->task->is_cancelled, true);
 }
 
 /* Puts a new or recycled job at the end of a lane. */
 static ticket *start_job(scheduler *self, size_t number)
 {
     ticket *fresh = self->spare;
-    if (fresh) {
+    if (fresh)
         self->spare = fresh->next;
-    } else {
-        fresh = calloc(1, sizeof *fresh);
-        if (!fresh || !(fresh->job = calloc(1, self->task->job_size))) {
-            free(fresh);
-            return NULL;
-        }
-    }
-    *fresh = (ticket){.job = fresh->job, .step = PLAN};
-    fresh->job->weight = 0;
+    else if (!(fresh = calloc(1, sizeof *fresh + self->task->job_size)))
+        return NULL;
+    *fresh = (ticket){.step = PLAN};
+    job_of(fresh)->weight = 0;
 
     lane *state = lane_at(self, number);
     if (number == self->started) {
@@ -228,57 +213,55 @@ static bool is_fetching(const scheduler *self, size_t step)
     return step > PLAN && step < self->task->ready_step;
 }
 
-static size_t step_after(const scheduler *self, size_t step, sched_outcome outcome)
-{
-    return outcome == SCHED_NEXT     ? step + 1
-           : outcome == SCHED_ERRAND ? ERRAND
-                                     : self->task->ready_step;
-}
-
 static void finish_step(scheduler *self, ticket *held, sched_outcome outcome, lane *state)
 {
     size_t step = held->step;
+    size_t last = self->task->last_step;
     if (step == PLAN)
         note_plan(state, held, outcome);
     held->awaits_head = step != PLAN && outcome == SCHED_WAIT;
     if (held->awaits_head)
         return;
-    if (is_delivery(self, step) && held->is_last)
+    if (step == last && held->is_last)
         lane_at(self, ++self->head)->has_news = true;
-    state->errands -= step == ERRAND;
+    state->errands -= step > last;
     state->fetching -= is_fetching(self, step);
-    if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || step == ERRAND ||
-        is_delivery(self, step)) {
+    if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || step >= last) {
         recycle(self, state, held);
     } else {
-        held->step = step_after(self, step, outcome);
-        state->errands += held->step == ERRAND;
+        held->step = outcome == SCHED_NEXT     ? step + 1
+                     : outcome == SCHED_ERRAND ? last + 1
+                                               : self->task->ready_step;
+        state->errands += outcome == SCHED_ERRAND;
         state->fetching += is_fetching(self, held->step);
         self->backlog += held->step == self->task->ready_step;
-        set_weight(self, state, held, held->job->weight);
+        set_weight(self, state, held, job_of(held)->weight);
     }
-    state->has_news |= step == ERRAND || (is_fetching(self, step) && state->fetching == 0) ||
-                       (is_delivery(self, step) && state->load.jobs == state->planning);
+    state->has_news |= step > last || (is_fetching(self, step) && state->fetching == 0) ||
+                       (step == last && state->load.jobs == state->planning);
 }
 
 /* Takes the chosen step, with the lock released. `since` is when the lock was last taken. */
 static void take_step(scheduler *self, choice chosen, unsigned worker, failure *why, double *since)
 {
+    bool starts_lane = chosen.lane == self->started;
     ticket *held = chosen.ticket ? chosen.ticket : start_job(self, chosen.lane);
     if (!held) {
         fail_memory(why);
         stop(self, why);
         return;
     }
+    lane *state = lane_at(self, chosen.lane);
     size_t step = held->step;
     held->running = true;
     self->backlog -= step == self->task->ready_step;
     sched_turn turn = {.worker = worker,
                        .lane = chosen.lane,
                        .slot = chosen.lane % self->slots,
-                       .fetch_pending = lane_at(self, chosen.lane)->fetching > 0,
-                       .errand_pending = lane_at(self, chosen.lane)->errands > 0,
-                       .delivery_pending = lane_at(self, chosen.lane)->load.jobs > 1,
+                       .starts_lane = starts_lane,
+                       .fetch_pending = state->fetching > 0,
+                       .errand_pending = state->errands > 0,
+                       .delivery_pending = state->load.jobs > 1,
                        .now = *since,
                        .idle = self->times.idle + self->sleepers * *since - self->asleep_since,
                        .is_head = chosen.lane == self->head,
@@ -290,17 +273,17 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
     if (needs_help)
         pthread_cond_signal(&self->wake);
     double start = clock_seconds();
-    sched_outcome outcome = step_at(self, step)->run(self->task->context, held->job, &turn);
+    sched_outcome outcome = self->task->steps[step].run(self->task->context, job_of(held), &turn);
     double spent = clock_seconds() - start;
     pthread_mutex_lock(&self->lock);
     *since = clock_seconds();
-    *(step == ERRAND ? &self->times.in_errands : &self->times.in_step[step]) += spent;
+    self->times.in_step[step] += spent;
 
     held->running = false;
     if (outcome == SCHED_FAIL)
         stop(self, why);
     else
-        finish_step(self, held, outcome, lane_at(self, turn.lane));
+        finish_step(self, held, outcome, state);
 }
 
 static void sleep_until_needed(scheduler *self, double *since)
@@ -323,7 +306,7 @@ static void serve(void *context, unsigned worker, unsigned threads)
     pthread_mutex_lock(&self->lock);
     self->times.threads = threads;
     double since = clock_seconds();
-    while (!is_over(self)) {
+    while (!self->failed && self->head < self->task->lanes) {
         choice chosen;
         if (choose(self, &chosen))
             take_step(self, chosen, worker, &why, &since);
@@ -339,8 +322,7 @@ static void free_tickets(const sched_task *task, ticket *list)
     for (ticket *next; list; list = next) {
         next = list->next;
         if (task->free_job)
-            task->free_job(task->context, list->job);
-        free(list->job);
+            task->free_job(job_of(list));
         free(list);
     }
 }

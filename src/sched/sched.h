@@ -17,6 +17,7 @@
 #ifndef SCHED_SCHED_H
 #define SCHED_SCHED_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -29,7 +30,7 @@ enum { SCHED_MOST_STEPS = 10 };
 typedef enum sched_outcome {
     SCHED_NEXT,   /* on to the next step */
     SCHED_READY,  /* before `ready_step`: on to `ready_step` */
-    SCHED_ERRAND, /* from plan: run `errand` on it, and then recycle it */
+    SCHED_ERRAND, /* from plan: take the errands' step, and then recycle it */
     SCHED_LAST,   /* from plan, with nothing pending: as READY, and the lane has no more jobs */
     SCHED_EMPTY,  /* before `ready_step`: there is nothing in it, so recycle it */
     SCHED_WAIT,   /* from a serial step: ask again as the head. A plan is also asked again after an
@@ -47,6 +48,7 @@ typedef struct sched_turn {
     unsigned worker; /* below `threads`, and no two steps run with the same one */
     size_t lane;
     size_t slot;        /* below sched_slots(), and no two unfinished lanes have the same one */
+    bool starts_lane;   /* this is its first plan */
     bool fetch_pending; /* some job of the lane is planned, but has not reached `ready_step` */
     bool errand_pending;
     bool delivery_pending; /* some other job of the lane is under way */
@@ -67,20 +69,18 @@ typedef struct sched_task {
     size_t lanes;
     unsigned threads; /* as team_width gives them */
     size_t job_size;
-    const sched_step *steps; /* from 2 to SCHED_MOST_STEPS */
-    size_t step_count;
+    const sched_step *steps; /* at most SCHED_MOST_STEPS, with that of the errands */
     size_t ready_step;
-    sched_step errand;                               /* optional */
-    void (*free_job)(void *context, sched_job *job); /* optional: frees what the job holds */
-    void (*on_failure)(void *context);               /* optional: hurries steps that may block */
+    size_t last_step;                 /* errands, if there are any, take steps[last_step + 1] */
+    void (*free_job)(sched_job *job); /* optional: frees what the job holds */
+    atomic_bool *is_cancelled;        /* optional: set on a failure, for steps that may block */
 } sched_task;
 
 typedef struct sched_times {
     unsigned threads;                 /* that worked, which may be fewer than were asked for */
     double elapsed;                   /* seconds by the clock */
     double in_step[SCHED_MOST_STEPS]; /* seconds, summed over the threads, like the rest */
-    double in_errands;
-    double choosing; /* in the scheduler itself, which is serial */
+    double choosing;                  /* in the scheduler itself, which is serial */
     double idle;
 } sched_times;
 

@@ -39,6 +39,33 @@ class ThreadsTest(ProgramTest):
                 self.assertTrue(done.stdout == first.stdout)
                 self.assertTrue(done.stderr.endswith(first.stderr))  # a runtime may warn first
 
+    def test_lines_that_end_in_cr_may_follow_those_in_lf_for_any_length(self):
+        for form in ("json", "text", "csv", "edges"):
+            with self.subTest(form=form):
+                text = self.treecolor("gen", "--format", form, "--count", 220, "--shape", "path",
+                                      "--nodes", 10001).stdout
+                start = text.index(b"\n", 100000) + 1
+                self.assertGreater(len(text) - start, 17 * MIB)
+                mixed = text[:start] + text[start:].replace(b"\n", b"\r")
+                solve = ("solve", "--max-record", "1M", "--columns", "all")
+                rows = self.treecolor(*solve, self.write("cases", text)).stdout
+                self.write("cases", mixed)
+                for threads in (1, 7):
+                    self.assertEqual(self.treecolor(*solve, "cases", "-j", threads).stdout, rows)
+
+    def test_a_line_that_ends_in_cr_may_stand_before_a_long_one(self):
+        record = b'{"root":[1],"x":1}'
+        name = self.write("cases", (record + b"\n") * 5000 + record + b"\r"
+                          + (record + b" " * 1000) * 20000)
+        for threads in (1, 7):
+            rows = self.treecolor("solve", name, "-j", threads).stdout
+            self.assertEqual(rows.count(b",ok,\n"), 25001)
+
+    def test_whole_lines_that_end_in_cr_are_read_before_damage(self):
+        text = b"root,x\n" + b"[1],1\r" * 1000
+        done = self.treecolor("solve", self.write("cut.gz", gzipped(text)[:-4]), code=3)
+        self.assertEqual(done.stdout.count(b",ok,\n"), 1000)
+
     def test_threads_work_as_wide_as_the_processors_or_the_stated_width(self):
         if not has_openmp():
             self.skipTest("this build has one thread")

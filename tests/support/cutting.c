@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "batch/solver.h"
 #include "check.h"
+#include "parse/lines.h"
 #include "parse/scout.h"
 #include "report/csv_rows.h"
 #include "report/json_text.h"
@@ -47,7 +48,8 @@ static void show(cutting *self, span *needed, span piece, bool is_scouted, windo
     char *scouted = NULL;
     /* A model is often older than the cutter's state, as it is while scouts are out. */
     if (is_scouted && (!self->party.has_model || self->pieces++ % 3 == 0))
-        party_learn(&self->party, cut, cut->origin + needed->length);
+        party_learn(&self->party, cut, cut->needed + needed->length);
+    is_scouted &= self->party.has_model;
     span added =
         is_scouted ? send_scout(self, piece, &scouted) : party_release(&self->party, piece);
     needed->length += added.length;
@@ -91,7 +93,7 @@ buffer cutting_rows(const settings *options, span text, cutting_report *report)
         .records = {.memory = &self.memory, .unread = &self.unread},
         .results = {.kept = &self.memory, .unread = &self.unread},
     };
-    REQUIRE(cutter_start(&self.cutter, &options->rules, text));
+    REQUIRE(cutter_start(&self.cutter, &options->rules, text, WINDOW_ENDS, &self.records));
     opening file = opening_of(text, &options->rules);
     /* The first window reaches past the titles, and past two CRs that a cutter might hold back. */
     size_t step = opening_data_offset(&file) + 2 + options->batch_size;

@@ -54,7 +54,7 @@ static stream *open_bytes(span bytes, bool is_piped)
     int descriptor = memfd_create("input", 0);
     REQUIRE(descriptor >= 0 && write_all(descriptor, bytes.at, bytes.length));
     (void)snprintf(path, sizeof path, "/dev/fd/%d", descriptor);
-    file_stream *opened = file_stream_open(path, NULL);
+    file_stream *opened = file_stream_open(path, NULL, NULL);
     REQUIRE(opened && close(descriptor) == 0);
     return &opened->base;
 }

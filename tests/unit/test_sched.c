@@ -19,6 +19,7 @@ typedef enum test_step {
     STEP_NUMBER,
     STEP_RENDER,
     STEP_DELIVER,
+    STEP_ERRAND,
     STEP_COUNT
 } test_step;
 
@@ -32,6 +33,7 @@ typedef struct test_job {
     test_step due;
     bool is_last;
     char *owned;
+    atomic_size_t *alive; /* the count that it is in */
 } test_job;
 
 /* The plain members rely on the scheduler's ordering, so ThreadSanitizer checks that too. */
@@ -57,7 +59,7 @@ typedef struct trial {
     atomic_bool is_busy[MOST_THREADS];
     atomic_size_t jobs_alive;
     atomic_size_t jobs_made;
-    atomic_int hurried;
+    atomic_bool is_cancelled;
     atomic_int broken_line; /* cmocka's assertions are for the main thread only */
 } trial;
 
@@ -76,10 +78,12 @@ static sched_outcome plan(trial *self, test_job *job, const sched_turn *turn)
     test_lane *lane = &self->lanes[turn->lane];
     if (!job->owned) {
         job->owned = malloc(1);
+        job->alive = &self->jobs_alive;
         self->jobs_alive++;
         self->jobs_made++;
     }
     size_t user = atomic_exchange(&self->slot_users[turn->slot], turn->lane + 1);
+    PROMISED(self, turn->starts_lane == (user != turn->lane + 1));
     PROMISED(self, user == turn->lane + 1 || user <= self->finished_lanes);
     PROMISED(self, turn->fetch_pending || lane->fetching == 0);
     PROMISED(self, turn->fetch_pending || lane->heavy_jobs == 0);
@@ -93,7 +97,7 @@ static sched_outcome plan(trial *self, test_job *job, const sched_turn *turn)
     if (dice_one_in(&lane->luck, 8)) {
         lane->errands++;
         job->lane = turn->lane;
-        job->due = STEP_COUNT;
+        job->due = STEP_ERRAND;
         return SCHED_ERRAND;
     }
     if (dice_one_in(&lane->luck, 10))
@@ -182,15 +186,11 @@ DEFINE_STEP(on_number, STEP_NUMBER)
 DEFINE_STEP(on_render, STEP_RENDER)
 DEFINE_STEP(on_deliver, STEP_DELIVER)
 
-static const sched_step steps[STEP_COUNT] = {
-    {on_plan, true},   {on_fetch, false},  {on_cut, true},    {on_work, false},
-    {on_number, true}, {on_render, false}, {on_deliver, true}};
-
 static sched_outcome on_errand(void *context, sched_job *base, const sched_turn *turn)
 {
     trial *self = context;
     const test_job *job = (const test_job *)base;
-    PROMISED(self, job->lane == turn->lane && job->due == STEP_COUNT);
+    PROMISED(self, job->lane == turn->lane && job->due == STEP_ERRAND);
     PROMISED(self, !atomic_exchange(&self->is_busy[turn->worker], true));
     sched_yield();
     self->is_busy[turn->worker] = false;
@@ -198,15 +198,16 @@ static sched_outcome on_errand(void *context, sched_job *base, const sched_turn 
     return SCHED_NEXT;
 }
 
-static void free_job(void *context, sched_job *job)
-{
-    ((trial *)context)->jobs_alive -= ((test_job *)job)->owned != NULL;
-    free(((test_job *)job)->owned);
-}
+static const sched_step steps[STEP_COUNT] = {
+    {on_plan, true},   {on_fetch, false},  {on_cut, true},     {on_work, false},
+    {on_number, true}, {on_render, false}, {on_deliver, true}, {on_errand, false}};
 
-static void hurry(void *context)
+static void free_job(sched_job *base)
 {
-    ((trial *)context)->hurried++;
+    test_job *job = (test_job *)base;
+    if (job->alive)
+        --*job->alive;
+    free(job->owned);
 }
 
 static void run_trial(uint64_t seed, size_t fail_at)
@@ -218,11 +219,10 @@ static void run_trial(uint64_t seed, size_t fail_at)
                        .threads = self.threads,
                        .job_size = sizeof(test_job),
                        .steps = steps,
-                       .step_count = STEP_COUNT,
                        .ready_step = STEP_WORK,
-                       .errand = {on_errand, false},
+                       .last_step = STEP_DELIVER,
                        .free_job = free_job,
-                       .on_failure = hurry};
+                       .is_cancelled = &self.is_cancelled};
     for (size_t i = 0; i < task.lanes; i++) {
         self.lanes[i].luck = (dice){dice_roll(&luck)};
         self.lanes[i].jobs = dice_between(&luck, 1, dice_one_in(&luck, 3) ? 200 : 3);
@@ -233,7 +233,7 @@ static void run_trial(uint64_t seed, size_t fail_at)
     CHECK(!self.broken_line, "seed %d broke the promise on line %d", (int)seed, self.broken_line);
     bool met_failure = fail_at > 0 && self.steps >= fail_at;
     assert_int_equal(finished, !met_failure);
-    assert_int_equal(self.hurried, met_failure);
+    assert_int_equal(self.is_cancelled, met_failure);
     assert_string_equal(why.message, met_failure ? "as planned" : "");
     assert_int_equal(self.jobs_alive, 0);
     assert_in_range(self.jobs_made, 0, 10 * self.threads); /* however many pass through */
@@ -278,8 +278,8 @@ TEST_CASE(a_table_may_have_only_two_steps)
                        .job_size = sizeof(sched_job),
                        .steps =
                            (const sched_step[]){{plan_one_job, true}, {deliver_in_order, true}},
-                       .step_count = 2,
-                       .ready_step = 1};
+                       .ready_step = 1,
+                       .last_step = 1};
     sched_times times;
     assert_true(sched_run(&task, &times, &(failure){0}));
     assert_int_equal(delivered, 20);

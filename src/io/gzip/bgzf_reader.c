@@ -81,7 +81,7 @@ static size_t fetch_blocks(piece *self, fetch_tools *tools, char *to, failure *w
         fail_memory(why);
         return 0;
     }
-    span stored = stored_load(&self->stored, tools, why);
+    span stored = piece_load(self, tools, why);
     inflate_cursor cursor = {.out = to, .out_end = to + self->length};
     while (stored.length > 0 && inflate_block(with, tools->state, &stored, &cursor, why))
         ;

@@ -159,7 +159,7 @@ static bool resume_inflater(gzip_stream *self)
     if (from.count > 0 && !input_fill(&self->input, 1))
         return cut_short(self);
     if (from.count > 0)
-        from.bits = (uint8_t)*self->input.at++ >> (8 - from.count);
+        from.bits = (unsigned)(uint8_t)*self->input.at++ >> (8 - from.count);
     self->has_leapt = false;
     self->inflater->start(self->state);
     return self->inflater->resume(self->state, from) || fail_memory(&self->base.failure);

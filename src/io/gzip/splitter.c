@@ -73,7 +73,7 @@ static void inflate_chunk(piece *self, fetch_tools *tools)
 {
     chunk *made = chunk_in(self->held);
     phrase_decoder *decoder = (phrase_decoder *)buffer_reserve(&tools->scratch, sizeof *decoder);
-    span input = decoder ? stored_load(&self->stored, tools, &(failure){0}) : span_of("");
+    span input = decoder ? piece_load(self, tools, &(failure){0}) : span_of("");
     chunk_inflate(made, input, decoder);
     atomic_store(&made->is_done, true);
 }

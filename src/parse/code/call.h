@@ -1,7 +1,7 @@
 /* Reduces a call or a literal, once its closing bracket has come, to one term. In this order it is:
  *
  *     a list          of entries, in any brackets
- *     a case          with a tree, n and x, by position or by name; or a refusal, if it is like one
+ *     a case          with a tree, n and x, by position or by name; or a problem, if it is like one
  *     an assertion    of a listed shape
  *     a table's row   a literal with a case and a verdict
  *     a builder       a call with one list, which then stands for that list

@@ -4,7 +4,7 @@
 
 #include "parse/code/arguments.h"
 
-/* If they are a case, or like one, enters that or its refusal, and sets *result. */
+/* If they are a case, or like one, enters that or its problem, and sets *result. */
 bool reduce_case(code_context *self, const term *callee, char opener, const arguments *given,
                  term *result);
 

@@ -76,7 +76,7 @@ entry_id ledger_refuse(ledger *self, uint64_t line, const char *format, ...)
     va_end(values);
     size_t start = self->text.length;
     (void)buffer_append_text(&self->text, cause);
-    return ledger_add(self, (entry){ENTRY_REFUSAL, .line = line}, start);
+    return ledger_add(self, (entry){ENTRY_PROBLEM, .line = line}, start);
 }
 
 void ledger_set_id(ledger *self, entry_id id, span text)
@@ -89,7 +89,7 @@ void ledger_set_id(ledger *self, entry_id id, span text)
 void ledger_claim(ledger *self, entry_id id, answer verdict, claim_rank rank, uint64_t line)
 {
     entry *about = ledger_at(self, id);
-    if (about && (about->kind == ENTRY_REFUSAL || rank < about->rank))
+    if (about && (about->kind == ENTRY_PROBLEM || rank < about->rank))
         return;
     if (about && !about->is_settled && (rank > about->rank || verdict == about->verdict)) {
         self->loose_line = 0; /* that was probably this one */
@@ -108,10 +108,10 @@ void ledger_note_loose(ledger *self, entry_id id, uint64_t line)
         about->loose_line = line + 1;
 }
 
-void ledger_take_lone_verdict(ledger *self, answer verdict, bool is_labelled, uint64_t line)
+void ledger_take_lone_verdict(ledger *self, answer verdict, bool has_lead_in, uint64_t line)
 {
     entry *before = ledger_at(self, self->last_case);
-    if (is_labelled && before && before->last_line + 1 == line && !before->has_verdict_above) {
+    if (has_lead_in && before && before->last_line + 1 == line && !before->has_verdict_above) {
         ledger_claim(self, self->last_case, verdict, CLAIM_COMMENTED, line);
         self->loose_line = line + 1; /* it may have been meant for a case on the next line */
         self->loose_until = line + 1;
@@ -154,11 +154,11 @@ static void write_entry(const ledger *self, entry *each, record_list *out)
         return;
     each->is_settled = true;
     span text = arena_copy(out->memory, text_of(self, each->text));
-    if (each->kind == ENTRY_REFUSAL || (!is_case(each) && !each->is_named_tree)) {
+    if (each->kind == ENTRY_PROBLEM || (!is_case(each) && !each->is_named_tree)) {
         record_add_problem(out, each->line, TREECOLOR_STATUS_MISSING_FIELD,
-                           each->kind == ENTRY_REFUSAL ? text.at
+                           each->kind == ENTRY_PROBLEM ? text.at
                                                        : "no call gives this list an n and an x");
-        record_set_source(out, each->kind == ENTRY_REFUSAL ? (span){0} : text);
+        record_set_source(out, each->kind == ENTRY_PROBLEM ? (span){0} : text);
         return;
     }
     record made = {.kind = each->kind == ENTRY_TEXT ? RECORD_TEXT : RECORD_ARRAY,

@@ -19,7 +19,7 @@ typedef enum entry_kind {
     ENTRY_LIST,
     ENTRY_CASE,
     ENTRY_TEXT,   /* a string that holds cases in the text format */
-    ENTRY_REFUSAL /* its text is the cause */
+    ENTRY_PROBLEM /* its text is the cause */
 } entry_kind;
 
 /* Where an answer came from. A higher rank replaces a lower. */
@@ -95,9 +95,9 @@ void ledger_note_loose(ledger *self, entry_id id, uint64_t line);
 /* The same for the cases before and after it, within `reach` lines. */
 void ledger_note_verdict(ledger *self, uint64_t line, uint64_t reach);
 
-/* For a verdict on a line of its own. A labelled one answers a case that ends on the line before,
- * unless another stood above that case. */
-void ledger_take_lone_verdict(ledger *self, answer verdict, bool is_labelled, uint64_t line);
+/* For a verdict on a line of its own. One with a lead-in answers a case that ends on the line
+ * before, unless another stood above that case. */
+void ledger_take_lone_verdict(ledger *self, answer verdict, bool has_lead_in, uint64_t line);
 
 /* Adds the rows of the cases so far. Their trees can still be used. */
 void ledger_write_cases(ledger *self, record_list *out);

@@ -199,11 +199,11 @@ static void pause_code(code_reader *self)
     pause_stack(self, true);
 }
 
-void code_take_verdict(code_reader *self, answer verdict, bool is_labelled, uint64_t line)
+void code_take_verdict(code_reader *self, answer verdict, bool has_lead_in, uint64_t line)
 {
     pause_code(self);
     if (is_verdict(verdict))
-        ledger_take_lone_verdict(&self->context.ledger, verdict, is_labelled, line);
+        ledger_take_lone_verdict(&self->context.ledger, verdict, has_lead_in, line);
     else
         ledger_note_verdict(&self->context.ledger, line, NEARBY);
 }

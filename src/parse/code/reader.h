@@ -38,7 +38,7 @@ span code_read_line(code_reader *self, const parse_rules *rules, const code_line
 void code_take_comment(code_reader *self, answer verdict);
 
 /* For a verdict on a line of its own; no answer if it stands in prose. */
-void code_take_verdict(code_reader *self, answer verdict, bool is_labelled, uint64_t line);
+void code_take_verdict(code_reader *self, answer verdict, bool has_lead_in, uint64_t line);
 
 /* Before a record that is no code: adds the rows of the cases so far. */
 void code_write_cases(code_reader *self, bool is_commented, record_list *out);

@@ -111,8 +111,8 @@ static void run_bindings(code_context *self, terms run)
             continue;
         term value = evaluate(self, (terms){sign + 1, part.end});
         const entry *newest = ledger_at(&self->ledger, ledger_end(&self->ledger) - 1);
-        bool is_label = sign->symbol == CODE_COLON && is_answer_key(part.first->word.key);
-        if (is_label && value.kind == TERM_VERDICT && newest && newest->kind != ENTRY_LIST)
+        bool is_lead_in = sign->symbol == CODE_COLON && is_answer_key(part.first->word.key);
+        if (is_lead_in && value.kind == TERM_VERDICT && newest && newest->kind != ENTRY_LIST)
             ledger_take_lone_verdict(&self->ledger, value.verdict, true, part.first->line);
         else
             assign(self, (terms){part.first, sign}, &value);

@@ -9,14 +9,15 @@
 #include "parse/lines.h"
 
 #define CAUSE_OPEN_QUOTE "a quote in this row is never closed"
+#define CAUSE_NO_END CAUSE_OPEN_QUOTE REST_IS_SKIPPED
 
 enum { MOST_VERDICT_COLUMNS = 64, MOST_LISTED_COLUMNS = 12 };
 
-static void describe_lack(csv_cutter *self, const parse_rules *rules)
+static void describe_lack(csv_cutter *self)
 {
     bool has_tree = self->header.map.column[KEY_TREE];
     buffer_printf(&self->lack, "the table has no column for %s, only", has_tree ? "x" : "the tree");
-    csv_row row = csv_header_row(&self->header, rules->kernel);
+    csv_row row = csv_header_row(&self->header, self->rules->kernel);
     size_t listed = 0;
     for (csv_cell cell; csv_next_cell(&row, &cell);)
         if (cell.text.length > 0 && listed++ < MOST_LISTED_COLUMNS)
@@ -27,21 +28,29 @@ static void describe_lack(csv_cutter *self, const parse_rules *rules)
                   has_tree ? "x=NAME, or use --x LABEL" : "tree=NAME,x=NAME or --field input=NAME");
 }
 
-bool csv_set_header(csv_cutter *self, const parse_rules *rules, csv_header header)
+bool csv_set_header(csv_cutter *self, csv_header header)
 {
     self->header_text.length = self->lack.length = self->kept_columns.length = 0;
     self->named_verdicts = 0;
     (void)buffer_append(&self->header_text, header.text.at, header.text.length);
     self->header = header;
     self->header.text = buffer_span(&self->header_text);
-    if (!csv_header_is_enough(&header, rules))
-        describe_lack(self, rules);
-    csv_row row = csv_header_row(&header, rules->kernel);
-    for (csv_cell cell; rules->kept && csv_next_cell(&row, &cell);) {
-        kept_match match = kept_named(rules->kept, span_trim(cell.text));
+    if (!csv_header_is_enough(&header, self->rules))
+        describe_lack(self);
+    csv_row row = csv_header_row(&header, self->rules->kernel);
+    for (csv_cell cell; self->rules->kept && csv_next_cell(&row, &cell);) {
+        kept_match match = kept_named(self->rules->kept, span_trim(cell.text));
         (void)buffer_append(&self->kept_columns, &match, sizeof match);
     }
     return !self->header_text.failed && !self->lack.failed && !self->kept_columns.failed;
+}
+
+bool csv_start(csv_cutter *self, const parse_rules *rules, csv_header header, uint64_t offset)
+{
+    memset(self, 0, offsetof(csv_cutter, header_text));
+    self->rules = rules;
+    self->offset = offset;
+    return csv_set_header(self, header);
 }
 
 typedef struct row_fields {
@@ -79,13 +88,12 @@ static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row
     }
 }
 
-static void name_verdicts(csv_cutter *self, const kernel *with, const row_fields *found,
-                          record_list *out)
+static void name_verdicts(csv_cutter *self, const row_fields *found, record_list *out)
 {
     uint64_t columns = found->verdicts;
     uint64_t digits = found->digits;
     self->named_verdicts |= columns;
-    csv_row row = csv_header_row(&self->header, with);
+    csv_row row = csv_header_row(&self->header, self->rules->kernel);
     for (csv_cell cell; columns > 0 && csv_next_cell(&row, &cell); columns >>= 1, digits >>= 1)
         if (columns & 1 && (!(digits & 1) || is_named_like_answer(cell.text)))
             name_set_add(out->unread, cell.text);
@@ -156,8 +164,7 @@ static bool outweighs_values(const csv_header *later, const csv_header *last,
 
 /* Takes a row that is no record: an empty one, a comment, the Markdown around a table, or a header.
  * A later header counts too, since files get joined. */
-static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text,
-                           const row_fields *found, record_list *out)
+static bool take_other_row(csv_cutter *self, span text, const row_fields *found, record_list *out)
 {
     span tree = found->fields[KEY_TREE];
     bool follows_gap = self->follows_gap;
@@ -169,9 +176,10 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
     bool has_tree = tree.length > 0 && *tree.at != '#' && starts_like_array(tree);
     bool has_values = found->has_number || (has_tree && !is_letter(*tree.at)); /* n may be a name */
     csv_header header;
-    if (csv_find_later_header(rules, text, &self->header, follows_gap && !has_tree, &header) &&
-        (!has_values || outweighs_values(&header, &self->header, rules))) {
-        (void)csv_set_header(self, rules, header);
+    if (csv_find_later_header(self->rules, text, &self->header, follows_gap && !has_tree,
+                              &header) &&
+        (!has_values || outweighs_values(&header, &self->header, self->rules))) {
+        (void)csv_set_header(self, header);
         return self->lack.length == 0;
     }
     if (has_tree)
@@ -187,19 +195,16 @@ static bool take_other_row(csv_cutter *self, const parse_rules *rules, span text
 
 /* A row whose quote is never closed costs its first line alone if the next looks like a row: as
  * wide as the header, or cut too. Else this returns false. */
-static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *view,
-                           record_list *out)
+static bool cut_broken_row(csv_cutter *self, const window *view, record_list *out)
 {
     span rest = span_between(window_at(view, self->offset), view->lines_end);
-    span line = take_line(with, &rest);
+    span line = take_line(self->rules->kernel, &rest);
     span below = rest;
     span next = {0};
     while (below.length > 0 && span_trim(next).length == 0)
-        next = take_line(with, &below);
-    csv_row row = csv_row_of(with, self->header.delimiter, next.at ? next : rest);
-    size_t width = 0;
-    for (csv_cell cell; csv_next_cell(&row, &cell);)
-        width++;
+        next = take_line(self->rules->kernel, &below);
+    csv_row row = csv_row_of(self->rules->kernel, self->header.delimiter, next.at ? next : rest);
+    size_t width = csv_skip_row(&row);
     if (span_trim(next).length > 0 && row.quoting != CSV_QUOTE_OPEN &&
         width != self->header.map.width)
         return false;
@@ -211,8 +216,7 @@ static bool cut_broken_row(csv_cutter *self, const kernel *with, const window *v
 }
 
 /* The quote that seemed to close a cut cell may open one, on the line where the row has stopped. */
-static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row *row, span text,
-                            record_list *out)
+static bool cut_up_to_quote(csv_cutter *self, const csv_row *row, span text, record_list *out)
 {
     const char *quote = row->misplaced;
     if (row->quoting != CSV_QUOTE_MISPLACED ||
@@ -222,7 +226,7 @@ static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row 
         quote--;
     span lost = span_between(text.at, quote);
     uint64_t first = self->line;
-    self->line += count_line_ends(with, lost);
+    self->line += count_line_ends(self->rules->kernel, lost);
     self->offset += lost.length;
     self->has_cited_line = true;
     record_add_problem(out, first, TREECOLOR_STATUS_SYNTAX,
@@ -234,46 +238,37 @@ static bool cut_up_to_quote(csv_cutter *self, const kernel *with, const csv_row 
     return true;
 }
 
-static void give_up(csv_cutter *self, uint64_t line, record_list *out)
-{
-    record_add_problem(out, line, TREECOLOR_STATUS_SYNTAX, CAUSE_OPEN_QUOTE REST_IS_SKIPPED);
-    self->has_given_up = out->skips_rest = true;
-}
-
 /* Returns false if the row goes on beyond the whole lines in view. */
-static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *view,
-                    record_list *out)
+static bool cut_row(csv_cutter *self, const window *view, record_list *out)
 {
     const char *start = window_at(view, self->offset);
-    csv_row row =
-        csv_row_of(rules->kernel, self->header.delimiter, span_between(start, view->lines_end));
-    row_fields found = {.kept = kept_values_new(rules->kept, out->memory)};
+    csv_row row = csv_row_of(self->rules->kernel, self->header.delimiter,
+                             span_between(start, view->lines_end));
+    row_fields found = {.kept = kept_values_new(self->rules->kept, out->memory)};
     read_fields(self, &row, out->memory, &found);
     span text = span_between(start, row.at);
-    if (row.quoting == CSV_QUOTE_OPEN && view->ending == WINDOW_GOES_ON)
-        return is_too_long_to_hold((uint64_t)(view->end - start), rules->max_record) &&
-               row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
+    if (row.quoting == CSV_QUOTE_OPEN && view->ending != WINDOW_ENDS)
+        return (view->ending == WINDOW_BREAKS_OFF ||
+                is_too_long_to_hold((uint64_t)(view->end - start), self->rules->max_record)) &&
+               row.line_ends > 2 && cut_broken_row(self, view, out);
     if (row.quoting == CSV_QUOTE_OPEN || row.quoting == CSV_QUOTE_MISPLACED) {
-        bool is_cut_by_damage = view->ending == WINDOW_BREAKS_OFF && row.quoting == CSV_QUOTE_OPEN;
-        if (is_cut_by_damage)
-            return row.line_ends > 2 && cut_broken_row(self, rules->kernel, view, out);
-        if (!cut_broken_row(self, rules->kernel, view, out) &&
-            !cut_up_to_quote(self, rules->kernel, &row, text, out)) {
-            give_up(self, self->line, out);
-            record_set_source(out, take_line(rules->kernel, &text));
+        if (!cut_broken_row(self, view, out) && !cut_up_to_quote(self, &row, text, out)) {
+            record_give_up(out, self->line, TREECOLOR_STATUS_SYNTAX, CAUSE_NO_END);
+            record_set_source(out, take_line(self->rules->kernel, &text));
         }
         return true;
     }
 
-    if (self->has_passed_header && !take_other_row(self, rules, text, &found, out)) {
+    if (self->has_passed_header && !take_other_row(self, text, &found, out)) {
         record made = record_of(self, &row, &found, out->memory);
         made.origin.source = text;
-        if (text.length > rules->max_record && span_trim(text).length > rules->max_record)
+        if (text.length > self->rules->max_record &&
+            span_trim(text).length > self->rules->max_record)
             made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
         else if ((uintptr_t)made.body.at - (uintptr_t)start < text.length) /* not a copy */
             made.limit = view->end;
         if ((found.verdicts & ~self->named_verdicts) && !made.answer.at)
-            name_verdicts(self, rules->kernel, &found, out);
+            name_verdicts(self, &found, out);
         record_add(out, &made);
     }
     self->has_passed_header = true;
@@ -282,11 +277,11 @@ static bool cut_row(csv_cutter *self, const parse_rules *rules, const window *vi
     return true;
 }
 
-static void skip_long_row(csv_cutter *self, const kernel *with, const window *view,
-                          record_list *out)
+static void skip_long_row(csv_cutter *self, const window *view, record_list *out)
 {
     const char *at = window_at(view, self->offset);
-    while (self->is_skipping && (at = with->find_on_line(at, view->end, '"', '"')) < view->end) {
+    while (self->is_skipping &&
+           (at = self->rules->kernel->find_on_line(at, view->end, '"', '"')) < view->end) {
         if (*at == '"') {
             self->is_in_quotes = !self->is_in_quotes;
             at++;
@@ -298,23 +293,23 @@ static void skip_long_row(csv_cutter *self, const kernel *with, const window *vi
     }
     self->offset = window_offset(view, at);
     if (self->is_skipping && self->is_in_quotes && view->ending == WINDOW_ENDS)
-        give_up(self, self->skipped_row_line, out);
+        record_give_up(out, self->skipped_row_line, TREECOLOR_STATUS_SYNTAX, CAUSE_NO_END);
     else if (!self->is_skipping || view->ending == WINDOW_ENDS)
         record_add_problem(out, self->skipped_row_line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
 }
 
-static uint64_t cut(void *state, const parse_rules *rules, const window *view, record_list *out)
+static uint64_t cut(void *state, const window *view, record_list *out)
 {
     csv_cutter *self = state;
     if (self->is_skipping)
-        skip_long_row(self, rules->kernel, view, out);
+        skip_long_row(self, view, out);
 
     uint64_t end = window_offset(view, view->end);
     uint64_t lines_end = window_offset(view, view->lines_end);
     bool is_worth_trying = lines_end >= self->retry_at || view->ending != WINDOW_GOES_ON ||
-                           is_too_long_to_hold(end - self->offset, rules->max_record);
-    while (is_worth_trying && self->offset < lines_end && !self->has_given_up) {
-        if (!cut_row(self, rules, view, out)) {
+                           is_too_long_to_hold(end - self->offset, self->rules->max_record);
+    while (is_worth_trying && self->offset < lines_end && !out->skips_rest) {
+        if (!cut_row(self, view, out)) {
             /* Waiting for a quarter more each time keeps the rereading linear. */
             self->retry_at = lines_end + (lines_end - self->offset) / 4;
             break;
@@ -322,10 +317,8 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
     }
     out->records.failed |=
         self->header_text.failed || self->lack.failed || self->kept_columns.failed;
-    if (self->has_given_up)
-        return end;
 
-    if (is_too_long_to_hold(end - self->offset, rules->max_record)) {
+    if (is_too_long_to_hold(end - self->offset, self->rules->max_record)) {
         self->is_skipping = true;
         self->is_in_quotes = false;
         self->skipped_row_line = self->line;
@@ -334,45 +327,32 @@ static uint64_t cut(void *state, const parse_rules *rules, const window *view, r
     return self->offset;
 }
 
-/* One word is a header only if the user said that the file is CSV. */
-static bool starts_with_header(const opening *file, span text, csv_header *header)
+/* A header looks like a title, so each of those is tried. One word is a header only if the user
+ * said that the file is CSV. */
+static bool open_csv(void *state, opening *file)
 {
-    return csv_find_header(file->rules, text, file->rules->format == FORMAT_CSV ? 1 : 2, header);
-}
-
-/* A header looks like a title, so each of those is tried. */
-static bool detect(opening *file)
-{
+    csv_cutter *self = state;
+    bool is_said = file->rules->format == FORMAT_CSV;
+    csv_header header = {',', NO_COLUMNS, span_of("")};
     data_start place = {.rest = file->text};
-    do {
-        if (starts_with_header(file, place.rest, &(csv_header){0})) {
-            file->data = place;
-            file->cause = NULL;
-            return true;
-        }
-    } while (skip_title(file->rules->kernel, &place));
-    if (file->rules->format == FORMAT_CSV && !file->cause && span_trim(file->text).length > 0)
+    bool has_header;
+    while (!(has_header = csv_find_header(file->rules, place.rest, is_said ? 1 : 2, &header)) &&
+           skip_title(file->rules->kernel, &place))
+        ;
+    if (has_header) {
+        file->data = place;
+        file->cause = NULL;
+        (void)record_start(file->out, RECORD_PREAMBLE, place.line);
+    } else if (!is_said) {
+        return false;
+    } else if (!file->cause && span_trim(file->text).length > 0) {
         file->cause =
             "there is no CSV header; it needs the columns root and x, or input, or those that "
             "--field names";
-    return file->rules->format == FORMAT_CSV;
-}
-
-static void start_csv(void *state, const opening *file)
-{
-    csv_cutter *self = state;
-    memset(self, 0, offsetof(csv_cutter, header_text));
-    self->offset = opening_data_offset(file);
+    }
+    (void)csv_start(self, file->rules, header, opening_data_offset(file));
     self->line = file->data.line;
-    csv_header header = {',', NO_COLUMNS, span_of("")};
-    (void)starts_with_header(file, file->data.rest, &header);
-    (void)csv_set_header(self, file->rules, header);
-}
-
-static bool may_be_empty(const void *state)
-{
-    (void)state;
-    return true; /* a header alone */
+    return true;
 }
 
 static void free_state(void *state)
@@ -385,9 +365,7 @@ static void free_state(void *state)
 
 const format csv_format = {.kind = FORMAT_CSV,
                            .state_size = sizeof(csv_cutter),
-                           .detect = detect,
-                           .start = start_csv,
+                           .open = open_csv,
                            .cut = cut,
                            .scouting = &csv_scouting,
-                           .may_be_empty = may_be_empty,
                            .free = free_state};

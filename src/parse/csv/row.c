@@ -90,6 +90,14 @@ bool csv_next_cell(csv_row *row, csv_cell *cell)
     return true;
 }
 
+size_t csv_skip_row(csv_row *row)
+{
+    size_t width = 0;
+    for (csv_cell cell; csv_next_cell(row, &cell);)
+        width++;
+    return width;
+}
+
 span csv_cell_text(csv_cell cell, arena *memory)
 {
     if (!cell.has_doubled_quotes)

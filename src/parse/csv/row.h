@@ -42,6 +42,9 @@ static inline csv_row csv_row_of(const kernel *with, char delimiter, span text)
 /* Returns false after the last cell. */
 bool csv_next_cell(csv_row *row, csv_cell *cell);
 
+/* Steps over the rest of the row, and returns how many cells that was. */
+size_t csv_skip_row(csv_row *row);
+
 /* The cell's text with each doubled quote made single. Without memory, no text. */
 span csv_cell_text(csv_cell cell, arena *memory);
 

@@ -16,32 +16,36 @@ typedef struct milestone {
     uint64_t line;
 } milestone;
 
+typedef struct edges_case {
+    bool is_open;
+    uint64_t line;
+    uint64_t edges_wanted;
+    extent n;
+    extent x;
+    uint64_t edges_start;
+} edges_case;
+
 typedef struct edges_cutter {
+    const parse_rules *rules;
     uint64_t offset; /* of the next line to look at */
     uint64_t line;
     uint64_t cases;
     uint64_t stated_cases;
     bool may_state_cases; /* in its next line */
     bool has_stated_cases;
-    extent opening; /* its whole lines, until they are checked for a lack of x */
-    bool is_short;  /* the opening is the whole file */
-    bool has_given_up;
 
-    bool is_in_case; /* the rest is about that case */
-    uint64_t case_line;
-    uint64_t edges_wanted;
-    extent n;
-    extent x;
-    uint64_t edges_start;
+    edges_case current;
 
-    const milestone *ahead; /* during one cut, those that a scout has set; else NULL */
+    /* The next and the last of a scout's milestones, or NULL. The real cutter borrows them for the
+     * one cut in which it crosses that scout's stretch. */
+    const milestone *ahead;
     const milestone *last;
+
     bool has_large_cases; /* the rest is a scout's own */
     uint64_t first_heading;
-    buffer milestones;
 } edges_cutter;
 
 /* Returns the offset from which it still needs the text. */
-uint64_t edges_cut(void *state, const parse_rules *rules, const window *view, record_list *out);
+uint64_t edges_cut(void *state, const window *view, record_list *out);
 
 #endif

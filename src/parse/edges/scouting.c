@@ -7,93 +7,71 @@
 
 enum { MOST_LINES_OF_A_SMALL_CASE = 500, HEADING_REACH = 32 << 10 };
 
-static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
+static bool imitate(void *state, const void *other, uint64_t offset)
 {
-    (void)rules;
     edges_cutter *self = state;
     const edges_cutter *from = other;
-    *self =
-        (edges_cutter){.offset = offset,
-                       .has_large_cases = from->has_large_cases || from->line / (from->cases + 1) >
-                                                                       MOST_LINES_OF_A_SMALL_CASE,
-                       .milestones = self->milestones};
-    self->milestones.length = 0;
-    return !from->has_given_up;
+    bool is_large =
+        from->has_large_cases || from->line / (from->cases + 1) > MOST_LINES_OF_A_SMALL_CASE;
+    *self = (edges_cutter){.rules = from->rules, .offset = offset, .has_large_cases = is_large};
+    return true;
 }
 
-static const char *guess_boundary(const void *model, const kernel *with, span piece)
+static void set_milestones(edges_cutter *self, const window *stretch, arena *memory)
 {
-    (void)model;
-    (void)with;
-    const char *last = memrchr(piece.at, '\n', piece.length);
-    return last ? last + 1 : NULL;
-}
-
-static void set_milestones(edges_cutter *self, const kernel *with, const window *stretch)
-{
-    milestone next = {0};
+    enum { LEAST_GAP = 2 * LINES_A_MILESTONE }; /* bytes: a digit and a line end for each line */
     const char *at = stretch->at;
-    for (uint64_t wanted = 0; wanted == 0;) {
-        next.offset = window_offset(stretch, at);
-        (void)buffer_append(&self->milestones, &next, sizeof next);
+    milestone *next = arena_take(memory, (size_t)(stretch->end - at) / LEAST_GAP + 2, sizeof *next);
+    self->ahead = next;
+    for (uint64_t wanted = 0, line = 0; next && wanted == 0; self->last = next++) {
+        *next = (milestone){window_offset(stretch, at), line};
         wanted = LINES_A_MILESTONE;
-        at = with->skip_number_lines(at, stretch->end, &wanted, &next.line);
+        at = self->rules->kernel->skip_number_lines(at, stretch->end, &wanted, &line);
     }
 }
 
-static void explore(void *state, const parse_rules *rules, const window *stretch, record_list *out)
+static void explore(void *state, const window *stretch, record_list *out)
 {
     edges_cutter *self = state;
-    span near = span_between(stretch->at, stretch->end - stretch->at > HEADING_REACH
-                                              ? stretch->at + HEADING_REACH
-                                              : stretch->end);
-    const char *heading = self->has_large_cases
-                              ? NULL
-                              : edges_guess_heading(rules->kernel, near, rules->has_x ? 1 : 2);
+    span near = span_between(stretch->at, stretch->end);
+    near.length = near.length < HEADING_REACH ? near.length : HEADING_REACH;
+    const char *heading = self->has_large_cases ? NULL
+                                                : edges_guess_heading(self->rules->kernel, near,
+                                                                      self->rules->has_x ? 1 : 2);
     if (heading) {
         self->offset = self->first_heading = window_offset(stretch, heading);
-        (void)edges_cut(self, rules, stretch, out);
+        (void)edges_cut(self, stretch, out);
     } else {
-        set_milestones(self, rules->kernel, stretch);
-        out->records.failed |= self->milestones.failed;
+        set_milestones(self, stretch, out->memory);
     }
-}
-
-static void follow_milestones(edges_cutter *self, const handover *given, span milestones)
-{
-    self->ahead = (const milestone *)milestones.at;
-    self->last = (const milestone *)span_end(milestones) - 1;
-    (void)edges_cut(self, given->rules, given->view, given->out);
-    self->ahead = self->last = NULL;
 }
 
 static bool take_over(void *state, const handover *given, uint64_t *first_line)
 {
     edges_cutter *self = state;
     const edges_cutter *scout = given->scout;
-    if (scout->milestones.length > 0) {
-        follow_milestones(self, given, buffer_span(&scout->milestones));
+    if (scout->ahead) {
+        self->ahead = scout->ahead;
+        self->last = scout->last;
+        (void)edges_cut(self, given->view, given->out);
+        self->ahead = self->last = NULL;
         return true;
     }
     window before = *given->view;
     before.end = before.lines_end = window_at(&before, scout->first_heading);
-    (void)edges_cut(self, given->rules, &before, given->out);
+    (void)edges_cut(self, &before, given->out);
     uint64_t cases = self->cases + scout->cases;
-    if (self->offset != scout->first_heading || self->is_in_case || self->may_state_cases ||
-        self->has_given_up ||
-        (self->has_stated_cases && cases + scout->is_in_case > self->stated_cases))
+    if (self->offset != scout->first_heading || self->current.is_open || self->may_state_cases ||
+        given->out->skips_rest ||
+        (self->has_stated_cases && cases + scout->current.is_open > self->stated_cases))
         return false;
     *first_line = self->line;
     self->offset = scout->offset;
     self->cases = cases;
-    self->is_in_case = scout->is_in_case;
-    self->case_line = self->line + scout->case_line;
+    self->current = scout->current;
+    self->current.line += self->line;
     self->line += scout->line;
-    self->edges_wanted = scout->edges_wanted;
-    self->n = scout->n;
-    self->x = scout->x;
-    self->edges_start = scout->edges_start;
     return true;
 }
 
-const scouting edges_scouting = {false, imitate, guess_boundary, explore, take_over};
+const scouting edges_scouting = {false, imitate, NULL, explore, take_over};

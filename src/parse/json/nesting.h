@@ -54,7 +54,7 @@ static inline bool holds_source(const json_records *self, const scope *open, uin
 {
     enum { SMALL_OBJECT = 1 << 20 };
     return self->rules->keeps_origins && !is_too_long(self, open->start, end) &&
-           open->start >= self->store.view->origin &&
+           open->start >= self->store.view->offset &&
            (!(open->holds_record || open->holds_triple) ||
             (open->holds_one_directly && self->rows.is_holding) ||
             (open->kind == JSON_OBJECT && end - open->start <= SMALL_OBJECT));

@@ -42,15 +42,15 @@ static json_expectation after_value(size_t depth)
     return depth > 0 ? EXPECT_COMMA_OR_CLOSER : EXPECT_VALUE;
 }
 
-static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
+static bool imitate(void *state, const void *other, uint64_t offset)
 {
     json_walker *self = state;
     const json_walker *from = other;
     const json_records *known = &from->records;
-    if (from->is_broken || !known->has_had_record)
+    if (from->is_broken || from->is_finished || !known->has_had_record)
         return false;
     size_t depth = depth_of_holder(from);
-    json_walker_start(self, rules, from->is_one_line, offset, 0);
+    json_walker_start(self, known->rules, from->is_one_line, offset, 0);
     self->is_scout = true;
     self->record_depth = from->record_depth;
     self->floor = self->depth = depth;
@@ -114,7 +114,7 @@ static bracket_tally tally_brackets(const kernel *with, span text, bool holds_gr
     return found;
 }
 
-static const char *guess_boundary(const void *model, const kernel *with, span piece)
+static const char *guess_boundary(const void *model, span piece)
 {
     enum { FIRST_REACH = 4 << 10, ENOUGH_BRACKETS = 48 };
     const json_walker *known = model;
@@ -122,7 +122,7 @@ static const char *guess_boundary(const void *model, const kernel *with, span pi
     for (size_t reach = FIRST_REACH;; reach *= 4) {
         size_t length = reach < piece.length ? reach : piece.length;
         bracket_tally found =
-            tally_brackets(with, (span){span_end(piece) - length, length}, holds_groups);
+            tally_brackets(known->kernel, (span){span_end(piece) - length, length}, holds_groups);
         /* The end of a group lies so far above records. */
         size_t among_records = (size_t)found.least + (known->record_depth - known->floor);
         bool is_found =
@@ -149,7 +149,7 @@ static bool rests_like(const json_walker *self, const json_walker *model)
 {
     const json_records *own = &self->records;
     size_t depth = model->depth;
-    if (self->is_broken || self->run != RUN_NONE || self->depth != depth ||
+    if (self->is_broken || self->is_finished || self->run != RUN_NONE || self->depth != depth ||
         self->expectation != after_value(depth) || self->has_had_value != model->has_had_value ||
         own->rows.is_holding || own->rows.doubts.length > 0 || json_records_failed(own) ||
         !span_equals(buffer_span(&own->verdict_names), buffer_span(&model->records.verdict_names)))

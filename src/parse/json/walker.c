@@ -362,8 +362,10 @@ static uint64_t pause_walk(json_walker *self)
     return is_kept && self->run_start < needed ? self->run_start : needed;
 }
 
-uint64_t json_walk(json_walker *self, const window *view, record_list *out)
+uint64_t json_walk(void *state, const window *view, record_list *out)
 {
+    json_walker *self = state;
+    self->is_finished = view->ending != WINDOW_GOES_ON;
     json_records_resume(&self->records, view, out);
     if (!self->is_broken && !json_records_failed(&self->records)) {
         const char *at = window_at(view, self->offset);
@@ -384,7 +386,7 @@ uint64_t json_walk(json_walker *self, const window *view, record_list *out)
     return needed;
 }
 
-void json_walker_free(json_walker *self)
+void json_walker_free(void *state)
 {
-    json_records_free(&self->records);
+    json_records_free(&((json_walker *)state)->records);
 }

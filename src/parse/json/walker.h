@@ -34,6 +34,7 @@ typedef struct json_walker {
     uint64_t line;
     uint64_t lines_counted_to;
     bool is_broken;
+    bool is_finished;   /* it has no text to walk, or no more */
     bool has_had_value; /* at the top level */
 
     bool last_row_ended_value; /* and nothing has opened since */
@@ -63,8 +64,8 @@ void json_walker_start(json_walker *self, const parse_rules *rules, bool is_one_
                        uint64_t offset, uint64_t line);
 
 /* Walks on to the end of the view. Returns the offset from which it still needs the text. */
-uint64_t json_walk(json_walker *self, const window *view, record_list *out);
+uint64_t json_walk(void *state, const window *view, record_list *out);
 
-void json_walker_free(json_walker *self);
+void json_walker_free(void *state);
 
 #endif

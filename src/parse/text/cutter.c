@@ -8,9 +8,10 @@
 /* A record stops waiting for its answer after so many lines that add nothing to it. */
 enum { PATIENCE = 64 };
 
-void text_cutter_start(text_cutter *self)
+void text_cutter_start(text_cutter *self, const parse_rules *rules)
 {
     memset(self, 0, offsetof(text_cutter, line));
+    self->gatherer.rules = rules;
     code_start(&self->code);
 }
 
@@ -19,7 +20,7 @@ static void abandon_list(gatherer *self)
 {
     text_draft *draft = &self->draft;
     self->list_closer = '\0';
-    if (!draft_is_too_long(draft, self->max_record) && !draft->has_names &&
+    if (!draft_is_too_long(draft, self->rules->max_record) && !draft->has_names &&
         span_trim(window_span(self->view, draft->fields[KEY_TREE])).length == 1)
         self->state = NO_RECORD;
     draft_spoil(draft, "the array has no closing bracket");
@@ -33,15 +34,15 @@ static bool goes_on_list(span piece, const null_spelling *null)
 }
 
 /* Takes as much of the line as belongs to a list from the lines before, and returns the rest. */
-static const char *continue_list(gatherer *self, const parse_rules *rules, const char *at)
+static const char *continue_list(gatherer *self, const char *at)
 {
     const char *end = self->view->lines_end;
-    const char *stop = rules->kernel->find_on_line(at, end, self->list_closer, '[');
+    const char *stop = self->rules->kernel->find_on_line(at, end, self->list_closer, '[');
     span piece = span_trim(span_between(at, stop));
     bool is_closed = stop < end && *stop == self->list_closer;
     bool meets_opener = stop < end && *stop == '[';
     bool goes_on =
-        piece.length == 0 ? is_closed : !meets_opener && goes_on_list(piece, &rules->null);
+        piece.length == 0 ? is_closed : !meets_opener && goes_on_list(piece, &self->rules->null);
     if (!goes_on || self->draft_has_mark) { /* a # that starts a line is no missing child */
         abandon_list(self);
         return at;
@@ -69,7 +70,7 @@ static bool is_fence(span line)
     return span_starts_with(line, "```") || span_starts_with(line, "~~~");
 }
 
-static bool is_code(const text_cutter *self, const parse_rules *rules, const code_line *line)
+static bool is_code(const text_cutter *self, const code_line *line)
 {
     const text_line *facts = &self->line;
     bool is_in_code = self->is_in_code[line->is_commented];
@@ -81,7 +82,7 @@ static bool is_code(const text_cutter *self, const parse_rules *rules, const cod
         return false;
     if (is_in_code && *line->text.at >= 'a' && *line->text.at <= 'z') /* so it is no sentence */
         return true;
-    line_syntax syntax = syntax_of(rules, line->text);
+    line_syntax syntax = syntax_of(self->gatherer.rules, line->text);
     return syntax == SYNTAX_CODE || (syntax == SYNTAX_EITHER && is_in_code);
 }
 
@@ -97,7 +98,7 @@ static void pass_stray_to_code(text_cutter *self)
 {
     stray *loose = &self->gatherer.stray;
     if (loose->line > 0)
-        code_take_verdict(&self->code, loose->verdict, loose->is_labelled, loose->line - 1);
+        code_take_verdict(&self->code, loose->verdict, loose->has_lead_in, loose->line - 1);
     loose->line = 0;
 }
 
@@ -123,11 +124,11 @@ static void take_data(text_cutter *self, const code_line *line)
 }
 
 /* The comment that ends a line of code may hold a verdict, or a list of its own. */
-static void take_comment(text_cutter *self, const parse_rules *rules, span comment)
+static void take_comment(text_cutter *self, span comment)
 {
     text_line *facts = &self->line;
     comments_follow(&self->comments, comment);
-    text_line_read(facts, rules->kernel, comment.at + 1, span_end(comment));
+    text_line_read(facts, self->gatherer.rules->kernel, comment.at + 1, span_end(comment));
     const fact *first = fact_count(facts) > 0 ? fact_at(facts, 0) : NULL;
     if (has_fact(facts, FACT_LIST, FACT_TREE)) {
         self->gatherer.is_commented = true;
@@ -152,7 +153,7 @@ static bool reread_as_code(text_cutter *self, const code_line *line)
     gatherer *to = &self->gatherer;
     if (to->state == NO_RECORD || !to->draft_is_bindings ||
         to->draft_is_commented != line->is_commented || to->draft_start < self->read_to ||
-        draft_is_too_long(&to->draft, to->max_record))
+        draft_is_too_long(&to->draft, to->rules->max_record))
         return false;
     self->comments = self->comments_at_draft;
     self->read_to = self->offset;
@@ -165,39 +166,39 @@ static bool reread_as_code(text_cutter *self, const code_line *line)
     return true;
 }
 
-static void take_code(text_cutter *self, const parse_rules *rules, const code_line *line)
+static void take_code(text_cutter *self, const code_line *line)
 {
     gatherer *to = &self->gatherer;
     to->is_among_code = true;
     gather_finish(to);
     pass_stray_to_code(self);
     entry_id entries = ledger_end(&self->code.context.ledger);
-    span comment = code_read_line(&self->code, rules, line, to->out);
+    span comment = code_read_line(&self->code, to->rules, line, to->out);
     to->out->prose_lines +=
         entries == ledger_end(&self->code.context.ledger) && self->offset >= self->read_to;
     if (comment.length > 1)
-        take_comment(self, rules, comment);
+        take_comment(self, comment);
 }
 
-static void read_line(text_cutter *self, const parse_rules *rules)
+static void read_line(text_cutter *self)
 {
     gatherer *to = &self->gatherer;
     const char *start = window_at(to->view, self->offset);
     const char *end = to->view->lines_end;
-    const char *at = to->list_closer ? continue_list(to, rules, start) : start;
-    text_line_read(&self->line, rules->kernel, at, end);
+    const char *at = to->list_closer ? continue_list(to, start) : start;
+    text_line_read(&self->line, to->rules->kernel, at, end);
     const char *line_end = self->line.end;
     comment_state before = self->comments;
     code_line line = look_at_line(self, span_between(at, line_end));
     to->line_start = self->offset;
     to->is_commented = line.is_commented;
 
-    if (at == start && is_code(self, rules, &line)) {
+    if (at == start && is_code(self, &line)) {
         self->is_in_code[true] = line.is_commented;
         self->is_in_code[false] |= !line.is_commented;
         if (reread_as_code(self, &line))
             return;
-        take_code(self, rules, &line);
+        take_code(self, &line);
     } else if (at == start || line.text.length > 0) {
         take_data(self, &line);
         to->draft_is_bindings &= at == start || self->line.is_markup || self->line.is_bindings;
@@ -211,7 +212,7 @@ static void read_line(text_cutter *self, const parse_rules *rules)
 
 /* A line that is too long to hold is taken for a tree, so that the n and x after it share its
  * `too-large` row. */
-static void skip_endless_line(text_cutter *self, const kernel *with)
+static void skip_endless_line(text_cutter *self)
 {
     gatherer *to = &self->gatherer;
     const char *at = window_at(to->view, self->offset);
@@ -224,7 +225,7 @@ static void skip_endless_line(text_cutter *self, const kernel *with)
         to->draft.status = TREECOLOR_STATUS_TOO_LARGE;
         to->draft.cause = CAUSE_TOO_LONG;
     }
-    at = find_line_end(with, at, end);
+    at = find_line_end(to->rules->kernel, at, end);
     self->is_skipping_line = at == end;
     to->line += !self->is_skipping_line;
     self->offset = window_offset(to->view, skip_line_end(at, end));
@@ -246,25 +247,25 @@ static void finish(text_cutter *self, window_ending ending)
         code_write_cases(&self->code, true, to->out);
 }
 
-uint64_t text_cut(void *state, const parse_rules *rules, const window *view, record_list *out)
+uint64_t text_cut(void *state, const window *view, record_list *out)
 {
     text_cutter *self = state;
     gatherer *to = &self->gatherer;
     to->view = view;
     to->out = out;
-    to->max_record = rules->max_record;
 
     if (self->is_skipping_line)
-        skip_endless_line(self, rules->kernel);
+        skip_endless_line(self);
     while (self->offset < window_offset(view, view->lines_end))
-        read_line(self, rules);
-    if (!self->is_skipping_line && window_has_endless_line(view, rules->max_record))
-        skip_endless_line(self, rules->kernel);
+        read_line(self);
+    if (!self->is_skipping_line && window_has_endless_line(view, to->rules->max_record))
+        skip_endless_line(self);
     if (view->ending != WINDOW_GOES_ON)
         finish(self, view->ending);
 
     out->records.failed |= text_line_failed(&self->line) || code_failed(&self->code);
-    bool needs_draft = to->state != NO_RECORD && !draft_is_too_long(&to->draft, rules->max_record);
+    bool needs_draft =
+        to->state != NO_RECORD && !draft_is_too_long(&to->draft, to->rules->max_record);
     return needs_draft ? draft_first_needed(&to->draft, to->draft_start) : self->offset;
 }
 
@@ -276,22 +277,16 @@ void text_cutter_free(void *state)
 }
 
 /* It takes whatever no other format has, and reads titles for itself. */
-static bool detect(opening *file)
+static bool open_text(void *state, opening *file)
 {
-    file->data = (data_start){.rest = span_between(file->origin, span_end(file->text))};
+    text_cutter_start(state, file->rules);
+    file->data.titles = 0;
     return true;
-}
-
-static void start_text(void *state, const opening *file)
-{
-    (void)file;
-    text_cutter_start(state);
 }
 
 const format text_format = {.kind = FORMAT_TEXT,
                             .state_size = sizeof(text_cutter),
-                            .detect = detect,
-                            .start = start_text,
+                            .open = open_text,
                             .cut = text_cut,
                             .scouting = &text_scouting,
                             .free = text_cutter_free};

@@ -23,10 +23,10 @@ typedef struct text_cutter {
     code_reader code;
 } text_cutter;
 
-void text_cutter_start(text_cutter *self);
+void text_cutter_start(text_cutter *self, const parse_rules *rules);
 
 /* Returns the offset from which it still needs the text. */
-uint64_t text_cut(void *state, const parse_rules *rules, const window *view, record_list *out);
+uint64_t text_cut(void *state, const window *view, record_list *out);
 
 void text_cutter_free(void *state);
 

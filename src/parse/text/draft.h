@@ -16,7 +16,7 @@ typedef struct text_draft {
     key answer_rank; /* KEY_OTHER if there is no answer */
     extent answer;
     uint64_t doubt_line;     /* from 1: a verdict stands there in prose */
-    answer other_verdict;    /* that one, if it has a label of some kind */
+    answer other_verdict;    /* that one, if it has a lead-in of some kind */
     treecolor_status status; /* with `cause`, what is wrong with it */
     const char *cause;
     extent whole;

@@ -21,7 +21,7 @@ static bool is_field_name(const token *each)
     return each->kind == TOKEN_NAME && (each->key == KEY_N || each->key == KEY_X);
 }
 
-static bool is_label(const token *each)
+static bool is_lead_in(const token *each)
 {
     return each->kind == TOKEN_NAME && (is_answer_key(each->key) || is_input_key(each->key));
 }
@@ -163,7 +163,7 @@ static void add_facts(text_line *self, tokens line)
         } else if (each->kind == TOKEN_REMARK) {
             at = IN_REMARK;
         } else if (each->kind == TOKEN_NAME &&
-                   (at != IN_REMARK || is_label(each) || each->key == KEY_TREE)) {
+                   (at != IN_REMARK || is_lead_in(each) || each->key == KEY_TREE)) {
             bool names_tree = each->key == KEY_TREE;
             each = add_named(self, line, each);
             at = names_tree && !is_list_token(each) ? IN_WORDS : AFTER_NAMED;
@@ -226,11 +226,11 @@ static bool has_sign(span text)
     return false;
 }
 
-/* A doubt with the key of an answer stands behind some label, and so weighs more. */
+/* A doubt with the key of an answer stands behind some lead-in, and so weighs more. */
 static void read_prose(text_line *self, tokens line)
 {
-    enum { LONGEST_LABEL = 3 };
-    const token *rest = is_label(line.first) ? add_named(self, line, line.first) + 1 : line.first;
+    enum { LONGEST_LEAD_IN = 3 };
+    const token *rest = is_lead_in(line.first) ? add_named(self, line, line.first) + 1 : line.first;
     self->is_prose = rest == line.first || is_input_key(line.first->key);
     self->has_rest = rest < line.end;
     self->header = header_of(line);
@@ -241,11 +241,11 @@ static void read_prose(text_line *self, tokens line)
             continue;
         span before =
             each > line.first ? span_between(each[-1].text.at, each->text.at) : span_of("");
-        bool has_label =
-            each + 1 == line.end && line.end - line.first <= LONGEST_LABEL + 1 && has_sign(before);
-        if (has_label || each->text.length > strlen("yes")) {
+        bool has_lead_in = each + 1 == line.end && line.end - line.first <= LONGEST_LEAD_IN + 1 &&
+                           has_sign(before);
+        if (has_lead_in || each->text.length > strlen("yes")) {
             add_fact(self,
-                     (fact){FACT_DOUBT, has_label || rest > line.first ? KEY_ANSWER : KEY_OTHER,
+                     (fact){FACT_DOUBT, has_lead_in || rest > line.first ? KEY_ANSWER : KEY_OTHER,
                             TOKEN_VERDICT, .value = each->text});
             return;
         }
@@ -291,9 +291,9 @@ static void read_tokens(text_line *self, const char *start, tokens line)
                         span_is(span_trim(span_between(start, first->text.at)), "-");
     self->is_indented = is_space(*start);
     self->is_surely_data = first == list || found.has_spaced_record ||
-                           (is_label(first) && is_input_key(first->key) && !first->assigns);
+                           (is_lead_in(first) && is_input_key(first->key) && !first->assigns);
     self->starts_with_fields =
-        first->kind == TOKEN_NAME && ((is_label(first) && !first->assigns) || found.gives_x);
+        first->kind == TOKEN_NAME && ((is_lead_in(first) && !first->assigns) || found.gives_x);
 
     if (!list && found.entries > 2 && found.entries == (size_t)(line.end - first)) {
         add_bare(self, FACT_LIST,

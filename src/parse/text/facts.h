@@ -2,14 +2,14 @@
  *
  *     line    = { field | answer | "Input" sign | value | words } [ remark ]
  *     field   = name sign [ words ] [ value ]        root = build([1,2,3])     n: 3
- *     answer  = label sign [ value ]                 Output: true
+ *     answer  = lead-in sign [ value ]               Output: true
  *     value   = list | number | verdict
  *     sign    = "=" | ":"
  *
  * A value that is missing at the end of a line may stand on the next. Values without a name go by
  * position. Words are prose, and these rules say what else is:
  *
- *   - A line with words and no list, but for a label that starts it.
+ *   - A line with words and no list, but for a lead-in that starts it.
  *   - A list of fewer than three entries among words, with no n or x beside it.
  *   - A number among words. After a list without a name it may be a table's cell, and spoils it.
  *

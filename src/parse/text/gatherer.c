@@ -38,7 +38,8 @@ void gather_finish(gatherer *self)
     bool is_variable =
         self->is_among_code && !is_filled(self->draft.fields[KEY_TREE]) && !self->draft.cause;
     if (self->state != NO_RECORD && !is_variable)
-        self->has_had_record |= draft_finish(&self->draft, self->view, self->max_record, self->out);
+        self->has_had_record |=
+            draft_finish(&self->draft, self->view, self->rules->max_record, self->out);
     self->state = NO_RECORD;
     self->is_awaiting = false;
 }
@@ -270,20 +271,20 @@ static void await_value(gatherer *self, const fact *name)
 }
 
 /* Joins the awaited name to the value that starts the line, if one does. Past a blank line only
- * a label waits, and only for a verdict. Returns how many of the line's facts that took. */
+ * a lead-in waits, and only for a verdict. Returns how many of the line's facts that took. */
 static size_t take_awaited(gatherer *self, const text_line *line)
 {
     size_t skipped = fact_count(line) > 0 && fact_at(line, 0)->kind == FACT_OWN_TREE;
     const fact *first = skipped < fact_count(line) ? fact_at(line, skipped) : NULL;
     fact joined = self->awaited;
-    bool is_label = joined.kind == FACT_ANSWER;
-    if (first && first->kind == FACT_BLANK && is_label)
+    bool is_lead_in = joined.kind == FACT_ANSWER;
+    if (first && first->kind == FACT_BLANK && is_lead_in)
         return 0;
     self->is_awaiting = false;
 
     bool is_next_line = self->awaited_line + 1 == self->line;
     if (first &&
-        (first->kind == FACT_LIST ? !is_label
+        (first->kind == FACT_LIST ? !is_lead_in
                                   : first->kind == FACT_NUMBER || first->kind == FACT_VERDICT)) {
         joined.form = first->form;
         joined.value = first->value;
@@ -294,7 +295,7 @@ static size_t take_awaited(gatherer *self, const text_line *line)
     if (!joined.value.at || (!is_next_line && !is_verdict(answer_parse(joined.value))))
         return 0;
     if (joined.key == KEY_OTHER) {
-        if (draft_is_too_long(&self->draft, self->max_record))
+        if (draft_is_too_long(&self->draft, self->rules->max_record))
             return 0;
         joined.name = window_span(self->view, self->awaited_name);
         joined.kind =

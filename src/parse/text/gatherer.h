@@ -2,6 +2,7 @@
 #ifndef PARSE_TEXT_GATHERER_H
 #define PARSE_TEXT_GATHERER_H
 
+#include "parse/rules.h"
 #include "parse/text/draft.h"
 #include "parse/text/facts.h"
 
@@ -11,7 +12,7 @@ typedef enum gatherer_state {
     LOST_LIST,  /* numbers came with no list before them */
     NEEDS_X,
     WHOLE,
-    FIELDS_OVER, /* only a labelled answer may still come */
+    FIELDS_OVER, /* only an answer with a lead-in may still come */
     GATHERER_STATES
 } gatherer_state;
 
@@ -19,15 +20,15 @@ typedef enum gatherer_state {
 typedef struct stray {
     uint64_t line;  /* from 1; 0 if there is none */
     answer verdict; /* none if it stood in prose */
-    bool is_labelled;
+    bool has_lead_in;
     bool is_commented;
 } stray;
 
 /* Starts zeroed. */
 typedef struct gatherer {
-    const window *view; /* these three are set for each cut */
+    const parse_rules *rules;
+    const window *view; /* these two are set for each cut */
     record_list *out;
-    uint64_t max_record;
     uint64_t line; /* and these five for each line */
     uint64_t line_start;
     bool is_commented;

@@ -40,15 +40,15 @@ static key key_of(span word)
     static const struct {
         const char *word;
         key key;
-    } labels[] = {
+    } lead_ins[] = {
         {"expect", KEY_EXPECTED},   {"输入", KEY_INPUT},        {"輸入", KEY_INPUT},
         {"输出", KEY_OUTPUT},       {"输出结果", KEY_OUTPUT},   {"輸出", KEY_OUTPUT},
         {"预期结果", KEY_EXPECTED}, {"期望输出", KEY_EXPECTED}, {"期望结果", KEY_EXPECTED},
         {"预期", KEY_EXPECTED},     {"预期输出", KEY_EXPECTED}, {"預期結果", KEY_EXPECTED},
     };
-    for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (to_lower(*word.at) == *labels[i].word && span_is(word, labels[i].word))
-            return labels[i].key;
+    for (size_t i = 0; i < COUNT_OF(lead_ins); i++)
+        if (to_lower(*word.at) == *lead_ins[i].word && span_is(word, lead_ins[i].word))
+            return lead_ins[i].key;
     return usual_key(word).key;
 }
 
@@ -62,8 +62,8 @@ static bool is_filler(const token *word)
            span_find(word->text, fillers, COUNT_OF(fillers)) >= 0;
 }
 
-/* Steps over the rest of a label such as "Expected output" or "Input #2". */
-static const char *skip_label_end(key name, const char *at, const char *end)
+/* Steps over the rest of a lead-in such as "Expected output" or "Input #2". */
+static const char *skip_lead_in_end(key name, const char *at, const char *end)
 {
     static const char *const nouns[] = {"output", "answer", "result", "value"};
     span word = word_at(skip_markup(at, end), end);
@@ -80,8 +80,9 @@ static const char *skip_label_end(key name, const char *at, const char *end)
 static const char *take_name(lexer *self, span word)
 {
     key name = key_of(word);
-    bool is_label = is_answer_key(name) || is_input_key(name);
-    const char *after = is_label ? skip_label_end(name, span_end(word), self->end) : span_end(word);
+    bool is_lead_in = is_answer_key(name) || is_input_key(name);
+    const char *after =
+        is_lead_in ? skip_lead_in_end(name, span_end(word), self->end) : span_end(word);
     const char *sign = skip_markup(after, self->end);
     const char *next = skip_sign(sign, self->end);
     bool assigns = is_equals_sign(span_between(sign, next));
@@ -93,7 +94,7 @@ static const char *take_name(lexer *self, span word)
     else if (sign == self->end)
         is_name = name != KEY_OTHER && name != KEY_ID && !from_end(self, follows_filler ? 2 : 1);
     else
-        is_name = is_label && (*sign == '[' || answer_of_word(word_at(sign, self->end)));
+        is_name = is_lead_in && (*sign == '[' || answer_of_word(word_at(sign, self->end)));
     if (!is_name)
         return NULL;
     self->tokens->length -= follows_filler ? sizeof(token) : 0;

@@ -13,7 +13,7 @@ typedef enum fact_kind {
     FACT_TREE,
     FACT_FIELD,   /* n, x or another argument, as its key says */
     FACT_NUMBER,  /* without a name */
-    FACT_VERDICT, /* without a label */
+    FACT_VERDICT, /* without a lead-in */
     FACT_ANSWER,
     FACT_DOUBT,
     FACT_CELL, /* one too many for a record by position */
@@ -39,14 +39,14 @@ typedef struct line_cells {
 typedef struct text_line {
     const char *end;
     bool is_usual;    /* blank, or nothing but values that are spelled the usual way */
-    bool is_prose;    /* it may still have facts: a label, or a doubt */
-    bool has_rest;    /* words follow its label's value */
+    bool is_prose;    /* it may still have facts: a lead-in, or a doubt */
+    bool has_rest;    /* words follow its lead-in's value */
     bool starts_item; /* of a list in YAML */
     bool is_indented;
     bool is_markup;          /* a fence or a rule, with no token at all */
     bool is_bindings;        /* all its facts are NAME = VALUE, as they could be in code */
     bool is_surely_data;     /* it starts with a list or "Input:", or has a record set by spaces */
-    bool starts_with_fields; /* a label, or names among which is x */
+    bool starts_with_fields; /* a lead-in, or names among which is x */
     span lone_word;          /* if that is all that it has */
     line_cells header;       /* if it could head a table whose columns are not tree, n and x */
     line_cells row;          /* if it has a list without a name */

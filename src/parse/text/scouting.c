@@ -10,11 +10,10 @@ static bool is_among_code(const text_cutter *self)
            (self->code.is_used && !code_is_at_rest(&self->code));
 }
 
-static bool imitate(void *state, const void *other, const parse_rules *rules, uint64_t offset)
+static bool imitate(void *state, const void *other, uint64_t offset)
 {
-    (void)rules;
     text_cutter *self = state;
-    text_cutter_start(self);
+    text_cutter_start(self, ((const text_cutter *)other)->gatherer.rules);
     self->offset = offset;
     self->gatherer.has_had_record = true;
     return !is_among_code(other);
@@ -28,10 +27,9 @@ static bool starts_list(span line)
            !memchr(line.at, ',', (size_t)(opener - line.at));
 }
 
-static const char *guess_boundary(const void *model, const kernel *with, span piece)
+static const char *guess_boundary(const void *model, span piece)
 {
     (void)model;
-    (void)with;
     const char *end = span_end(piece);
     for (const char *start; (start = line_start_before(piece, end)); end = start) {
         if (!starts_list(span_between(start, end)))
@@ -44,20 +42,20 @@ static const char *guess_boundary(const void *model, const kernel *with, span pi
     return NULL;
 }
 
-static void explore(void *state, const parse_rules *rules, const window *stretch, record_list *out)
+static void explore(void *state, const window *stretch, record_list *out)
 {
     text_cutter *self = state;
     window first = *stretch;
     first.end = first.lines_end =
-        skip_line_end(find_line_end(rules->kernel, first.at, first.end), first.end);
-    (void)text_cut(self, rules, &first, out);
+        skip_line_end(find_line_end(self->gatherer.rules->kernel, first.at, first.end), first.end);
+    (void)text_cut(self, &first, out);
     const text_line *line = &self->line;
     fact_kind kind = fact_count(line) > 0 ? fact_at(line, 0)->kind : FACT_BLANK;
     self->starts_afresh = kind >= FACT_INPUT && kind <= FACT_LIST && !line->starts_item &&
                           !self->gatherer.is_commented;
     self->starts_with_row = line->row.count > 0;
     if (self->starts_afresh)
-        (void)text_cut(self, rules, stretch, out);
+        (void)text_cut(self, stretch, out);
 }
 
 static bool is_settled(const text_cutter *self)

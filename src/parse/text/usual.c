@@ -38,15 +38,15 @@ static inline const char *take_usual_field(text_line *self, const kernel *with, 
 
 static const char *take_usual_verdict(text_line *self, span rest)
 {
-    bool is_labelled = span_starts_with(rest, "Output: ");
-    if (is_labelled)
+    bool has_lead_in = span_starts_with(rest, "Output: ");
+    if (has_lead_in)
         rest = span_between(rest.at + strlen("Output: "), span_end(rest));
     span word = {rest.at, span_starts_with(rest, "true")    ? strlen("true")
                           : span_starts_with(rest, "false") ? strlen("false")
                                                             : 0};
-    add_fact(self, (fact){is_labelled ? FACT_ANSWER : FACT_VERDICT,
-                          is_labelled ? KEY_OUTPUT : KEY_OTHER, TOKEN_VERDICT, .value = word});
-    self->starts_with_fields = is_labelled;
+    add_fact(self, (fact){has_lead_in ? FACT_ANSWER : FACT_VERDICT,
+                          has_lead_in ? KEY_OUTPUT : KEY_OTHER, TOKEN_VERDICT, .value = word});
+    self->starts_with_fields = has_lead_in;
     return word.length > 0 ? span_end(word) : NULL;
 }
 
@@ -58,8 +58,8 @@ const char *take_usual_line(text_line *self, const kernel *with, const char *at,
         add_fact(self, (fact){.kind = FACT_BLANK});
         return at;
     }
-    bool has_label = span_starts_with(span_between(at, end), "Input: r");
-    if (has_label) {
+    bool has_lead_in = span_starts_with(span_between(at, end), "Input: r");
+    if (has_lead_in) {
         add_fact(self, (fact){.kind = FACT_INPUT});
         at += strlen("Input: ");
     }
@@ -67,8 +67,8 @@ const char *take_usual_line(text_line *self, const kernel *with, const char *at,
     bool is_named = has_tree || *at == 'n' || *at == 'x';
     if (has_tree)
         add_fact(self, (fact){.kind = FACT_OWN_TREE});
-    self->is_bindings = is_named && !has_label;
-    self->is_surely_data = *at == '[' || has_label;
+    self->is_bindings = is_named && !has_lead_in;
+    self->is_surely_data = *at == '[' || has_lead_in;
 
     while ((at = take_usual_field(self, with, at, end, is_named)) && has_tree && end - at > 2 &&
            at[0] == ',' && at[1] == ' ')
