@@ -15,8 +15,7 @@ uint64_t count_line_ends(const kernel *with, span text)
 bool is_comment_line(span line)
 {
     line = span_trim(line);
-    return span_starts_with(line, "#") || span_starts_with(line, "//") ||
-           span_starts_with(line, "```") || span_starts_with(line, "~~~");
+    return span_starts_with(line, "#") || span_starts_with(line, "//") || is_fence(line);
 }
 
 span take_word_before_comment(span *line)

@@ -50,6 +50,12 @@ static inline const char *line_start_before(span text, const char *at)
 
 uint64_t count_line_ends(const kernel *with, span text);
 
+/* Whether a trimmed line opens or closes a block of Markdown. */
+static inline bool is_fence(span line)
+{
+    return span_starts_with(line, "```") || span_starts_with(line, "~~~");
+}
+
 /* A comment or a Markdown fence, which is prose anywhere in any format. */
 bool is_comment_line(span line);
 

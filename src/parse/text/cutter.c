@@ -65,11 +65,6 @@ static code_line look_at_line(text_cutter *self, span text)
                        marked.is_commented};
 }
 
-static bool is_fence(span line)
-{
-    return span_starts_with(line, "```") || span_starts_with(line, "~~~");
-}
-
 static bool is_code(const text_cutter *self, const code_line *line)
 {
     const text_line *facts = &self->line;
