@@ -57,7 +57,6 @@ static job_part *extend_part(feed *self, job *batch)
                                    .file = arena_copy(&batch->memory, name),
                                    .listed = (size_t)(self->listed - self->inputs->files),
                                    .format = has_format ? self->cutter.format->kind : FORMAT_AUTO,
-                                   .first_line = has_format ? self->cutter.first_line : 0,
                                    .starts_file = !self->text.has_part,
                                },
                            .has_answer_file = self->text.answers,
@@ -128,7 +127,6 @@ static void cut_text(feed *self, job *batch, span added, const char *after_line_
         if (!cutter_start(&self->cutter, &self->options->rules, text, ending, &batch->records))
             return;
         pass_over_results(&self->cutter, text);
-        party_start(&self->party);
         state->is_detected = state->is_blank = true;
         added = text;
         after_line_feed = after_last_line_feed(text);
@@ -199,6 +197,7 @@ static void meet_file(feed *self, job *batch, source_event event)
     self->owed.unchecked_answer_files +=
         has_unchecked_answers(self->options, &self->source, self->listed, &batch->memory);
     self->text.is_open = event == SOURCE_TEXT;
+    party_start(&self->party);
     if (event == SOURCE_LEFT_OUT && !answers)
         leave_out(self, batch, self->source.reason);
     if (event == SOURCE_TEXT && answers) {
@@ -308,8 +307,7 @@ static sched_outcome advance_text(feed *self, job *batch, const sched_turn *turn
             return SCHED_READY;
         batch->memory.failed |= !reel_turn(&self->reel);
     } else if (is_untouched && claim(self, batch)) {
-        party_learn(&self->party, &self->cutter,
-                    self->cutter.needed + reel_needed(&self->reel).length);
+        party_learn(&self->party, &self->cutter);
         size_t threads = self->options->threads;
         self->reel.turn_after =
             self->options->batch_size * (threads > 1 ? BATCHES_FETCHED_PER_THREAD * threads : 1);

@@ -177,7 +177,7 @@ static sched_outcome number_step(void *context, sched_job *base, const sched_tur
         if (numbered.starts_file)
             lane->cases = lane->lines = 0;
         numbered.first_case = lane->cases + 1;
-        numbered.first_line += lane->lines + 1;
+        numbered.first_line = lane->lines + 1;
         result *rows = numbered.count > 0 ? result_at(&batch->results, results_before) : NULL;
         numbered.results = rows;
         if (part->has_answer_file)

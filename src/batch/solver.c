@@ -157,7 +157,7 @@ static void adopt(const parse_rules *rules, record_list *inside, const record *o
 static void solve_text(solver *self, const record *owner, result_list *out)
 {
     record_list inside = records_in(&self->text_records, out);
-    window view = window_of(owner->body);
+    window view = window_of(owner->body, 0, WINDOW_ENDS);
     text_cutter_start(&self->text, self->rules);
     (void)text_cut(&self->text, &view, &inside);
     adopt(self->rules, &inside, owner);
@@ -184,7 +184,7 @@ static void solve_quoted_json(solver *self, const record *owner, result_list *ou
     parse_rules rules = *self->rules;
     rules.names.given &= ~(1U << KEY_INPUT);
     record_list inside = records_in(&self->quoted_records, out);
-    window view = window_of(owner->body);
+    window view = window_of(owner->body, 0, WINDOW_ENDS);
     json_walker_start(&self->json, &rules, true, 0, 0);
     (void)json_walk(&self->json, &view, &inside);
     adopt(self->rules, &inside, owner);
@@ -210,8 +210,7 @@ static void walk_json_line(solver *self, span line, bool may_be_cut, result_list
         return;
     }
     record_list inside = records_in(&self->json_records, out);
-    window view = window_of(line);
-    view.ending = may_be_cut ? WINDOW_BREAKS_OFF : WINDOW_ENDS;
+    window view = window_of(line, 0, may_be_cut ? WINDOW_BREAKS_OFF : WINDOW_ENDS);
     json_walker_start(&self->json, self->rules, true, 0, 0);
     (void)json_walk(&self->json, &view, &inside);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++) {
@@ -258,6 +257,7 @@ static void solve_json_lines(solver *self, const record *found, result_list *out
     self->plain.lasting = out->kept;
     self->plain.unread = out->unread;
     self->plain.known = &self->known;
+    out->lines += found->line;
     for (const char *at = found->body.at; at < end;) {
         const char *next = tries_plain ? solve_plain_lines(self, at, end, out) : at;
         if (next == at) {

@@ -36,7 +36,6 @@ bool cutter_start(cutter *self, const parse_rules *rules, span start, window_end
             break;
     }
     self->cause = file.cause;
-    self->first_line = file.first_line;
     out->prose_lines += file.data.titles;
     out->memory->failed |= !self->state;
     return self->state != NULL;
@@ -85,12 +84,11 @@ size_t cutter_cut(cutter *self, span text, const char *after_line_feed, window_e
                   record_list *out)
 {
     window view = view_of(self, text, after_line_feed, ending);
-    uint64_t before = self->needed;
     self->needed = self->cause || self->skips_rest || out->skips_rest
                        ? window_offset(&view, view.end)
                        : self->format->cut(self->state, &view, out);
     self->skips_rest |= out->skips_rest;
-    return (size_t)(self->needed - before);
+    return (size_t)(self->needed - view.offset);
 }
 
 void cutter_free(cutter *self)

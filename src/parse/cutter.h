@@ -11,12 +11,11 @@ typedef struct cutter {
     const parse_rules *rules;
     const format *format;
     void *state;
-    const char *cause;   /* why the file cannot be read at all, or NULL */
-    bool skips_rest;     /* after a broken record */
-    uint64_t first_line; /* from 0: the line that the records' own are counted from */
-    uint64_t needed;     /* the offset from which the text is still needed */
-    uint64_t searched;   /* for CRs, up to here */
-    uint64_t lines_end;  /* after the last line end found */
+    const char *cause;  /* why the file cannot be read at all, or NULL */
+    bool skips_rest;    /* after a broken record */
+    uint64_t needed;    /* the offset from which the text is still needed */
+    uint64_t searched;  /* for CRs, up to here */
+    uint64_t lines_end; /* after the last line end found */
     bool has_line_feeds;
 
     void *states[FORMAT_COUNT]; /* by kind; each is made when it is first needed, and then kept */

@@ -23,8 +23,7 @@ typedef struct opening {
     bool is_live; /* JSON Lines with --line-buffered, which the first line alone must tell */
 
     /* The format that takes the file may change these, and add records. */
-    data_start data;     /* after the titles */
-    uint64_t first_line; /* from 0: the line that the records' own are counted from */
+    data_start data; /* after the titles */
     record_list *out;
     const char *cause; /* why the file cannot be read at all, or NULL */
 } opening;

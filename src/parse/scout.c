@@ -13,9 +13,8 @@ void party_start(scout_party *self)
     atomic_store(&self->wants_model, false);
 }
 
-void party_learn(scout_party *self, const cutter *from, uint64_t offset)
+void party_learn(scout_party *self, const cutter *from)
 {
-    self->offset = offset;
     self->has_model =
         self->misses < self->hits + MISSES_FORGIVEN && cutter_imitate(&self->model, from, 0);
     atomic_store(&self->wants_model, false);
@@ -76,8 +75,7 @@ void scout_explore(scout *self, const scout_party *party, arena *memory)
         return;
     self->found = (record_list){self->found.records, memory, .unread = &self->unread};
     self->found.records.length = self->unread.length = 0;
-    const char *end = span_end(self->text);
-    window stretch = {self->text.at, end, end, self->offset, WINDOW_GOES_ON};
+    window stretch = window_of(self->text, self->offset, WINDOW_GOES_ON);
     const format *form = self->cutter.format;
     if (form->scouting->explore)
         form->scouting->explore(self->cutter.state, &stretch, &self->found);
@@ -90,7 +88,7 @@ void scout_join(scout *self, scout_party *party, cutter *real, span text, record
     if (!self->has_stretch)
         return;
     out->records.failed |= self->found.records.failed || self->unread.failed;
-    window view = {text.at, span_end(text), span_end(text), real->needed, WINDOW_GOES_ON};
+    window view = window_of(text, real->needed, WINDOW_GOES_ON);
     handover given = {party->model.state, self->cutter.state, self->offset, &view, out};
     uint64_t first_line = 0;
     if (record_list_failed(out) || real->skips_rest || self->found.skips_rest ||

@@ -42,10 +42,11 @@ typedef struct scout {
     buffer unread;
 } scout;
 
+/* Before the text's first byte. Every byte then goes through party_release or scout_assign. */
 void party_start(scout_party *self);
 
-/* While no scout is out. The cutter has seen the text up to `offset`. */
-void party_learn(scout_party *self, const cutter *from, uint64_t offset);
+/* While no scout is out. */
+void party_learn(scout_party *self, const cutter *from);
 
 /* Likewise, for bytes that the cutter is to read at once: returns them with all that was held. */
 span party_release(scout_party *self, span added);

@@ -32,9 +32,10 @@ typedef struct extent {
 /* A line is held whole up to this length, even if --max-record is less. */
 enum { LONG_LINE = 16 << 20 };
 
-static inline window window_of(span text)
+/* All of `text` counts as whole lines. */
+static inline window window_of(span text, uint64_t offset, window_ending ending)
 {
-    return (window){text.at, span_end(text), span_end(text), 0, WINDOW_ENDS};
+    return (window){text.at, span_end(text), span_end(text), offset, ending};
 }
 
 static inline uint64_t window_offset(const window *view, const char *at)

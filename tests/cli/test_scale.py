@@ -9,6 +9,7 @@ import subprocess
 import threading
 import unittest
 import zlib
+from collections import Counter
 from pathlib import Path
 
 from support import (PATIENCE, ProgramTest, has_openmp, is_sanitized, program_mentions,
@@ -38,6 +39,23 @@ class ThreadsTest(ProgramTest):
                 done = self.treecolor("solve", *names, "-j", threads, "-q", env=env, code=1)
                 self.assertTrue(done.stdout == first.stdout)
                 self.assertTrue(done.stderr.endswith(first.stderr))  # a runtime may warn first
+
+    def test_titles_count_once_towards_the_lines_of_json_lines(self):
+        record = b'{"root":[1],"x":1}'
+        # The cutter itself walks a first line that outlasts the opening, and any over 16 MiB.
+        for count in (1, 300, 18000):
+            line = b'{"cases":[' + b",".join([record + b" " * 1000] * count) + b"]}\n"
+            self.write("cases", b"My cases\n\n" + line + record + b"\n" + line + record)
+            for threads in (1, 7):
+                with self.subTest(count=count, threads=threads):
+                    self.assertEqual(Counter(self.cells("line", "cases", "-j", threads)),
+                                     {"3": count, "4": 1, "5": count, "6": 1})
+
+    def test_titles_count_though_no_line_of_json_lines_ends(self):
+        self.write("a.in", b'My cases\n\n{"cases":[{"root":[1],"x":1}' + b" " * MIB + b"]}")
+        self.write("a.ans", "false\nfalse\n")
+        self.assertEqual(self.cells("line,status", "--answer-files", "a.in", code=1),
+                         ["3,ok", "3,missing-field"])
 
     def test_lines_that_end_in_cr_may_follow_those_in_lf_for_any_length(self):
         for form in ("json", "text", "csv", "edges"):

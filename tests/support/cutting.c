@@ -48,7 +48,7 @@ static void show(cutting *self, span *needed, span piece, bool is_scouted, windo
     char *scouted = NULL;
     /* A model is often older than the cutter's state, as it is while scouts are out. */
     if (is_scouted && (!self->party.has_model || self->pieces++ % 3 == 0))
-        party_learn(&self->party, cut, cut->needed + needed->length);
+        party_learn(&self->party, cut);
     is_scouted &= self->party.has_model;
     span added =
         is_scouted ? send_scout(self, piece, &scouted) : party_release(&self->party, piece);
@@ -67,7 +67,7 @@ static void show(cutting *self, span *needed, span piece, bool is_scouted, windo
             solver_solve(&self->solver, record_at(&self->records, 0), count, &self->results));
 
     section place = {.first_case = self->cases + 1,
-                     .first_line = self->cutter.first_line + 1,
+                     .first_line = 1,
                      .results = (const result *)self->results.results.bytes,
                      .count = result_count(&self->results)};
     for (size_t i = 0; i < place.count; i++) {

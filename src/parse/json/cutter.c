@@ -58,17 +58,17 @@ static bool open_json(void *state, opening *file)
     if (!file->has_json && file->rules->format != FORMAT_JSON)
         return false;
     bool is_lines = file->is_live || has_object_lines(file);
-    file->first_line = is_lines ? file->data.line : 0; /* the workers count lines from there */
-    json_walker_start(self, file->rules, is_lines, opening_data_offset(file),
-                      file->data.line - file->first_line);
+    json_walker_start(self, file->rules, is_lines, opening_data_offset(file), file->data.line);
     self->is_finished = is_lines && !starts_with_document(file);
     return true;
 }
 
-static void add_json_lines(record_kind kind, const char *start, const char *end, record_list *out)
+/* The workers count the lines of JSON Lines, so they are told once of any titles before them. */
+static void add_json_lines(json_walker *self, record_kind kind, span lines, record_list *out)
 {
-    if (start < end)
-        record_add(out, &(record){.kind = kind, .body = span_between(start, end)});
+    if (lines.length > 0 || self->line > 0)
+        record_add(out, &(record){.kind = kind, .body = lines, .line = self->line});
+    self->line = 0;
 }
 
 /* Returns the offset from which the long line is still needed. Its line end is left for the lines
@@ -94,10 +94,10 @@ static uint64_t cut(void *state, const window *view, record_list *out)
     }
     const char *first = window_at(view, self->offset);
     const char *rest = first > view->lines_end ? first : view->lines_end;
-    add_json_lines(RECORD_JSON_LINES, first, rest, out);
+    add_json_lines(self, RECORD_JSON_LINES, span_between(first, rest), out);
     self->offset = window_offset(view, rest);
     if (view->ending == WINDOW_BREAKS_OFF) {
-        add_json_lines(RECORD_LAST_JSON_LINE, rest, view->end, out);
+        add_json_lines(self, RECORD_LAST_JSON_LINE, span_between(rest, view->end), out);
     } else if (view->end - rest > LONG_LINE) {
         json_walker_start(self, self->records.rules, true, self->offset, 0);
         return walk_long_line(self, view, out);

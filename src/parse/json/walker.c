@@ -362,9 +362,8 @@ static uint64_t pause_walk(json_walker *self)
     return is_kept && self->run_start < needed ? self->run_start : needed;
 }
 
-uint64_t json_walk(void *state, const window *view, record_list *out)
+uint64_t json_walk(json_walker *self, const window *view, record_list *out)
 {
-    json_walker *self = state;
     self->is_finished = view->ending != WINDOW_GOES_ON;
     json_records_resume(&self->records, view, out);
     if (!self->is_broken && !json_records_failed(&self->records)) {

@@ -64,7 +64,7 @@ void json_walker_start(json_walker *self, const parse_rules *rules, bool is_one_
                        uint64_t offset, uint64_t line);
 
 /* Walks on to the end of the view. Returns the offset from which it still needs the text. */
-uint64_t json_walk(void *state, const window *view, record_list *out);
+uint64_t json_walk(json_walker *self, const window *view, record_list *out);
 
 void json_walker_free(void *state);
 
