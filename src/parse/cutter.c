@@ -48,7 +48,7 @@ bool cutter_imitate(cutter *self, const cutter *from, uint64_t offset)
 }
 
 /* Looking for a CR takes a pass over the text, so that is done only where LFs give no lines: before
- * the first, once a line seems to be long, and when no more can come. */
+ * the first LF, once a line seems to be long, and when no more can come. */
 static void find_lone_cr(cutter *self, const window *view)
 {
     uint64_t end = window_offset(view, view->end);

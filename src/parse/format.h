@@ -1,4 +1,4 @@
-/* What a format supplies. Each is defined in its own folder, and has a row in cutter.c's table. */
+/* What a format supplies. Each has its own folder, and a row in the table in parse/cutter.c. */
 #ifndef PARSE_FORMAT_H
 #define PARSE_FORMAT_H
 
@@ -19,19 +19,20 @@ typedef struct handover {
 
 /* What a format supplies so that several threads can cut one text. parse/scout.h has the idea. */
 typedef struct scouting {
-    bool ends_records_at_brackets; /* and not with lines */
     /* Starts `state` between records at `offset`, on line 0, with what `from` has learnt of the
      * text. Returns false if that is of no use, or without memory. */
     bool (*imitate)(void *state, const void *from, uint64_t offset);
-    /* A late place in `piece` where one record seems to end, or NULL. Its very start says that all
-     * of it lies within a group of records, whose end is worth waiting for. Without this function,
-     * the last LF is taken. */
-    const char *(*guess_boundary)(const void *model, span piece);
-    /* Optional: cuts a stretch, in place of the format's `cut`. */
-    void (*explore)(void *scout, const window *stretch, record_list *out);
     /* If `state` would cut the stretch just as `scout` did, moves it past that, and sets the line
      * that the scout took for 0. It may add records of its own, which come first. */
     bool (*take_over)(void *state, const handover *given, uint64_t *first_line);
+
+    /* Optional: a late place in `piece` where one record seems to end, or NULL. Its very start says
+     * that all of it lies within a group of records, whose end is worth waiting for. Without this
+     * function, the last LF is taken. */
+    const char *(*guess_boundary)(const void *model, span piece);
+    /* Optional: cuts a stretch, in place of the format's `cut`. */
+    void (*explore)(void *scout, const window *stretch, record_list *out);
+    bool ends_records_at_brackets; /* and not with lines */
 } scouting;
 
 typedef struct format {

@@ -12,7 +12,7 @@ typedef enum record_kind {
     RECORD_ARRAY,      /* `body` is an array */
     RECORD_EDGES,      /* `body` is the lines of the edges */
     RECORD_TEXT,       /* `body` is JSON or in the text format; the other fields fill its gaps */
-    RECORD_JSON_LINES, /* `body` is whole lines, each still to be read */
+    RECORD_JSON_LINES, /* `body` is whole lines, perhaps none, still to be read */
     RECORD_LAST_JSON_LINE, /* a line that damage may have cut: if it is broken, it gets no row */
     RECORD_SCOUTED,        /* `body` is an array of other records, whose lines count from `line` */
     RECORD_PREAMBLE, /* a header or a count: it gets no row, but a file may hold nothing else */
@@ -37,7 +37,7 @@ typedef struct record {
     span id;
     span answer;
     const char *cause; /* for an array, optional: what to say if there is no x */
-    uint64_t line;     /* from 0; in JSON Lines, from the end of the last RECORD_JSON_LINES */
+    uint64_t line;     /* its first: from 0, or from the end of the last RECORD_JSON_LINES */
     record_origin origin;
 } record;
 

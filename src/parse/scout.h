@@ -48,7 +48,7 @@ void party_start(scout_party *self);
 /* While no scout is out. */
 void party_learn(scout_party *self, const cutter *from);
 
-/* Likewise, for bytes that the cutter is to read at once: returns them with all that was held. */
+/* In place of `assign`, for bytes that get no scout: returns them with all that was held. */
 span party_release(scout_party *self, span added);
 
 /* These three are only for a party that has a model. */

@@ -56,4 +56,4 @@ static bool take_over(void *state, const handover *given, uint64_t *first_line)
     return true;
 }
 
-const scouting csv_scouting = {false, imitate, guess_boundary, NULL, take_over};
+const scouting csv_scouting = {imitate, take_over, .guess_boundary = guess_boundary};

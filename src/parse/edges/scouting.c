@@ -74,4 +74,4 @@ static bool take_over(void *state, const handover *given, uint64_t *first_line)
     return true;
 }
 
-const scouting edges_scouting = {false, imitate, NULL, explore, take_over};
+const scouting edges_scouting = {imitate, take_over, .explore = explore};

@@ -63,7 +63,8 @@ static bool open_json(void *state, opening *file)
     return true;
 }
 
-/* The workers count the lines of JSON Lines, so they are told once of any titles before them. */
+/* The workers count the lines of JSON Lines. They are told of any titles at the first chance, even
+ * if no line has ended yet, since all later rows count from there. */
 static void add_json_lines(json_walker *self, record_kind kind, span lines, record_list *out)
 {
     if (lines.length > 0 || self->line > 0)

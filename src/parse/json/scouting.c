@@ -177,4 +177,5 @@ static bool take_over(void *state, const handover *given, uint64_t *first_line)
     return true;
 }
 
-const scouting json_scouting = {true, imitate, guess_boundary, NULL, take_over};
+const scouting json_scouting = {imitate, take_over, .guess_boundary = guess_boundary,
+                                .ends_records_at_brackets = true};

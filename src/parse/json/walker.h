@@ -31,7 +31,7 @@ typedef struct json_walker {
     bool is_one_line; /* of JSON Lines, so bad syntax costs this line and not the file */
     uint64_t start;
     uint64_t offset;
-    uint64_t line;
+    uint64_t line; /* in JSON Lines, counted from the end of the last RECORD_JSON_LINES */
     uint64_t lines_counted_to;
     bool is_broken;
     bool is_finished;   /* it has no text to walk, or no more */

@@ -94,4 +94,5 @@ static bool take_over(void *state, const handover *given, uint64_t *first_line)
     return true;
 }
 
-const scouting text_scouting = {false, imitate, guess_boundary, explore, take_over};
+const scouting text_scouting = {imitate, take_over, .guess_boundary = guess_boundary,
+                                .explore = explore};
