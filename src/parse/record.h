@@ -75,18 +75,17 @@ static inline record *record_start(record_list *list, record_kind kind, uint64_t
     return added;
 }
 
-/* A record of the fields that are there, indexed by key. A tree outranks an `input`. */
-static inline record record_of_fields(const span fields[KEY_COUNT], uint64_t line)
+/* Gives it the fields that are there, indexed by key. A tree outranks an `input`. */
+static inline void record_set_fields(record *self, const span fields[KEY_COUNT])
 {
     bool is_text = !fields[KEY_TREE].at && fields[KEY_INPUT].at;
     key best = best_answer(fields);
-    return (record){.kind = is_text ? RECORD_TEXT : RECORD_ARRAY,
-                    .body = fields[is_text ? KEY_INPUT : KEY_TREE],
-                    .n = fields[KEY_N],
-                    .x = fields[KEY_X],
-                    .id = fields[KEY_ID],
-                    .answer = best == KEY_OTHER ? (span){0} : fields[best],
-                    .line = line};
+    self->kind = is_text ? RECORD_TEXT : RECORD_ARRAY;
+    self->body = fields[is_text ? KEY_INPUT : KEY_TREE];
+    self->n = fields[KEY_N];
+    self->x = fields[KEY_X];
+    self->id = fields[KEY_ID];
+    self->answer = best == KEY_OTHER ? (span){0} : fields[best];
 }
 
 /* Makes a problem of it, which keeps its id and its answer. */

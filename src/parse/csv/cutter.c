@@ -72,7 +72,7 @@ static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row
     for (csv_cell cell; csv_next_cell(row, &cell);) {
         size_t column = ++found->width;
         if (column <= kept_width && (kept[column - 1].exact | kept[column - 1].loose))
-            kept_offer(found->kept, kept[column - 1], csv_cell_text(cell, memory), false);
+            kept_offer(found->kept, kept[column - 1], csv_cell_text(&cell, memory), false);
         if (cell.text.length == 0)
             continue;
         found->filled++;
@@ -80,7 +80,7 @@ static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row
         found->has_surplus |= column > header->map.width;
         key name = column_key(&header->map, column);
         if (name != KEY_OTHER) {
-            found->fields[name] = csv_cell_text(cell, memory);
+            found->fields[name] = csv_cell_text(&cell, memory);
         } else if (column <= MOST_VERDICT_COLUMNS && is_verdict_like(cell.text)) {
             found->verdicts |= UINT64_C(1) << (column - 1);
             found->digits |= (uint64_t)(cell.text.length == 1) << (column - 1);
@@ -115,27 +115,41 @@ static bool may_be_cut_in_x(const csv_header *header, const row_fields *found)
     return false;
 }
 
-static record record_of(const csv_cutter *self, const csv_row *row, const row_fields *found,
-                        arena *memory)
+/* Why the row's cells cannot be trusted, or NULL. */
+static const char *syntax_cause(const csv_header *header, const csv_row *row,
+                                const row_fields *found)
 {
-    record made = record_of_fields(found->fields, self->line);
-    made.origin.kept = found->kept;
-    if (self->lack.length > 0)
-        record_spoil(&made, TREECOLOR_STATUS_MISSING_FIELD,
-                     arena_copy(memory, buffer_span(&self->lack)).at);
-    else if (row->quoting == CSV_TEXT_AFTER_QUOTE)
-        record_spoil(&made, TREECOLOR_STATUS_SYNTAX,
-                     "there is text after a closing quote; double each quote inside a quoted cell");
-    else if (found->has_surplus)
-        record_spoil(&made, TREECOLOR_STATUS_SYNTAX,
-                     "the row has more cells than the header; put quotes round a cell with commas");
-    else if (may_be_cut_in_x(&self->header, found))
-        record_spoil(
-            &made, TREECOLOR_STATUS_SYNTAX,
-            "the row stops early, so its x may have lost a digit; end it with a delimiter");
-    else if (self->header.map.repeated != KEY_OTHER)
-        record_spoil(&made, TREECOLOR_STATUS_SYNTAX, key_given_twice(self->header.map.repeated));
-    return made;
+    if (row->quoting == CSV_TEXT_AFTER_QUOTE)
+        return "there is text after a closing quote; double each quote inside a quoted cell";
+    if (found->has_surplus)
+        return "the row has more cells than the header; put quotes round a cell with commas";
+    if (may_be_cut_in_x(header, found))
+        return "the row stops early, so its x may have lost a digit; end it with a delimiter";
+    return header->map.repeated == KEY_OTHER ? NULL : key_given_twice(header->map.repeated);
+}
+
+/* The record is filled in where it lies: copying it is a large share of cutting a short row. */
+static void add_row(csv_cutter *self, const window *view, const csv_row *row,
+                    const row_fields *found, record_list *out)
+{
+    record *made = record_start(out, RECORD_ARRAY, self->line);
+    if (!made)
+        return;
+    span text = span_between(window_at(view, self->offset), row->at);
+    const char *cause = syntax_cause(&self->header, row, found);
+    record_set_fields(made, found->fields);
+    made->origin = (record_origin){.source = text, .kept = found->kept};
+    if (text.length > self->rules->max_record && span_trim(text).length > self->rules->max_record)
+        *made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
+    else if (self->lack.length > 0)
+        record_spoil(made, TREECOLOR_STATUS_MISSING_FIELD,
+                     arena_copy(out->memory, buffer_span(&self->lack)).at);
+    else if (cause)
+        record_spoil(made, TREECOLOR_STATUS_SYNTAX, cause);
+    else if ((uintptr_t)made->body.at - (uintptr_t)text.at < text.length) /* not a copy */
+        made->limit = view->end;
+    if ((found->verdicts & ~self->named_verdicts) && !made->answer.at)
+        name_verdicts(self, found, out);
 }
 
 /* Such a row need not be tried as a header, which would take longer than solving it. */
@@ -259,18 +273,8 @@ static bool cut_row(csv_cutter *self, const window *view, record_list *out)
         return true;
     }
 
-    if (self->has_passed_header && !take_other_row(self, text, &found, out)) {
-        record made = record_of(self, &row, &found, out->memory);
-        made.origin.source = text;
-        if (text.length > self->rules->max_record &&
-            span_trim(text).length > self->rules->max_record)
-            made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
-        else if ((uintptr_t)made.body.at - (uintptr_t)start < text.length) /* not a copy */
-            made.limit = view->end;
-        if ((found.verdicts & ~self->named_verdicts) && !made.answer.at)
-            name_verdicts(self, &found, out);
-        record_add(out, &made);
-    }
+    if (self->has_passed_header && !take_other_row(self, text, &found, out))
+        add_row(self, view, &row, &found, out);
     self->has_passed_header = true;
     self->offset += text.length;
     self->line += row.line_ends;

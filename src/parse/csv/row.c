@@ -98,15 +98,15 @@ size_t csv_skip_row(csv_row *row)
     return width;
 }
 
-span csv_cell_text(csv_cell cell, arena *memory)
+span csv_cell_text(const csv_cell *cell, arena *memory)
 {
-    if (!cell.has_doubled_quotes)
-        return cell.text;
-    char *text = arena_take(memory, cell.text.length, 1);
+    if (!cell->has_doubled_quotes)
+        return cell->text;
+    char *text = arena_take(memory, cell->text.length, 1);
     if (!text)
         return (span){0};
     char *to = text;
-    for (const char *at = cell.text.at; at < span_end(cell.text); at += *at == '"' ? 2 : 1)
+    for (const char *at = cell->text.at; at < span_end(cell->text); at += *at == '"' ? 2 : 1)
         *to++ = *at;
     return span_between(text, to);
 }

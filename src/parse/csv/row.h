@@ -46,6 +46,6 @@ bool csv_next_cell(csv_row *row, csv_cell *cell);
 size_t csv_skip_row(csv_row *row);
 
 /* The cell's text with each doubled quote made single. Without memory, no text. */
-span csv_cell_text(csv_cell cell, arena *memory);
+span csv_cell_text(const csv_cell *cell, arena *memory);
 
 #endif

@@ -34,7 +34,8 @@ record record_of_object(const field_store *store, const field_set *fields, uint6
     span texts[KEY_COUNT];
     for (key name = KEY_TREE; name <= KEY_INPUT; name++)
         texts[name] = is_field_set(fields, name) ? field_text(store, fields, name) : (span){0};
-    record made = record_of_fields(texts, line);
+    record made = {.line = line};
+    record_set_fields(&made, texts);
     *rank = best_answer(texts);
     made.origin.is_id_json = made.id.at && fields->values[KEY_ID].kind != JSON_STRING;
     const json_value *tree = texts[KEY_TREE].at ? &fields->values[KEY_TREE] : NULL;

@@ -41,8 +41,8 @@ static record record_of_cells(json_table *self, const span cells[KEY_COUNT], rec
         fields[name] = is_no_value(cells[name])
                            ? (span){0}
                            : element_text(cells[name], self->rows->out->memory);
-    record made = record_of_fields(fields, self->line);
-    made.origin = origin;
+    record made = {.line = self->line, .origin = origin};
+    record_set_fields(&made, fields);
     made.origin.is_id_json = !is_json_string(cells[KEY_ID]);
     self->has_unanswered |= !made.answer.at;
     return made;
