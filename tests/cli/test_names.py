@@ -1,4 +1,6 @@
 """Tables, JSON and edges whose fields have other names or stand in other places."""
+import csv
+import io
 import itertools
 import json
 import unittest
@@ -117,6 +119,25 @@ class TableTest(FormatTest):
 
     def test_a_quote_in_markdown_is_only_text(self):
         self.check(f'|root|x|note|\n|{T}|1|"a|\n|"{T}"|2|b"|', "1 2")
+        self.check(f'|root|x|note\n|-|-|-\n|{T}|1|"a\n|"{T}"|2|b"', "1 2")
+
+    def test_markdown_escapes_a_bar(self):
+        for indent in ("", "  "):
+            rows = ("|id|root|x|answer|", "|-|-|-|-|", rf"| `\|a\b\|\|` | {T} | 2 | true |")
+            text = "".join(f"{indent}{row}\n" for row in rows)
+            self.check(text, "2:true")
+            self.assertEqual(self.cells("id", stdin=text), [r"|a\b||"])
+
+    def test_what_a_csv_writer_quotes_is_read_back(self):
+        ids = ['a"b', '"a', "a|b", "a;b,c\td", "a\nb", "a\\", "a\\|b"]
+        for delimiter, first_name, first_cell in itertools.product(",;\t|", ("c", ""), ("c", "")):
+            text = io.StringIO()
+            csv.writer(text, delimiter=delimiter).writerows(
+                [[first_name, "root", "x", "id", "answer"],
+                 *([first_cell, T, 2, each, "true"] for each in ids)])
+            done = self.treecolor("solve", "--columns", "id,expected", stdin=text.getvalue())
+            self.assertEqual(list(csv.reader(io.StringIO(done.stdout.decode())))[1:],
+                             [[each, "true"] for each in ids], text.getvalue())
 
     def test_a_second_table_is_not_read_by_the_first_ones_header(self):
         self.check(f"tree;n;x\n{T};3;2\n\nvalues;red;size\n{T};1;3", "2" + " missing-field" * 2)

@@ -217,7 +217,7 @@ static bool cut_broken_row(csv_cutter *self, const window *view, record_list *ou
     span next = {0};
     while (below.length > 0 && span_trim(next).length == 0)
         next = take_line(self->rules->kernel, &below);
-    csv_row row = csv_row_of(self->rules->kernel, self->header.delimiter, next.at ? next : rest);
+    csv_row row = csv_row_under(&self->header, self->rules->kernel, next.at ? next : rest);
     size_t width = csv_skip_row(&row);
     if (span_trim(next).length > 0 && row.quoting != CSV_QUOTE_OPEN &&
         width != self->header.map.width)
@@ -256,8 +256,8 @@ static bool cut_up_to_quote(csv_cutter *self, const csv_row *row, span text, rec
 static bool cut_row(csv_cutter *self, const window *view, record_list *out)
 {
     const char *start = window_at(view, self->offset);
-    csv_row row = csv_row_of(self->rules->kernel, self->header.delimiter,
-                             span_between(start, view->lines_end));
+    csv_row row =
+        csv_row_under(&self->header, self->rules->kernel, span_between(start, view->lines_end));
     row_fields found = {.kept = kept_values_new(self->rules->kept, out->memory)};
     read_fields(self, &row, out->memory, &found);
     span text = span_between(start, row.at);
@@ -337,7 +337,7 @@ static bool open_csv(void *state, opening *file)
 {
     csv_cutter *self = state;
     bool is_said = file->rules->format == FORMAT_CSV;
-    csv_header header = {',', NO_COLUMNS, span_of("")};
+    csv_header header = {',', NO_COLUMNS, span_of(""), .is_markdown = false};
     data_start place = {.rest = file->text};
     bool has_header;
     while (!(has_header = csv_find_header(file->rules, place.rest, is_said ? 1 : 2, &header)) &&

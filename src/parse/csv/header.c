@@ -21,6 +21,14 @@ bool is_table_rule(span line)
     return span_contains(line, "-");
 }
 
+/* A bar at the start alone may follow a column without a name, as pandas writes its index. */
+static bool opens_markdown_table(const kernel *with, span text)
+{
+    span line = span_trim(take_line(with, &text));
+    return span_starts_with(line, "|") &&
+           (span_end(line)[-1] == '|' || is_table_rule(take_line(with, &text)));
+}
+
 typedef struct candidate {
     csv_header header;
     span below;
@@ -30,7 +38,8 @@ typedef struct candidate {
 
 static bool read_candidate(const parse_rules *rules, span text, char delimiter, candidate *read)
 {
-    *read = (candidate){.header = {delimiter, NO_COLUMNS, text}};
+    bool is_markdown = delimiter == '|' && opens_markdown_table(rules->kernel, text);
+    *read = (candidate){.header = {delimiter, NO_COLUMNS, text, is_markdown}};
     csv_row row = csv_header_row(&read->header, rules->kernel);
     int64_t value;
     bool is_in_call = false;
@@ -71,7 +80,7 @@ static bool fits_under(const candidate *read, const parse_rules *rules)
         if (span_trim(line = take_line(rules->kernel, &rest)).length > 0 && !is_table_rule(line) &&
             !is_comment_line(line))
             break;
-    csv_row row = csv_row_of(rules->kernel, read->header.delimiter, below);
+    csv_row row = csv_row_under(&read->header, rules->kernel, below);
     size_t width = 0;
     bool has_tree = false;
     for (csv_cell cell; csv_next_cell(&row, &cell); width++)

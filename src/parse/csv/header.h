@@ -3,12 +3,14 @@
 #define PARSE_CSV_HEADER_H
 
 #include "parse/csv/row.h"
+#include "parse/lines.h"
 #include "parse/rules.h"
 
 typedef struct csv_header {
     char delimiter;
     column_map map;
     span text; /* from its first cell on */
+    bool is_markdown;
 } csv_header;
 
 /* Whether it names all that a record needs. */
@@ -24,9 +26,18 @@ bool csv_find_header(const parse_rules *rules, span text, size_t least_width, cs
 bool csv_find_later_header(const parse_rules *rules, span row, const csv_header *first,
                            bool follows_gap, csv_header *found);
 
+/* The first row of `text`. A bar at its start does not tell Markdown from an empty cell, so the
+ * header has a say. */
+static inline csv_row csv_row_under(const csv_header *self, const kernel *with, span text)
+{
+    csv_row row = csv_row_of(with, self->delimiter, text);
+    row.is_markdown = self->is_markdown && span_starts_with(span_trim(take_line(with, &text)), "|");
+    return row;
+}
+
 static inline csv_row csv_header_row(const csv_header *self, const kernel *with)
 {
-    return csv_row_of(with, self->delimiter, self->text);
+    return csv_row_under(self, with, self->text);
 }
 
 /* Markdown's line under a header. */

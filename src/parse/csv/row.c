@@ -34,7 +34,7 @@ static const char *read_quoted(csv_row *row, const char *start, csv_cell *cell)
             row->line_ends++;
         } else if (row->end - at > 1 && at[1] == '"') {
             at += 2;
-            cell->has_doubled_quotes = true;
+            cell->escape = "\"\"";
         } else {
             break;
         }
@@ -70,6 +70,10 @@ static const char *read_unquoted(const csv_row *row, const char *start, csv_cell
             at = closer;
     }
     at = find_cell_end(row, at);
+    while (row->is_markdown && at > start && at[-1] == '\\' && at < row->end && *at == '|') {
+        cell->escape = "\\|";
+        at = find_cell_end(row, at + 1);
+    }
     cell->text = span_trim(span_between(start, at));
     if (row->delimiter == '|')
         cell->text = without_markdown(cell->text);
@@ -80,7 +84,7 @@ bool csv_next_cell(csv_row *row, csv_cell *cell)
 {
     if (row->is_done)
         return false;
-    cell->has_doubled_quotes = false;
+    cell->escape = NULL;
     const char *at = skip_padding(row, row->at);
     cell->is_quoted = at < row->end && *at == '"' && !row->is_markdown;
     at = cell->is_quoted ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
@@ -100,13 +104,17 @@ size_t csv_skip_row(csv_row *row)
 
 span csv_cell_text(const csv_cell *cell, arena *memory)
 {
-    if (!cell->has_doubled_quotes)
+    if (!cell->escape)
         return cell->text;
     char *text = arena_take(memory, cell->text.length, 1);
     if (!text)
         return (span){0};
     char *to = text;
-    for (const char *at = cell->text.at; at < span_end(cell->text); at += *at == '"' ? 2 : 1)
+    const char *end = span_end(cell->text);
+    const char escape[] = {cell->escape[0], cell->escape[1]};
+    for (const char *at = cell->text.at; at < end; at++) {
+        at += *at == escape[0] && end - at > 1 && at[1] == escape[1];
         *to++ = *at;
+    }
     return span_between(text, to);
 }

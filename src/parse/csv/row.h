@@ -20,23 +20,19 @@ typedef struct csv_row {
     uint64_t line_ends; /* passed so far */
     csv_quoting quoting;
     const char *misplaced; /* that quote */
-    bool is_markdown;      /* which has no quoting */
+    bool is_markdown;      /* which has no quoting, and writes a bar in a cell as \| */
     bool is_done;
 } csv_row;
 
 typedef struct csv_cell {
-    span text; /* without its quotes; trimmed if it had none */
+    span text;          /* without its quotes; trimmed if it had none */
+    const char *escape; /* two bytes that in `text` stand for the second; NULL if it has none */
     bool is_quoted;
-    bool has_doubled_quotes;
 } csv_cell;
 
 static inline csv_row csv_row_of(const kernel *with, char delimiter, span text)
 {
-    return (csv_row){.kernel = with,
-                     .delimiter = delimiter,
-                     .at = text.at,
-                     .end = span_end(text),
-                     .is_markdown = delimiter == '|' && span_starts_with(text, "|")};
+    return (csv_row){.kernel = with, .delimiter = delimiter, .at = text.at, .end = span_end(text)};
 }
 
 /* Returns false after the last cell. */
@@ -45,7 +41,7 @@ bool csv_next_cell(csv_row *row, csv_cell *cell);
 /* Steps over the rest of the row, and returns how many cells that was. */
 size_t csv_skip_row(csv_row *row);
 
-/* The cell's text with each doubled quote made single. Without memory, no text. */
+/* The cell's text with its escapes undone. Without memory, no text. */
 span csv_cell_text(const csv_cell *cell, arena *memory);
 
 #endif

@@ -23,7 +23,7 @@ static const char *guess_boundary(const void *model, span piece)
     for (int tried = 0;
          start && tried < MOST_LINES_TRIED && (start = line_start_before(piece, start)); tried++) {
         csv_row row =
-            csv_row_of(known->rules->kernel, known->header.delimiter, span_between(start, last));
+            csv_row_under(&known->header, known->rules->kernel, span_between(start, last));
         if (csv_skip_row(&row) == known->header.map.width && row.quoting == CSV_FINE &&
             row.at[-1] == '\n')
             return row.at;
@@ -33,8 +33,9 @@ static const char *guess_boundary(const void *model, span piece)
 
 static bool have_same_header(const csv_cutter *a, const csv_cutter *b)
 {
-    return a->header.delimiter == b->header.delimiter && a->named_verdicts == b->named_verdicts &&
-           span_equals(a->header.text, b->header.text);
+    return a->header.delimiter == b->header.delimiter &&
+           a->header.is_markdown == b->header.is_markdown &&
+           a->named_verdicts == b->named_verdicts && span_equals(a->header.text, b->header.text);
 }
 
 static bool take_over(void *state, const handover *given, uint64_t *first_line)
