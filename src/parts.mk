@@ -11,13 +11,13 @@ LIBRARY_SOURCES := \
     $(call part,sched,sched team) \
     $(call part,game,edge_tree layout level_bits tree) \
     $(call part,parse,answer array cutter edge_lines entries instance kept kernel keys lines \
-        lookalike opening pose scout values) \
+        lookalike markup opening pose scout values) \
     $(call part,parse/json,closing cutter elements fields metadata plain records rows scope \
         scouting string table walker) \
     $(call part,parse/code,arguments call cases expression ledger lexer lists names reader shapes \
         stack statement syntax term) \
-    $(call part,parse/text,comments cutter draft facts gatherer lexer markup scouting usual) \
-    $(call part,parse/csv,cutter header row scouting) \
+    $(call part,parse/text,comments cutter draft facts gatherer lexer scouting usual) \
+    $(call part,parse/csv,bare cutter header row scouting) \
     $(call part,parse/edges,cutter heading scouting) \
     $(call part,parse/kernels,portable $(KERNELS_$(MACHINE))) \
     $(call part,io,answer_book answer_files archive_stream archive_tail compressor container \

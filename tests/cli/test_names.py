@@ -128,6 +128,30 @@ class TableTest(FormatTest):
             self.check(text, "2:true")
             self.assertEqual(self.cells("id", stdin=text), [r"|a\b||"])
 
+    def test_markup_between_bars_is_passed_over(self):
+        for mark in ("_%s_", "__%s__", "$%s$", "'''%s'''", "<code>%s</code>", "<b>`%s`</b>",
+                     "&nbsp;%s", "= %s =", "~%s~", "@%s@", "{{%s}}", "_. %s", ">. *%s*"):
+            header, row = ("|".join(mark % cell for cell in cells) for cells in
+                           (("x", "answer", "root", "n"), (2, "true", T, 3)))
+            self.check(f"|{header}|\n|-|-|-|-|\n|{row}|\n", "2:true")
+            self.check(f"{header}\n{row}\n", "2:true")
+
+    def test_what_only_looks_like_markup_stays(self):
+        self.assertEqual(self.cells("id", stdin=f"id|root|x\n__init__|{T}|2"), ["__init__"])
+        self.check(f"root|x'\n{T}|2", "missing-field")
+        self.check(f"root|$x$|x\n{T}|1|2", "2")
+        self.check("root|x\n1,2,_|2", "2", "--null", "_")
+        for x in ("~2", "<2", ">.2", "2<sup>1</sup>", "<s>1</s> 2", "<unknown>", "n = 2"):
+            self.check(f"root|x\n{T}|{x}", "syntax", "--x", "1")
+
+    def test_a_value_between_bars_may_follow_its_name(self):
+        self.check(f"|root|n|x|output|\n|`root = {T}`|$n = 3$|**x**: 2|Output: true|", "2:true")
+
+    def test_a_wiki_doubles_its_bars(self):
+        header = "||root||x||note||depth||\n"
+        self.check(f"{header}|{T}|2|1|1|\n||{T}||3||||1||\n{header}|{T}|1| |1|", "2 3 1")
+        self.check(f"||root|x||\n|0|{T}|2|1|", "2")
+
     def test_what_a_csv_writer_quotes_is_read_back(self):
         ids = ['a"b', '"a', "a|b", "a;b,c\td", "a\nb", "a\\", "a\\|b"]
         for delimiter, first_name, first_cell in itertools.product(",;\t|", ("c", ""), ("c", "")):

@@ -5,6 +5,7 @@
 #include "base/name_set.h"
 #include "base/utf8.h"
 #include "parse/array.h"
+#include "parse/csv/bare.h"
 #include "parse/format.h"
 #include "parse/lines.h"
 
@@ -86,6 +87,8 @@ static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row
             found->digits |= (uint64_t)(cell.text.length == 1) << (column - 1);
         }
     }
+    for (key name = KEY_TREE; header->delimiter == '|' && name < KEY_OTHER; name++)
+        found->fields[name] = bare_value(found->fields[name], name, &self->rules->names);
 }
 
 static void name_verdicts(csv_cutter *self, const row_fields *found, record_list *out)
@@ -337,7 +340,7 @@ static bool open_csv(void *state, opening *file)
 {
     csv_cutter *self = state;
     bool is_said = file->rules->format == FORMAT_CSV;
-    csv_header header = {',', NO_COLUMNS, span_of(""), .is_markdown = false};
+    csv_header header = {',', NO_COLUMNS, span_of(""), CSV_PLAIN};
     data_start place = {.rest = file->text};
     bool has_header;
     while (!(has_header = csv_find_header(file->rules, place.rest, is_said ? 1 : 2, &header)) &&

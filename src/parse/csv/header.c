@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "parse/array.h"
+#include "parse/csv/bare.h"
 #include "parse/lines.h"
 
 static const char delimiters[] = ",;\t|";
@@ -21,12 +22,22 @@ bool is_table_rule(span line)
     return span_contains(line, "-");
 }
 
+static bool has_only_double_bars(span line)
+{
+    for (const char *at = line.at; at < span_end(line); at++)
+        if (*at == '|' && (++at == span_end(line) || *at != '|'))
+            return false;
+    return true;
+}
+
 /* A bar at the start alone may follow a column without a name, as pandas writes its index. */
-static bool opens_markdown_table(const kernel *with, span text)
+static csv_dialect dialect_between_bars(const kernel *with, span text)
 {
     span line = span_trim(take_line(with, &text));
-    return span_starts_with(line, "|") &&
-           (span_end(line)[-1] == '|' || is_table_rule(take_line(with, &text)));
+    if (!span_starts_with(line, "|") ||
+        !(span_end(line)[-1] == '|' || is_table_rule(take_line(with, &text))))
+        return CSV_PLAIN;
+    return has_only_double_bars(line) ? CSV_WIKI : CSV_MARKDOWN;
 }
 
 typedef struct candidate {
@@ -38,8 +49,8 @@ typedef struct candidate {
 
 static bool read_candidate(const parse_rules *rules, span text, char delimiter, candidate *read)
 {
-    bool is_markdown = delimiter == '|' && opens_markdown_table(rules->kernel, text);
-    *read = (candidate){.header = {delimiter, NO_COLUMNS, text, is_markdown}};
+    csv_dialect dialect = delimiter == '|' ? dialect_between_bars(rules->kernel, text) : CSV_PLAIN;
+    *read = (candidate){.header = {delimiter, NO_COLUMNS, text, dialect}};
     csv_row row = csv_header_row(&read->header, rules->kernel);
     int64_t value;
     bool is_in_call = false;
@@ -47,6 +58,8 @@ static bool read_candidate(const parse_rules *rules, span text, char delimiter, 
     for (csv_cell cell; csv_next_cell(&row, &cell);) {
         span name = span_trim(cell.text);
         key_match match = key_named(&rules->names, name);
+        if (match.key == KEY_OTHER && delimiter == '|')
+            match = (key_match){key_named(&rules->names, bare_name(name)).key, .is_loose = true};
         column_map_add(&read->header.map, match);
         is_code |= is_in_call && match.key != KEY_OTHER;
         is_in_call = (is_in_call || span_contains(name, "(")) && !span_contains(name, ")") &&

@@ -10,7 +10,7 @@ typedef struct csv_header {
     char delimiter;
     column_map map;
     span text; /* from its first cell on */
-    bool is_markdown;
+    csv_dialect dialect;
 } csv_header;
 
 /* Whether it names all that a record needs. */
@@ -31,7 +31,8 @@ bool csv_find_later_header(const parse_rules *rules, span row, const csv_header 
 static inline csv_row csv_row_under(const csv_header *self, const kernel *with, span text)
 {
     csv_row row = csv_row_of(with, self->delimiter, text);
-    row.is_markdown = self->is_markdown && span_starts_with(span_trim(take_line(with, &text)), "|");
+    if (self->dialect != CSV_PLAIN && span_starts_with(span_trim(take_line(with, &text)), "|"))
+        row.dialect = self->dialect;
     return row;
 }
 

@@ -70,14 +70,16 @@ static const char *read_unquoted(const csv_row *row, const char *start, csv_cell
             at = closer;
     }
     at = find_cell_end(row, at);
-    while (row->is_markdown && at > start && at[-1] == '\\' && at < row->end && *at == '|') {
+    while (row->dialect != CSV_PLAIN && at > start && at[-1] == '\\' && at < row->end &&
+           *at == '|') {
         cell->escape = "\\|";
         at = find_cell_end(row, at + 1);
     }
     cell->text = span_trim(span_between(start, at));
-    if (row->delimiter == '|')
-        cell->text = without_markdown(cell->text);
-    return at;
+    if (row->delimiter != '|')
+        return at;
+    cell->text = without_markdown(cell->text);
+    return at + (row->dialect == CSV_WIKI && span_starts_with(span_between(at, row->end), "||"));
 }
 
 bool csv_next_cell(csv_row *row, csv_cell *cell)
@@ -86,7 +88,7 @@ bool csv_next_cell(csv_row *row, csv_cell *cell)
         return false;
     cell->escape = NULL;
     const char *at = skip_padding(row, row->at);
-    cell->is_quoted = at < row->end && *at == '"' && !row->is_markdown;
+    cell->is_quoted = at < row->end && *at == '"' && row->dialect == CSV_PLAIN;
     at = cell->is_quoted ? read_quoted(row, at + 1, cell) : read_unquoted(row, at, cell);
     row->is_done = at == row->end || *at != row->delimiter;
     row->line_ends += row->is_done;

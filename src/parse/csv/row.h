@@ -12,6 +12,12 @@ typedef enum csv_quoting {
     CSV_QUOTE_OPEN        /* at the end of the text */
 } csv_quoting;
 
+typedef enum csv_dialect {
+    CSV_PLAIN,
+    CSV_MARKDOWN, /* has no quoting, and writes a bar in a cell as \| */
+    CSV_WIKI      /* likewise, and || is one bar */
+} csv_dialect;
+
 typedef struct csv_row {
     const kernel *kernel;
     char delimiter;
@@ -20,7 +26,7 @@ typedef struct csv_row {
     uint64_t line_ends; /* passed so far */
     csv_quoting quoting;
     const char *misplaced; /* that quote */
-    bool is_markdown;      /* which has no quoting, and writes a bar in a cell as \| */
+    csv_dialect dialect;
     bool is_done;
 } csv_row;
 

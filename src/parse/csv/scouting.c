@@ -33,8 +33,7 @@ static const char *guess_boundary(const void *model, span piece)
 
 static bool have_same_header(const csv_cutter *a, const csv_cutter *b)
 {
-    return a->header.delimiter == b->header.delimiter &&
-           a->header.is_markdown == b->header.is_markdown &&
+    return a->header.delimiter == b->header.delimiter && a->header.dialect == b->header.dialect &&
            a->named_verdicts == b->named_verdicts && span_equals(a->header.text, b->header.text);
 }
 

@@ -1,6 +1,6 @@
 #include "parse/text/comments.h"
 
-#include "parse/text/markup.h"
+#include "parse/markup.h"
 
 void comments_follow(comment_state *self, span comment)
 {

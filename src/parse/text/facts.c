@@ -2,7 +2,7 @@
 
 #include "parse/array.h"
 #include "parse/lines.h"
-#include "parse/text/markup.h"
+#include "parse/markup.h"
 #include "parse/text/usual.h"
 
 /* The tokens of a line. */

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "parse/answer.h"
 #include "parse/array.h"
-#include "parse/text/markup.h"
+#include "parse/markup.h"
 
 typedef struct lexer {
     const kernel *kernel;

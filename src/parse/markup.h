@@ -1,6 +1,6 @@
-/* The characters of the text format: which are markup, which make a word, and which a sign. */
-#ifndef PARSE_TEXT_MARKUP_H
-#define PARSE_TEXT_MARKUP_H
+/* The characters of written text: which are markup, which make a word, and which a sign. */
+#ifndef PARSE_MARKUP_H
+#define PARSE_MARKUP_H
 
 #include "base/span.h"
 

@@ -1,4 +1,4 @@
-#include "parse/text/markup.h"
+#include "parse/markup.h"
 
 #include "base/compiler.h"
 #include "parse/lines.h"
