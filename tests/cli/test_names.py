@@ -138,7 +138,8 @@ class TableTest(FormatTest):
 
     def test_what_only_looks_like_markup_stays(self):
         self.assertEqual(self.cells("id", stdin=f"id|root|x\n__init__|{T}|2"), ["__init__"])
-        self.check(f"root|x'\n{T}|2", "missing-field")
+        for name in ("x'", "x*", "$x'$", "$x^*$", "x<sub>2</sub>", r"$\bar{x}$"):
+            self.check(f"root|{name}\n{T}|2", "missing-field")
         self.check(f"root|$x$|x\n{T}|1|2", "2")
         self.check("root|x\n1,2,_|2", "2", "--null", "_")
         for x in ("~2", "<2", ">.2", "2<sup>1</sup>", "<s>1</s> 2", "<unknown>", "n = 2"):
@@ -151,6 +152,42 @@ class TableTest(FormatTest):
         header = "||root||x||note||depth||\n"
         self.check(f"{header}|{T}|2|1|1|\n||{T}||3||||1||\n{header}|{T}|1| |1|", "2 3 1")
         self.check(f"||root|x||\n|0|{T}|2|1|", "2")
+        self.check(f"{header}|{T}|2|1|1|\n\n" + "||{{root}}||{{x}}||\n" + f"|{T}|3|", "2 3")
+
+    def test_an_empty_cell_is_no_doubled_bar(self):
+        self.check(f"||root||note||x||y||answer||\n|{T}||2|1|true|", "2:true")
+        self.check(f"||id||root||x||\n||{T}|2|", "2")
+
+    def test_of_a_name_between_bars_only_the_words_count(self):
+        for mark in ("**%s:**", "%s:", "{*}%s{*}", "+%s+", "/%s/", r"\(%s\)", r"$\text{%s}$"):
+            header = "|".join(mark % name for name in ("x", "answer", "root"))
+            self.check(f"|{header}|\n|2|true|{T}|", "2:true")
+        for name in ("Expected<br>Output", "Expected&nbsp;Output", r"expected\_output", "Answer?"):
+            self.check(f"|root|x|{name}|\n|{T}|2|true|", "2:true")
+
+    def test_a_glossary_is_no_header(self):
+        for above in ("|Name|Meaning|\n|-|-|\n|<code>input</code>|the case|", "|$n$|$x$|$root$|"):
+            self.check(f"{above}\n\nInput: root = {T}, n = 3, x = 2\nOutput: true", "2:true")
+
+    def test_a_value_beyond_the_closing_bar_is_refused(self):
+        self.check(f"|root|note|x|\n|{T}|a|1|2|\n|{T}|a|3||", "syntax 3")
+
+    def test_what_stands_round_a_table_is_prose(self):
+        self.check(f"root|x\n{T}|2\n(1 row)\n", "2")
+        self.check(f"|===\n|root |x\n|{T} |2\n|===\n", "2")
+        self.check(f"> |root|x|\n> |-|-|\n> |{T}|2|\n", "2")
+        for below in ("|Approach|Time|\n|-|-|\n|DFS|4 ms|", "Runtime: 0 ms | Memory: 9 MB"):
+            self.check(f"|root|x|\n|-|-|\n|{T}|2|\n\n{below}\n", "2")
+
+    def test_a_case_or_answer_outside_a_table_is_not_lost(self):
+        plain, other = f"|root|n|x|\n|-|-|-|\n|{T}|3|2|\n\n", f"|x|root|\n|-|-|\n|2|{T}|\n\n"
+        case = "Input: root = [1], n = 1, x = 1\n"
+        self.check(f"{plain}**Output:** true", "2:true")
+        self.check(f"{plain}{case}Output: false", "2 1:false")
+        self.check(f"{other}**Output:** true", "2 syntax")
+        self.check(f"{other}{case}", "2 missing-field")
+        for tree in (T, "[1]", "1 2 3", "(1,2,3)"):
+            self.check(f"{other}|values|red|\n|-|-|\n|{tree}|1|", "2 missing-field")
 
     def test_what_a_csv_writer_quotes_is_read_back(self):
         ids = ['a"b', '"a', "a|b", "a;b,c\td", "a\nb", "a\\", "a\\|b"]

@@ -3,6 +3,8 @@
 #include "parse/array.h"
 #include "parse/markup.h"
 
+enum { LONGEST_MARKED_NAME = 256 };
+
 /* Textile starts a cell with its style: _. for a name, >. to align it, and so on. */
 static span without_style(span text)
 {
@@ -40,23 +42,57 @@ static span without_markup(span cell)
     return mark > 0 ? without_outer_markup((span){text.at + mark, text.length - 2 * mark}) : text;
 }
 
-span bare_name(span cell)
+/* The length of LaTeX's \text or \mathit, or the like. */
+static size_t font_command_length(span text)
 {
-    span name = without_markup(cell);
-    return name.length > 0 && name.at > cell.at ? name : cell; /* x' is not x */
+    bool is_command = span_starts_with(text, "\\text") || span_starts_with(text, "\\math");
+    const char *brace = is_command ? memchr(text.at, '{', text.length) : NULL;
+    return brace ? (size_t)(brace - text.at) : 0;
+}
+
+/* Beside a lone letter, a mark that has no partner is part of the name: n!, $x'$. */
+static bool is_other_symbol(span name)
+{
+    bool is_raised = false;
+    for (size_t i = 0; i < name.length; i++)
+        is_raised ^= is_one_of(name.at[i], "'^");
+    return is_raised || (is_letter(*name.at) && name.length > 1 && span_end(name)[-1] != ':');
+}
+
+span bare_name(span cell, folded_name *room)
+{
+    span text = without_style(cell);
+    const char *end = span_end(text);
+    room->length = 0;
+    for (const char *at = text.at; at < end && text.length <= LONGEST_MARKED_NAME;) {
+        size_t skipped = font_command_length(span_between(at, end));
+        skipped = skipped > 0 ? skipped : markup_length(at, end);
+        bool is_in_word = is_letter(*at) || is_digit(*at) || (unsigned char)*at >= 0x80;
+        if (skipped == 0 && is_in_word && room->length < sizeof room->text)
+            room->text[room->length++] = *at;
+        at += skipped > 0 ? skipped : 1;
+    }
+    return (span){room->text, room->length == 1 && is_other_symbol(text) ? 0 : room->length};
+}
+
+static bool names_column(key name, key column)
+{
+    return name == column || (is_answer_key(name) && is_answer_key(column));
 }
 
 span bare_value(span cell, key column, const own_names *names)
 {
     if (cell.length == 0 || column == KEY_ID || is_input_key(column))
         return cell;
-    span value = without_markup(cell);
+    span value = without_markup((span){cell.at, cell.length - (span_end(cell)[-1] == ',')});
     const char *end = span_end(value);
     span word = word_at(value.at, end);
     const char *sign = skip_markup(span_end(word), end);
     const char *after_sign = skip_sign(sign, end);
-    if (after_sign > sign && key_named(names, word).key == column)
+    if (after_sign > sign && names_column(key_named(names, word).key, column))
         value = without_markup(span_between(after_sign, end));
     /* Without brackets, a mark at the end of a tree may spell a missing child. */
-    return value.length > 0 && (column != KEY_TREE || closer_of(*value.at)) ? value : cell;
+    bool is_safe =
+        value.length > 0 && (column != KEY_TREE || closer_of(*value.at) || is_letter(*value.at));
+    return is_safe ? value : cell;
 }

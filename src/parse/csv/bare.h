@@ -4,7 +4,8 @@
 
 #include "parse/keys.h"
 
-span bare_name(span cell);
+/* Its words alone, run together. */
+span bare_name(span cell, folded_name *room);
 
 /* The value may also follow the name of its column, as in n = 3. */
 span bare_value(span cell, key column, const own_names *names);

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "parse/array.h"
 #include "parse/csv/bare.h"
+#include "parse/csv/surroundings.h"
 #include "parse/format.h"
 #include "parse/lines.h"
 
@@ -78,7 +79,7 @@ static void read_fields(const csv_cutter *self, csv_row *row, arena *memory, row
             continue;
         found->filled++;
         found->has_number |= is_digit(*cell.text.at);
-        found->has_surplus |= column > header->map.width;
+        found->has_surplus |= column > header->last_column;
         key name = column_key(&header->map, column);
         if (name != KEY_OTHER) {
             found->fields[name] = csv_cell_text(&cell, memory);
@@ -147,6 +148,10 @@ static void add_row(csv_cutter *self, const window *view, const csv_row *row,
     else if (self->lack.length > 0)
         record_spoil(made, TREECOLOR_STATUS_MISSING_FIELD,
                      arena_copy(out->memory, buffer_span(&self->lack)).at);
+    else if (found->width == 1 && self->header.delimiter == '|' &&
+             is_answer_line(text, self->rules))
+        record_spoil(made, TREECOLOR_STATUS_SYNTAX,
+                     "this answer stands outside the table; give it a column");
     else if (cause)
         record_spoil(made, TREECOLOR_STATUS_SYNTAX, cause);
     else if ((uintptr_t)made->body.at - (uintptr_t)text.at < text.length) /* not a copy */
@@ -190,21 +195,24 @@ static bool take_other_row(csv_cutter *self, span text, const row_fields *found,
         return true;
     if (is_plainly_case(found))
         return false;
-    bool has_tree = tree.length > 0 && *tree.at != '#' && starts_like_array(tree);
+    bool has_tree =
+        tree.length > 0 && *tree.at != '#' && starts_like_array(tree) && !is_row_count(text);
     bool has_values = found->has_number || (has_tree && !is_letter(*tree.at)); /* n may be a name */
     csv_header header;
     if (csv_find_later_header(self->rules, text, &self->header, follows_gap && !has_tree,
                               &header) &&
         (!has_values || outweighs_values(&header, &self->header, self->rules))) {
+        bool may_head_prose =
+            follows_gap && (header.dialect != CSV_PLAIN || self->header.dialect != CSV_PLAIN);
         (void)csv_set_header(self, header);
-        return self->lack.length == 0;
+        return self->lack.length == 0 || may_head_prose;
     }
     if (has_tree)
         return false;
     bool is_error_cell = tree.length > 1 && tree.at[1] != ' ' && *tree.at == '#'; /* #NAME? */
-    bool is_markdown = self->header.delimiter == '|' &&
-                       (is_table_rule(text) || (found->width == 1 && !has_array(text)));
-    bool is_prose = is_markdown || (found->filled == 1 && is_comment_line(text) && !is_error_cell);
+    bool is_prose = (self->header.delimiter == '|' &&
+                     is_beside_table(text, &self->header, self->rules, follows_gap)) ||
+                    (found->filled == 1 && is_comment_line(text) && !is_error_cell);
     out->prose_lines += is_prose;
     self->follows_gap = is_prose;
     return is_prose;
@@ -340,12 +348,14 @@ static bool open_csv(void *state, opening *file)
 {
     csv_cutter *self = state;
     bool is_said = file->rules->format == FORMAT_CSV;
-    csv_header header = {',', NO_COLUMNS, span_of(""), CSV_PLAIN};
+    csv_header header = {',', NO_COLUMNS, span_of(""), CSV_PLAIN, 0};
     data_start place = {.rest = file->text};
     bool has_header;
     while (!(has_header = csv_find_header(file->rules, place.rest, is_said ? 1 : 2, &header)) &&
            skip_title(file->rules->kernel, &place))
         ;
+    if (has_header && !is_said && is_table_in_text(place.rest, &header, file->rules))
+        return false;
     if (has_header) {
         file->data = place;
         file->cause = NULL;

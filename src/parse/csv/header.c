@@ -17,27 +17,18 @@ bool is_table_rule(span line)
 {
     line = span_trim(line);
     for (size_t i = 0; i < line.length; i++)
-        if (!is_one_of(line.at[i], "|-:+ "))
+        if (!is_one_of(line.at[i], "|-=:+ >/#"))
             return false;
-    return span_contains(line, "-");
-}
-
-static bool has_only_double_bars(span line)
-{
-    for (const char *at = line.at; at < span_end(line); at++)
-        if (*at == '|' && (++at == span_end(line) || *at != '|'))
-            return false;
-    return true;
+    return span_contains(line, "-") || span_contains(line, "==");
 }
 
 /* A bar at the start alone may follow a column without a name, as pandas writes its index. */
 static csv_dialect dialect_between_bars(const kernel *with, span text)
 {
     span line = span_trim(take_line(with, &text));
-    if (!span_starts_with(line, "|") ||
-        !(span_end(line)[-1] == '|' || is_table_rule(take_line(with, &text))))
-        return CSV_PLAIN;
-    return has_only_double_bars(line) ? CSV_WIKI : CSV_MARKDOWN;
+    bool is_framed =
+        line.length > 0 && (span_end(line)[-1] == '|' || is_table_rule(take_line(with, &text)));
+    return is_framed ? csv_dialect_of(line, CSV_WIKI) : CSV_PLAIN;
 }
 
 typedef struct candidate {
@@ -45,12 +36,13 @@ typedef struct candidate {
     span below;
     size_t names;    /* cells that are not blank */
     bool has_values; /* so it is no header, unless it is enough */
+    bool is_marked;  /* the tree or input is named in markup, as a glossary would have it */
 } candidate;
 
 static bool read_candidate(const parse_rules *rules, span text, char delimiter, candidate *read)
 {
     csv_dialect dialect = delimiter == '|' ? dialect_between_bars(rules->kernel, text) : CSV_PLAIN;
-    *read = (candidate){.header = {delimiter, NO_COLUMNS, text, dialect}};
+    *read = (candidate){.header = {delimiter, NO_COLUMNS, text, dialect, 0}};
     csv_row row = csv_header_row(&read->header, rules->kernel);
     int64_t value;
     bool is_in_call = false;
@@ -58,9 +50,13 @@ static bool read_candidate(const parse_rules *rules, span text, char delimiter, 
     for (csv_cell cell; csv_next_cell(&row, &cell);) {
         span name = span_trim(cell.text);
         key_match match = key_named(&rules->names, name);
-        if (match.key == KEY_OTHER && delimiter == '|')
-            match = (key_match){key_named(&rules->names, bare_name(name)).key, .is_loose = true};
+        if (match.key == KEY_OTHER && delimiter == '|') {
+            folded_name room;
+            match = (key_match){key_named(&rules->names, bare_name(name, &room)).key, true};
+            read->is_marked |= match.key == KEY_TREE || is_input_key(match.key);
+        }
         column_map_add(&read->header.map, match);
+        read->header.last_column += !row.is_done || name.length > 0 || dialect == CSV_PLAIN;
         is_code |= is_in_call && match.key != KEY_OTHER;
         is_in_call = (is_in_call || span_contains(name, "(")) && !span_contains(name, ")") &&
                      !span_contains(name, "]");
@@ -85,6 +81,16 @@ static bool holds_array(const csv_cell *cell, const csv_row *row, const parse_ru
            (survey_entries(text, &rules->null, &found) && found.count > 2);
 }
 
+bool csv_row_has_array(const csv_header *self, const parse_rules *rules, span text, size_t *width)
+{
+    csv_row row = csv_row_under(self, rules->kernel, text);
+    bool is_found = false;
+    *width = 0;
+    for (csv_cell cell; csv_next_cell(&row, &cell); ++*width)
+        is_found |= holds_array(&cell, &row, rules);
+    return is_found;
+}
+
 /* Whether the next row is as wide as the header, and has an array in it. */
 static bool fits_under(const candidate *read, const parse_rules *rules)
 {
@@ -93,12 +99,9 @@ static bool fits_under(const candidate *read, const parse_rules *rules)
         if (span_trim(line = take_line(rules->kernel, &rest)).length > 0 && !is_table_rule(line) &&
             !is_comment_line(line))
             break;
-    csv_row row = csv_row_under(&read->header, rules->kernel, below);
-    size_t width = 0;
-    bool has_tree = false;
-    for (csv_cell cell; csv_next_cell(&row, &cell); width++)
-        has_tree |= holds_array(&cell, &row, rules);
-    return has_tree && width == read->header.map.width;
+    size_t width;
+    return csv_row_has_array(&read->header, rules, below, &width) &&
+           width == read->header.map.width;
 }
 
 static bool names_tree_or_x(const candidate *read)
@@ -137,7 +140,7 @@ bool csv_find_header(const parse_rules *rules, span text, size_t least_width, cs
         if (!read_candidate(rules, bare, *delimiter, &read) || read.header.map.width < least_width)
             continue;
         if (csv_header_is_enough(&read.header, rules) &&
-            (bare.at == text.at || fits_under(&read, rules))) {
+            ((bare.at == text.at && !read.is_marked) || fits_under(&read, rules))) {
             *found = read.header;
             return true;
         }

@@ -11,6 +11,7 @@ typedef struct csv_header {
     column_map map;
     span text; /* from its first cell on */
     csv_dialect dialect;
+    size_t last_column; /* the bar that closes a header opens none */
 } csv_header;
 
 /* Whether it names all that a record needs. */
@@ -31,8 +32,8 @@ bool csv_find_later_header(const parse_rules *rules, span row, const csv_header 
 static inline csv_row csv_row_under(const csv_header *self, const kernel *with, span text)
 {
     csv_row row = csv_row_of(with, self->delimiter, text);
-    if (self->dialect != CSV_PLAIN && span_starts_with(span_trim(take_line(with, &text)), "|"))
-        row.dialect = self->dialect;
+    if (self->dialect != CSV_PLAIN)
+        row.dialect = csv_dialect_of(take_line(with, &text), self->dialect);
     return row;
 }
 
@@ -41,7 +42,10 @@ static inline csv_row csv_header_row(const csv_header *self, const kernel *with)
     return csv_row_under(self, with, self->text);
 }
 
-/* Markdown's line under a header. */
+/* Whether a cell of the first row of `text` holds an array. Counts the cells. */
+bool csv_row_has_array(const csv_header *self, const parse_rules *rules, span text, size_t *width);
+
+/* The line under a Markdown header, or round a table, also where that is quoted or a comment. */
 bool is_table_rule(span line);
 
 #endif

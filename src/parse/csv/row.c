@@ -82,6 +82,17 @@ static const char *read_unquoted(const csv_row *row, const char *start, csv_cell
     return at + (row->dialect == CSV_WIKI && span_starts_with(span_between(at, row->end), "||"));
 }
 
+csv_dialect csv_dialect_of(span line, csv_dialect at_most)
+{
+    line = span_trim(line);
+    if (!span_starts_with(line, "|"))
+        return CSV_PLAIN;
+    for (const char *at = line.at; at_most == CSV_WIKI && at < span_end(line); at++)
+        if (*at == '|' && (++at == span_end(line) || *at != '|'))
+            return CSV_MARKDOWN;
+    return at_most;
+}
+
 bool csv_next_cell(csv_row *row, csv_cell *cell)
 {
     if (row->is_done)

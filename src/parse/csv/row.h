@@ -15,7 +15,7 @@ typedef enum csv_quoting {
 typedef enum csv_dialect {
     CSV_PLAIN,
     CSV_MARKDOWN, /* has no quoting, and writes a bar in a cell as \| */
-    CSV_WIKI      /* likewise, and || is one bar */
+    CSV_WIKI      /* likewise, with every bar doubled */
 } csv_dialect;
 
 typedef struct csv_row {
@@ -40,6 +40,9 @@ static inline csv_row csv_row_of(const kernel *with, char delimiter, span text)
 {
     return (csv_row){.kernel = with, .delimiter = delimiter, .at = text.at, .end = span_end(text)};
 }
+
+/* That of a line in a table whose header has `at_most`. */
+csv_dialect csv_dialect_of(span line, csv_dialect at_most);
 
 /* Returns false after the last cell. */
 bool csv_next_cell(csv_row *row, csv_cell *cell);
