@@ -176,8 +176,14 @@ class TableTest(FormatTest):
         self.check(f"root|x\n{T}|2\n(1 row)\n", "2")
         self.check(f"|===\n|root |x\n|{T} |2\n|===\n", "2")
         self.check(f"> |root|x|\n> |-|-|\n> |{T}|2|\n", "2")
-        for below in ("|Approach|Time|\n|-|-|\n|DFS|4 ms|", "Runtime: 0 ms | Memory: 9 MB"):
+        for below in ("|Way|Time|Space|\n|-|-|-|\n|DFS|4 ms|O(h)|", "Runtime: 0 ms | Memory: 9 MB",
+                      "```python\nanswer = False\n```", "See [1], and [2]."):
             self.check(f"|root|x|\n|-|-|\n|{T}|2|\n\n{below}\n", "2")
+
+    def test_a_bad_row_does_not_pass_for_another_table(self):
+        for row in ("|TODO|TODO|", "|$1,2,3$|$1$|", "|$1,2,3$|$1$|note|"):
+            self.check(f"|root|x|\n|-|-|\n{row}\n", "missing-field")
+            self.check(f"|root|x|\n|-|-|\n|{T}|2|\n\n{row}\n", "2 missing-field")
 
     def test_a_case_or_answer_outside_a_table_is_not_lost(self):
         plain, other = f"|root|n|x|\n|-|-|-|\n|{T}|3|2|\n\n", f"|x|root|\n|-|-|\n|2|{T}|\n\n"
@@ -185,9 +191,10 @@ class TableTest(FormatTest):
         self.check(f"{plain}**Output:** true", "2:true")
         self.check(f"{plain}{case}Output: false", "2 1:false")
         self.check(f"{other}**Output:** true", "2 syntax")
-        self.check(f"{other}{case}", "2 missing-field")
+        for line in (case, "assertTrue(f([1], 1, 1));", "b\t[1]\t1\t1"):
+            self.check(f"{other}{line}", "2 missing-field")
         for tree in (T, "[1]", "1 2 3", "(1,2,3)"):
-            self.check(f"{other}|values|red|\n|-|-|\n|{tree}|1|", "2 missing-field")
+            self.check(f"{other}|values|red|why|\n|-|-|-|\n|{tree}|1|a|", "2 missing-field")
 
     def test_what_a_csv_writer_quotes_is_read_back(self):
         ids = ['a"b', '"a', "a|b", "a;b,c\td", "a\nb", "a\\", "a\\|b"]

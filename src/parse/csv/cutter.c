@@ -184,6 +184,15 @@ static bool outweighs_values(const csv_header *later, const csv_header *last,
            (moves_column || span_equals(span_trim(later->text), span_trim(last->text)));
 }
 
+/* A document may have tables of other things. A row as wide as the cases may be a bad one. */
+static bool heads_aside(const csv_cutter *self, const csv_header *later, span text, size_t width)
+{
+    const csv_header *framed = later->dialect != CSV_PLAIN ? later : &self->header;
+    return framed->dialect != CSV_PLAIN &&
+           (self->lack.length > 0 || width != self->header.map.width) &&
+           is_beside_table(text, framed, self->rules, true);
+}
+
 /* Takes a row that is no record: an empty one, a comment, the Markdown around a table, or a header.
  * A later header counts too, since files get joined. */
 static bool take_other_row(csv_cutter *self, span text, const row_fields *found, record_list *out)
@@ -202,10 +211,9 @@ static bool take_other_row(csv_cutter *self, span text, const row_fields *found,
     if (csv_find_later_header(self->rules, text, &self->header, follows_gap && !has_tree,
                               &header) &&
         (!has_values || outweighs_values(&header, &self->header, self->rules))) {
-        bool may_head_prose =
-            follows_gap && (header.dialect != CSV_PLAIN || self->header.dialect != CSV_PLAIN);
+        bool is_aside = follows_gap && heads_aside(self, &header, text, found->width);
         (void)csv_set_header(self, header);
-        return self->lack.length == 0 || may_head_prose;
+        return self->lack.length == 0 || is_aside;
     }
     if (has_tree)
         return false;

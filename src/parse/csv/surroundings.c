@@ -5,7 +5,8 @@
 
 bool is_answer_line(span line, const parse_rules *rules)
 {
-    return answer_of_word(bare_value(span_trim(line), KEY_OUTPUT, &rules->names)) != ANSWER_NONE;
+    return !span_contains(line, "=") &&
+           answer_of_word(bare_value(span_trim(line), KEY_OUTPUT, &rules->names)) != ANSWER_NONE;
 }
 
 bool is_row_count(span line)
@@ -20,10 +21,24 @@ bool is_row_count(span line)
     return span_is(rest, " row)") || span_is(rest, " rows)");
 }
 
+/* As in [1], 1, 1, where has_array finds no comma. */
+static bool has_number_after_list(span line)
+{
+    const char *end = span_end(line);
+    for (const char *at = line.at; (at = memchr(at, ']', (size_t)(end - at)));) {
+        bool closes_label = at > line.at && is_digit(at[-1]);
+        while (++at < end && is_one_of(*at, ",; \t"))
+            ;
+        if (closes_label && at < end && is_digit(*at))
+            return true;
+    }
+    return false;
+}
+
 static bool has_case_or_answer(span line, const parse_rules *rules)
 {
     return has_array(line) || span_contains(line, "=[") || span_contains(line, "= [") ||
-           is_answer_line(line, rules);
+           has_number_after_list(line) || is_answer_line(line, rules);
 }
 
 /* Whatever brackets a tree has, it has this. */

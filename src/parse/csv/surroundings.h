@@ -4,7 +4,7 @@
 
 #include "parse/csv/header.h"
 
-/* Such as "Output: true". */
+/* Such as "Output: true", but not the "answer = true" of a quoted solution. */
 bool is_answer_line(span line, const parse_rules *rules);
 
 /* The line under a table that psql has printed. */
