@@ -23,12 +23,6 @@ key_match usual_key(span name)
     return (key_match){found, folded.length < name.length};
 }
 
-/* The key whose own name would replace this one's. */
-static key role_of(key name)
-{
-    return is_answer_key(name) ? KEY_EXPECTED : is_input_key(name) ? KEY_INPUT : name;
-}
-
 key_match own_key(const own_names *names, span name)
 {
     folded_name rooms[2];
@@ -44,8 +38,8 @@ key_match own_key(const own_names *names, span name)
             loose = each;
     }
     key_match usual = usual_key(name);
-    return loose != KEY_OTHER || names->given >> role_of(usual.key) & 1 ? (key_match){loose, true}
-                                                                        : usual;
+    return loose != KEY_OTHER || names->given >> key_role(usual.key) & 1 ? (key_match){loose, true}
+                                                                         : usual;
 }
 
 void column_map_add(column_map *self, key_match name)

@@ -31,6 +31,12 @@ static inline bool is_input_key(key name)
     return name == KEY_INPUT || name == KEY_ARGS;
 }
 
+/* The key whose own name would replace this one's. */
+static inline key key_role(key name)
+{
+    return is_answer_key(name) ? KEY_EXPECTED : is_input_key(name) ? KEY_INPUT : name;
+}
+
 /* The names that --field puts in place of ours. A zeroed one has none. */
 typedef struct own_names {
     unsigned given;                      /* a bit for each key that has one */

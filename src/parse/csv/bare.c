@@ -75,11 +75,6 @@ span bare_name(span cell, folded_name *room)
     return (span){room->text, room->length == 1 && is_other_symbol(text) ? 0 : room->length};
 }
 
-static bool names_column(key name, key column)
-{
-    return name == column || (is_answer_key(name) && is_answer_key(column));
-}
-
 span bare_value(span cell, key column, const own_names *names)
 {
     if (cell.length == 0 || column == KEY_ID || is_input_key(column))
@@ -89,7 +84,7 @@ span bare_value(span cell, key column, const own_names *names)
     span word = word_at(value.at, end);
     const char *sign = skip_markup(span_end(word), end);
     const char *after_sign = skip_sign(sign, end);
-    if (after_sign > sign && names_column(key_named(names, word).key, column))
+    if (after_sign > sign && key_role(key_named(names, word).key) == key_role(column))
         value = without_markup(span_between(after_sign, end));
     /* Without brackets, a mark at the end of a tree may spell a missing child. */
     bool is_safe =

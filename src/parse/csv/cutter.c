@@ -120,9 +120,12 @@ static bool may_be_cut_in_x(const csv_header *header, const row_fields *found)
 }
 
 /* Why the row's cells cannot be trusted, or NULL. */
-static const char *syntax_cause(const csv_header *header, const csv_row *row,
+static const char *syntax_cause(const csv_cutter *self, const csv_row *row, span text,
                                 const row_fields *found)
 {
+    const csv_header *header = &self->header;
+    if (found->width == 1 && header->delimiter == '|' && is_answer_line(text, self->rules))
+        return "this answer stands outside the table; give it a column";
     if (row->quoting == CSV_TEXT_AFTER_QUOTE)
         return "there is text after a closing quote; double each quote inside a quoted cell";
     if (found->has_surplus)
@@ -140,7 +143,7 @@ static void add_row(csv_cutter *self, const window *view, const csv_row *row,
     if (!made)
         return;
     span text = span_between(window_at(view, self->offset), row->at);
-    const char *cause = syntax_cause(&self->header, row, found);
+    const char *cause = syntax_cause(self, row, text, found);
     record_set_fields(made, found->fields);
     made->origin = (record_origin){.source = text, .kept = found->kept};
     if (text.length > self->rules->max_record && span_trim(text).length > self->rules->max_record)
@@ -148,10 +151,6 @@ static void add_row(csv_cutter *self, const window *view, const csv_row *row,
     else if (self->lack.length > 0)
         record_spoil(made, TREECOLOR_STATUS_MISSING_FIELD,
                      arena_copy(out->memory, buffer_span(&self->lack)).at);
-    else if (found->width == 1 && self->header.delimiter == '|' &&
-             is_answer_line(text, self->rules))
-        record_spoil(made, TREECOLOR_STATUS_SYNTAX,
-                     "this answer stands outside the table; give it a column");
     else if (cause)
         record_spoil(made, TREECOLOR_STATUS_SYNTAX, cause);
     else if ((uintptr_t)made->body.at - (uintptr_t)text.at < text.length) /* not a copy */
