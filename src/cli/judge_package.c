@@ -52,7 +52,7 @@ static bool read_subtask(const char *text, package_options *options, failure *wh
 
 static bool read_limits(const arguments *given, package_options *options, failure *why)
 {
-    enum { MOST_IN_A_TEST = 100000000 };
+    enum { USUAL_MAX_CASES = 10000, USUAL_MAX_TOTAL_N = 200000, MOST_IN_A_TEST = 100000000 };
     for (const option_use *use = given->uses; use < given->uses + given->use_count; use++)
         if (strcmp(use->option->name, "subtask") == 0 && !read_subtask(use->value, options, why))
             return false;
@@ -64,7 +64,7 @@ static bool read_limits(const arguments *given, package_options *options, failur
     uint64_t max_n = last > 0 ? last : total < DEFAULT_MAX_N ? total : DEFAULT_MAX_N;
     if (!argument_count(given, "max-n", LEAST_MAX_N, MOST_MAX_N, &max_n, why))
         return false;
-    options->limits = package_limits(max_n);
+    options->limits = package_limits(max_n, USUAL_MAX_CASES, USUAL_MAX_TOTAL_N);
     if (last > 0 && options->limits.max_n != last)
         return fail(why, FAILURE_USAGE,
                     "the last subtask has the problem's limit, so leave out --max-n");

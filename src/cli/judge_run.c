@@ -99,8 +99,11 @@ static bool list_own_tests(judging *self, failure *why)
     listing_free(&self->run.inputs);
     /* The options for reading are about --tests. */
     self->run.settings.rules = settings_default().rules;
-    return package_tests_make(&(package_options){.seed = 1, .limits = package_limits(max_n)},
-                              list_own_test, &self->run.inputs, why);
+    /* LeetCode accepts a solution that tries every y in Python, so a run must be short. */
+    enum { MOST_OWN_CASES = 500, MOST_OWN_NODES = 2000 };
+    package_options own = {.seed = 1,
+                           .limits = package_limits(max_n, MOST_OWN_CASES, MOST_OWN_NODES)};
+    return package_tests_make(&own, list_own_test, &self->run.inputs, why);
 }
 
 /* No output may replace a test, nor a solution. This also makes the folder of --shrink. */

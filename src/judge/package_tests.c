@@ -61,8 +61,6 @@ static bool analyse_test(span test, test_analysis *analysis, failure *why)
         &(consumer){.context = analysis, .inspect = try_mistakes, .take = take_cases}, why);
 }
 
-enum { USUAL_MAX_CASES = 10000, USUAL_MAX_TOTAL_N = 200000 };
-
 typedef enum size_class {
     SINGLE,
     TINY,
@@ -121,12 +119,12 @@ static uint64_t smaller(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-test_limits package_limits(uint64_t max_n)
+test_limits package_limits(uint64_t max_n, uint64_t max_cases, uint64_t max_total_n)
 {
     max_n = odd_at_most(max_n);
     return (test_limits){.max_n = max_n,
-                         .max_cases = USUAL_MAX_CASES,
-                         .max_total_n = max_n < USUAL_MAX_TOTAL_N ? USUAL_MAX_TOTAL_N : max_n + 1};
+                         .max_cases = max_cases,
+                         .max_total_n = max_n < max_total_n ? max_total_n : max_n + 1};
 }
 
 group_name package_group(size_t number)

@@ -13,8 +13,9 @@ typedef struct package_test {
     span gen_options; /* none for a sample */
 } package_test;
 
-/* The usual limits for trees of up to `max_n` nodes. An even one is rounded down. */
-test_limits package_limits(uint64_t max_n);
+/* Limits under which tests can be made: an even `max_n` is rounded down, and the sum of n is raised
+ * if it does not allow one such tree. No test has more cases or nodes than these say. */
+test_limits package_limits(uint64_t max_n, uint64_t max_cases, uint64_t max_total_n);
 
 /* The folder of a subtask, from 0, below data/. */
 typedef struct group_name {
