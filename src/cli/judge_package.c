@@ -107,6 +107,20 @@ static bool read_statement(const arguments *given, package_options *options, buf
                 "legacy takes a statement in LaTeX only; Markdown needs --spec 2025-09");
 }
 
+/* Kattis's formats count memory in MiB. */
+static bool read_memory_limit(const arguments *given, package_options *options, failure *why)
+{
+    enum { MIB = 1 << 20, USUAL_MIB = 1024 };
+    uint64_t bytes = (uint64_t)USUAL_MIB * MIB;
+    if (!argument_size(given, "memory-limit", &bytes, why))
+        return false;
+    options->memory_mib = bytes / MIB;
+    return (bytes > 0 && bytes % MIB == 0) ||
+           fail(why, FAILURE_USAGE,
+                "--memory-limit must be a whole number of MiB, such as 256M or 2G, not '%s'",
+                argument(given, "memory-limit"));
+}
+
 static bool read_package_options(const arguments *given, package_options *options, failure *why)
 {
     enum { NODES_A_SECOND = 200000 }; /* leaves Python a wide margin */
@@ -116,7 +130,7 @@ static bool read_package_options(const arguments *given, package_options *option
     if (given->operand_count != 1)
         return fail(why, FAILURE_USAGE, "name one folder for the package");
     if (!argument_required_choice(given, "spec", specs, &spec, why) ||
-        !read_limits(given, options, why))
+        !read_limits(given, options, why) || !read_memory_limit(given, options, why))
         return false;
     options->spec = (package_spec)spec;
     uint64_t whole_seconds = 2 + options->limits.max_total_n / NODES_A_SECOND;
@@ -162,6 +176,7 @@ const command judge_package_command = {
             {"subtask", 0, "POINTS:MAX_N", "a scored group; repeat it, with rising MAX_N"},
             {"style", 0, "STYLE", "move (the default), yesno or bool"},
             {"time-limit", 0, "SECONDS", "default 2, and 1 more for each 200000 nodes in a test"},
+            {"memory-limit", 0, "SIZE", "default 1G"},
             {"name", 0, "TEXT", "the problem's title"},
             {"author", 0, "TEXT", "who set it"},
             {"statement", 0, "FILE", "your own, in LaTeX; for 2025-09 also FILE.md"},

@@ -171,16 +171,30 @@ static void append_output_section(answer_style style, buffer *to)
                       verdict_word(style, true), verdict_word(style, false));
 }
 
+/* In MiB: what judges allow anyway, or else room for the longest line in each case. */
+static uint64_t output_limit(const test_limits *limits)
+{
+    enum { USUAL_MIB = 8, LONGEST_LINE = sizeof "YES 9999999\r\n" };
+    uint64_t cases =
+        limits->max_cases < limits->max_total_n ? limits->max_cases : limits->max_total_n;
+    uint64_t needed = (cases * LONGEST_LINE >> 20) + 1;
+    return needed > USUAL_MIB ? needed : USUAL_MIB;
+}
+
 static bool append_number(const package_options *options, const subtask *group, span name,
                           buffer *to)
 {
     uint64_t points = 0;
     for (size_t i = 0; i < options->subtask_count; i++)
         points += options->subtasks[i].points;
-    static const char *const names[] = {"MAX_N", "MAX_CASES", "MAX_TOTAL_N", "POINTS"};
+    static const char *const names[] = {"MAX_N",  "MAX_CASES",    "MAX_TOTAL_N",
+                                        "POINTS", "MEMORY_LIMIT", "OUTPUT_LIMIT"};
     const uint64_t values[] = {group ? group->max_n : options->limits.max_n,
-                               options->limits.max_cases, options->limits.max_total_n,
-                               group ? group->points : points};
+                               options->limits.max_cases,
+                               options->limits.max_total_n,
+                               group ? group->points : points,
+                               options->memory_mib,
+                               output_limit(&options->limits)};
     int index = span_find(name, names, COUNT_OF(names));
     if (index >= 0)
         buffer_printf(to, "%" PRIu64, values[index]);
@@ -245,6 +259,8 @@ static bool append_value(const package_options *options, const subtask *group, s
         append_uuid(options, to);
     else if (span_is(name, "TIME_LIMIT"))
         append_seconds(options->milliseconds, to);
+    else if (span_is(name, "TIME_RESOLUTION")) /* of which the limit must be a multiple */
+        append_seconds(options->milliseconds % 1000 == 0 ? 1000 : options->milliseconds, to);
     else if (span_is(name, "NAME"))
         append_for_tex(options->name, to);
     else if (span_is(name, "YAML_NAME"))

@@ -27,6 +27,7 @@ typedef struct package_options {
     answer_style style;
     test_limits limits; /* the sum of n allows at least one largest case */
     uint64_t milliseconds;
+    uint64_t memory_mib;
     const char *name;   /* one line of UTF-8 */
     const char *author; /* likewise, or NULL */
     span statement;     /* no text for our own */

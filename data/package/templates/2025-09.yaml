@@ -4,3 +4,6 @@ uuid: @UUID@
 @AUTHOR_LINE@type: @TYPE@
 limits:
   time_limit: @TIME_LIMIT@
+  time_resolution: @TIME_RESOLUTION@
+  memory: @MEMORY_LIMIT@
+  output: @OUTPUT_LIMIT@
