@@ -76,15 +76,15 @@ static bool render_rows(void *context, const section *sections, size_t count, un
                         buffer *block, failure *why)
 {
     const csv_writer *self = context;
-    if (!csv_append_rows(&self->style, sections, count, block))
-        return fail_memory(why);
-    return output_pack(self->out, worker, block, 0, why);
+    (void)worker;
+    output_compress(self->out);
+    return csv_append_rows(&self->style, sections, count, block) || fail_memory(why);
 }
 
 static bool write_rows(void *context, span block, failure *why)
 {
     const csv_writer *self = context;
-    return output_write_packed(self->out, block, why) &&
+    return output_write(self->out, block, why) &&
            (!self->is_line_buffered || output_flush(self->out, why));
 }
 

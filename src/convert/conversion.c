@@ -59,7 +59,7 @@ typedef struct case_note {
     bool starts_file;
 } case_note;
 
-/* An output block is this, then frames of cases, then the compressed rejects, and then the first
+/* An output block is this, then frames of cases, then the rejects, and then the first
  * unrepresentable case. */
 typedef struct block_header {
     conversion_counts counts;
@@ -67,7 +67,7 @@ typedef struct block_header {
     size_t rejects_end;
 } block_header;
 
-/* Stands before each frame: cases that are compressed together, and go to one file. */
+/* Stands before each frame: cases that go to one file. */
 typedef struct frame_header {
     uint64_t cases;
     size_t length;
@@ -165,16 +165,13 @@ typedef struct block_builder {
     buffer unrepresentable;
 } block_builder;
 
-static bool end_frame(block_builder *self, failure *why)
+static void end_frame(block_builder *self)
 {
-    if (self->frame_cases == 0)
-        return true;
-    if (!output_pack(self->run->to->out, self->worker, self->block, self->frame_start, why))
-        return false;
+    if (self->frame_cases == 0 || self->block->failed)
+        return;
     frame_header head = {self->frame_cases, self->block->length - self->frame_start};
     memcpy(self->block->bytes + self->frame_start - sizeof head, &head, sizeof head);
     self->frame_cases = 0;
-    return true;
 }
 
 static bool may_nest_a_case(const case_style *style, const kept_value *values)
@@ -193,8 +190,8 @@ static bool render_case(block_builder *self, const result *row, arena *scratch, 
 {
     const convert_plan *plan = &self->run->plan;
     const case_note *note = row->note;
-    if (note->starts_file && !end_frame(self, why))
-        return false;
+    if (note->starts_file)
+        end_frame(self);
     if (self->frame_cases++ == 0) {
         (void)buffer_push(self->block, sizeof(frame_header));
         self->frame_start = self->block->length;
@@ -246,23 +243,21 @@ static bool render_section(block_builder *self, const section *place, failure *w
 static bool end_block(block_builder *self, failure *why)
 {
     buffer *block = self->block;
-    if (!end_frame(self, why))
-        return false;
+    end_frame(self);
     self->head.frames_end = block->length;
     buffer_append(block, self->rejects.bytes, self->rejects.length);
-    if (self->rejects.length > 0 &&
-        !output_pack(self->run->rejects, self->worker, block, self->head.frames_end, why))
-        return false;
     self->head.rejects_end = block->length;
     memcpy(block->bytes, &self->head, sizeof self->head);
-    return buffer_append(block, self->unrepresentable.bytes, self->unrepresentable.length) ||
-           fail_memory(why);
+    buffer_append(block, self->unrepresentable.bytes, self->unrepresentable.length);
+    return !block->failed || fail_memory(why);
 }
 
 static bool render_batch(void *context, const section *sections, size_t count, unsigned worker,
                          buffer *block, failure *why)
 {
     block_builder self = {.run = context, .worker = worker, .block = block};
+    output_compress(self.run->to->out);
+    output_compress(self.run->rejects);
     bool is_rendered = buffer_push(block, sizeof self.head) || fail_memory(why);
     for (size_t i = 0; i < count && is_rendered; i++)
         is_rendered = render_section(&self, &sections[i], why);
@@ -285,7 +280,7 @@ static bool write_block(void *context, span block, failure *why)
         at += sizeof next + next.length;
     }
     span rejects = span_between(block.at + head->frames_end, block.at + head->rejects_end);
-    if (rejects.length > 0 && !output_write_packed(self->rejects, rejects, why))
+    if (rejects.length > 0 && !output_write(self->rejects, rejects, why))
         return false;
     if (self->counts.unrepresentable == 0)
         buffer_append(&self->first_unrepresentable, span_end(rejects),

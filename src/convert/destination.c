@@ -146,21 +146,18 @@ static bool write_heading(destination *self, failure *why)
     return is_written;
 }
 
-static bool start_file(destination *self, failure *why)
+static bool write_waiting(void *out, span text, failure *why)
 {
-    self->cases = 0;
-    return counts_first(self) || write_heading(self, why);
-}
-
-static bool write_waiting(void *out, span compressed, failure *why)
-{
-    return output_write_packed(out, compressed, why);
+    return output_write(out, text, why);
 }
 
 static bool end_file(destination *self, failure *why)
 {
-    return !counts_first(self) ||
-           (write_heading(self, why) && spool_drain(&self->waiting, write_waiting, self->out, why));
+    bool has_heading = self->cases > 0 && !counts_first(self);
+    bool is_ended = has_heading || (write_heading(self, why) &&
+                                    spool_drain(&self->waiting, write_waiting, self->out, why));
+    self->cases = 0;
+    return is_ended;
 }
 
 bool destination_open(destination *self, const convert_plan *plan, const listing *inputs,
@@ -173,24 +170,24 @@ bool destination_open(destination *self, const convert_plan *plan, const listing
         return false;
     self->out = output_open_as(is_numbered ? self->files.path.bytes : plan->path, plan->compression,
                                plan->threads, why);
-    return self->out && start_file(self, why);
+    return self->out != NULL;
 }
 
 static bool go_to_next_file(destination *self, failure *why)
 {
     return end_file(self, why) && numbered_files_add(&self->files, why) &&
-           output_switch(self->out, OUTPUT_UNNAMED, self->files.path.bytes, why) &&
-           start_file(self, why);
+           output_switch(self->out, self->files.path.bytes, why);
 }
 
-bool destination_write(destination *self, uint64_t cases, span compressed, failure *why)
+bool destination_write(destination *self, uint64_t cases, span text, failure *why)
 {
     if (self->cases > 0 && self->cases == self->plan->cases_per_file && !go_to_next_file(self, why))
         return false;
+    bool is_first = self->cases == 0;
     self->cases += cases;
     if (!counts_first(self))
-        return output_write_packed(self->out, compressed, why);
-    return spool_add(&self->waiting, &compressed, 1) ||
+        return (!is_first || write_heading(self, why)) && output_write(self->out, text, why);
+    return spool_add(&self->waiting, &text, 1) ||
            fail_errno(why, "the cases cannot wait in TMPDIR until their number is known");
 }
 

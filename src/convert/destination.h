@@ -34,7 +34,7 @@ typedef struct numbered_files {
 
 typedef struct destination {
     const convert_plan *plan;
-    output *out; /* workers compress with this, whichever file is open */
+    output *out; /* the same for all files */
     numbered_files files;
     uint64_t cases; /* in the open file */
     spool waiting;
@@ -44,8 +44,9 @@ typedef struct destination {
 bool destination_open(destination *self, const convert_plan *plan, const listing *inputs,
                       failure *why);
 
-/* Takes so many cases that were compressed together, and never reach beyond the end of a file. */
-bool destination_write(destination *self, uint64_t cases, span compressed, failure *why);
+/* Takes the text of so many cases, which never reach beyond the end of a file. A heading is made
+ * from the plan's style as it is when its file's first cases come, or else when the file ends. */
+bool destination_write(destination *self, uint64_t cases, span text, failure *why);
 
 /* As output_finish and output_close. */
 bool destination_finish(destination *self, failure *why);

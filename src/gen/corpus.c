@@ -1,5 +1,5 @@
 /* A job is a run of consecutive cases. Any worker draws it; a serial step measures it
- * against the amount, which for text is known only then; and any worker compresses what is kept. */
+ * against the amount, which for text is known only then; and another writes what is kept. */
 #include "gen/corpus.h"
 
 #include <inttypes.h>
@@ -170,6 +170,8 @@ static sched_outcome draw_cases(void *context, sched_job *job, const sched_turn 
 {
     generator *self = context;
     case_job *run = (case_job *)job;
+    if (self->plan->files == 0)
+        output_compress(self->files.out);
     run->text.length = run->ends.length = 0;
     if (atomic_load(&self->is_full))
         run->count = 0;
@@ -198,20 +200,6 @@ static sched_outcome measure_cases(void *context, sched_job *job, const sched_tu
     return SCHED_NEXT;
 }
 
-static sched_outcome outcome_of(bool succeeded)
-{
-    return succeeded ? SCHED_NEXT : SCHED_FAIL;
-}
-
-static sched_outcome compress_cases(void *context, sched_job *job, const sched_turn *turn)
-{
-    generator *self = context;
-    job->weight = 0;
-    return outcome_of(
-        self->plan->files > 0 || /* numbered files are never compressed */
-        output_pack(self->files.out, turn->worker, &((case_job *)job)->text, 0, turn->why));
-}
-
 /* Each record goes to the file in whose share it starts. */
 static bool divide_among_files(generator *self, const case_job *run, failure *why)
 {
@@ -235,10 +223,10 @@ static sched_outcome write_cases(void *context, sched_job *job, const sched_turn
     case_job *run = (case_job *)job;
     bool written = self->plan->files > 0
                        ? divide_among_files(self, run, turn->why)
-                       : output_write_packed(self->files.out, buffer_span(&run->text), turn->why);
+                       : output_write(self->files.out, buffer_span(&run->text), turn->why);
     if (run->text.capacity > KEPT_MEMORY)
         buffer_free(&run->text);
-    return outcome_of(written);
+    return written ? SCHED_NEXT : SCHED_FAIL;
 }
 
 static void free_job(sched_job *job)
@@ -260,7 +248,6 @@ bool corpus_write(const corpus_plan *plan, failure *why)
     static const sched_step steps[] = {{plan_cases, .is_serial = true},
                                        {draw_cases, .is_serial = false},
                                        {measure_cases, .is_serial = true},
-                                       {compress_cases, .is_serial = false},
                                        {write_cases, .is_serial = true}};
     sched_task task = {.context = &self,
                        .groups = 1,

@@ -1,6 +1,14 @@
+/* Text is compressed in pieces of a fixed length, each by itself, so that the bytes depend on
+ * nothing but the text. Gzip, zstd, xz and bzip2 all read such pieces, laid end to end, as one
+ * stream. Gzip is written as BGZF.
+ *
+ * The pieces form a ring. The writer fills and queues them, any thread claims and compresses them,
+ * and the writer puts them in the file in order. When the ring is full the writer compresses too,
+ * so it needs no help and memory is bounded. */
 #include "io/output.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,29 +24,40 @@
 #include "io/container.h"
 #include "io/gzip/framing.h"
 #include "io/safe_file.h"
+#include "sched/team.h"
 
-/* Less text than this would compress badly alone, so the writer gathers it instead. */
-enum { WORTH_A_BLOCK = 8 * 1024 };
+enum { PIECE_TEXT = 4 * BGZF_BLOCK_TEXT, PIECES_PER_THREAD = 4 };
 
-/* The last byte of a packed piece of a compressed output. */
-enum { STILL_TEXT = 'T', BLOCKS = 'B' };
-
-/* Compresses pieces of text, each by itself, for one thread at a time. Gzip, zstd, xz and bzip2 all
- * read such pieces, laid end to end, as one stream. Gzip is written as BGZF. */
+/* For one thread at a time. A zeroed one is ready. */
 typedef struct compressor {
     bgzf_writer *bgzf;
     struct ZSTD_CCtx_s *zstd;
-    buffer bytes; /* the last piece */
 } compressor;
+
+typedef struct piece {
+    buffer text;
+    buffer bytes;
+    buffer next_path; /* if the file ends with this piece */
+    failure why;
+    bool is_compressed;
+} piece;
 
 struct output {
     safe_file file;
     container compression;
     bool is_finished;
-    buffer gathered;
+    bool has_failed;   /* to write a piece, so that a later one would follow a gap */
     buffer end_marker; /* an empty piece, without which an empty file would be no valid one */
-    unsigned workers;
-    compressor compressors[]; /* one for each worker, and the last for the gathered text */
+    size_t capacity;   /* of `ring` and `compressors` */
+    piece *ring;
+    uint64_t written; /* pieces so far */
+
+    pthread_mutex_t lock; /* for what follows, and each piece's `is_compressed` */
+    pthread_cond_t progress;
+    uint64_t claimed;
+    uint64_t queued; /* the piece with this number is being filled */
+    size_t busy;
+    compressor compressors[]; /* from `busy` on, a stack of idle ones */
 };
 
 #ifdef HAVE_LIBARCHIVE
@@ -100,12 +119,12 @@ static bool compress_xz_or_bzip2(container kind, span text, buffer *to, failure 
 #ifdef HAVE_ZSTD
 
 /* Without the checksum, which libarchive 3.6 cannot write, most damage would go unnoticed. */
-static bool compress_zstd(compressor *self, span text, failure *why)
+static bool compress_zstd(compressor *self, span text, buffer *bytes, failure *why)
 {
     if (!self->zstd)
         self->zstd = ZSTD_createCCtx();
     size_t room = ZSTD_compressBound(text.length);
-    char *to = buffer_reserve(&self->bytes, room);
+    char *to = buffer_reserve(bytes, room);
     if (!self->zstd || !to)
         return fail_memory(why);
     size_t result = ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_checksumFlag, 1);
@@ -116,28 +135,27 @@ static bool compress_zstd(compressor *self, span text, failure *why)
     if (ZSTD_isError(result))
         return fail(why, FAILURE_SYSTEM, "cannot compress with zstd: %s",
                     ZSTD_getErrorName(result));
-    self->bytes.length = result;
+    bytes->length += result;
     return true;
 }
 
 #endif
 
-static bool compressor_run(compressor *self, container kind, span text, failure *why)
+static bool compressor_run(compressor *self, container kind, span text, buffer *to, failure *why)
 {
-    self->bytes.length = 0;
     switch (kind) {
     case CONTAINER_GZIP:
         if (!self->bgzf)
             self->bgzf = bgzf_writer_new();
-        return (self->bgzf && bgzf_compress(self->bgzf, text, &self->bytes)) || fail_memory(why);
+        return (self->bgzf && bgzf_compress(self->bgzf, text, to)) || fail_memory(why);
 #ifdef HAVE_ZSTD
     case CONTAINER_ZSTD:
-        return compress_zstd(self, text, why);
+        return compress_zstd(self, text, to, why);
 #endif
 #ifdef HAVE_LIBARCHIVE
     case CONTAINER_XZ:
     case CONTAINER_BZIP2:
-        return compress_xz_or_bzip2(kind, text, &self->bytes, why);
+        return compress_xz_or_bzip2(kind, text, to, why);
 #endif
     default:
         return fail(
@@ -152,49 +170,57 @@ static void compressor_free(compressor *self)
 #ifdef HAVE_ZSTD
     (void)ZSTD_freeCCtx(self->zstd);
 #endif
-    buffer_free(&self->bytes);
 }
 
 static bool make_end_marker(output *self, failure *why)
 {
-    compressor *with = &self->compressors[self->workers];
-    if (self->compression == CONTAINER_NONE)
-        return true;
-    if (self->compression != CONTAINER_GZIP &&
-        !compressor_run(with, self->compression, span_of(""), why))
-        return false;
-    span marker =
-        self->compression == CONTAINER_GZIP ? bgzf_end_marker() : buffer_span(&with->bytes);
-    return buffer_append(&self->end_marker, marker.at, marker.length) || fail_memory(why);
+    if (self->compression == CONTAINER_GZIP)
+        return buffer_append(&self->end_marker, bgzf_end_marker().at, bgzf_end_marker().length) ||
+               fail_memory(why);
+    return self->compression == CONTAINER_NONE ||
+           compressor_run(self->compressors, self->compression, span_of(""), &self->end_marker,
+                          why);
 }
 
 static void output_free(output *self)
 {
-    for (unsigned i = 0; i <= self->workers; i++)
+    for (size_t i = 0; self->ring && i < self->capacity; i++) {
         compressor_free(&self->compressors[i]);
-    buffer_free(&self->gathered);
+        buffer_free(&self->ring[i].text);
+        buffer_free(&self->ring[i].bytes);
+        buffer_free(&self->ring[i].next_path);
+    }
+    pthread_cond_destroy(&self->progress);
+    pthread_mutex_destroy(&self->lock);
     buffer_free(&self->end_marker);
+    free(self->ring);
     free(self);
 }
 
-output *output_open_as(const char *path, container compression, unsigned workers, failure *why)
+output *output_open_as(const char *path, container compression, unsigned threads, failure *why)
 {
-    output *self = calloc(1, sizeof *self + ((size_t)workers + 1) * sizeof self->compressors[0]);
+    size_t width = compression == CONTAINER_NONE ? 1 : team_width(threads);
+    size_t capacity = width > 1 ? width * PIECES_PER_THREAD : 1;
+    output *self = calloc(1, sizeof *self + capacity * sizeof self->compressors[0]);
     if (!self) {
         fail_memory(why);
         return NULL;
     }
-    self->compression = compression;
-    self->workers = workers;
-    if (make_end_marker(self, why) && safe_file_open(&self->file, path, why))
+    *self = (output){.compression = compression,
+                     .capacity = capacity,
+                     .ring = calloc(capacity, sizeof(piece)),
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .progress = PTHREAD_COND_INITIALIZER};
+    if ((self->ring || fail_memory(why)) && make_end_marker(self, why) &&
+        safe_file_open(&self->file, path, why))
         return self;
     output_free(self);
     return NULL;
 }
 
-output *output_open(const char *path, unsigned workers, failure *why)
+output *output_open(const char *path, unsigned threads, failure *why)
 {
-    return output_open_as(path, compression_by_extension(span_of(path ? path : "")), workers, why);
+    return output_open_as(path, compression_by_extension(span_of(path ? path : "")), threads, why);
 }
 
 bool output_is_terminal(const output *self)
@@ -207,46 +233,120 @@ bool output_is_partial(const output *self)
     return self->file.partial_name.length > 0;
 }
 
-bool output_flush(output *self, failure *why)
+static piece *piece_at(const output *self, uint64_t number)
 {
-    compressor *with = &self->compressors[self->workers];
-    span text = buffer_span(&self->gathered);
-    self->gathered.length = 0;
-    return text.length == 0 || (compressor_run(with, self->compression, text, why) &&
-                                safe_file_write(&self->file, buffer_span(&with->bytes), why));
+    return &self->ring[number % self->capacity];
+}
+
+/* Call it with the lock, which it releases meanwhile. Returns false if no piece waits. */
+static bool compress_next(output *self)
+{
+    if (self->claimed == self->queued)
+        return false;
+    piece *next = piece_at(self, self->claimed++);
+    compressor with = self->compressors[self->busy++];
+    pthread_mutex_unlock(&self->lock);
+    if (next->text.length > 0)
+        (void)compressor_run(&with, self->compression, buffer_span(&next->text), &next->bytes,
+                             &next->why);
+    pthread_mutex_lock(&self->lock);
+    self->compressors[--self->busy] = with;
+    next->is_compressed = true;
+    pthread_cond_signal(&self->progress);
+    return true;
+}
+
+void output_compress(output *self)
+{
+    if (!self || self->capacity == 1)
+        return;
+    pthread_mutex_lock(&self->lock);
+    while (compress_next(self))
+        continue;
+    pthread_mutex_unlock(&self->lock);
+}
+
+/* With `must_be`, it works or waits until the piece is. */
+static bool is_compressed(output *self, const piece *wanted, bool must_be)
+{
+    pthread_mutex_lock(&self->lock);
+    while (must_be && !wanted->is_compressed)
+        if (!compress_next(self))
+            pthread_cond_wait(&self->progress, &self->lock);
+    bool is_done = wanted->is_compressed;
+    pthread_mutex_unlock(&self->lock);
+    return is_done;
+}
+
+static bool switch_file(output *self, const char *path, failure *why)
+{
+    return safe_file_write(&self->file, buffer_span(&self->end_marker), why) &&
+           safe_file_close(&self->file, false, why) && safe_file_open(&self->file, path, why);
+}
+
+static bool write_piece(output *self, piece *done, failure *why)
+{
+    if (done->why.kind != FAILURE_NONE)
+        return fail(why, done->why.kind, "%s", done->why.message);
+    bool is_written =
+        safe_file_write(&self->file, buffer_span(&done->bytes), why) &&
+        (done->next_path.length == 0 || switch_file(self, done->next_path.bytes, why));
+    done->text.length = done->bytes.length = done->next_path.length = 0;
+    done->is_compressed = false;
+    return is_written;
+}
+
+/* Writes the pieces that are ready, and as many more as leave at most `most_left` queued. */
+static bool write_pieces(output *self, size_t most_left, failure *why)
+{
+    for (; !self->has_failed && self->written < self->queued; self->written++) {
+        piece *oldest = piece_at(self, self->written);
+        if (!is_compressed(self, oldest, self->queued - self->written > most_left))
+            break;
+        self->has_failed = !write_piece(self, oldest, why);
+    }
+    return !self->has_failed;
+}
+
+static bool queue_piece(output *self, failure *why)
+{
+    pthread_mutex_lock(&self->lock);
+    self->queued++;
+    pthread_mutex_unlock(&self->lock);
+    return write_pieces(self, self->capacity - 1, why);
 }
 
 bool output_write(output *self, span text, failure *why)
 {
     if (self->compression == CONTAINER_NONE)
         return safe_file_write(&self->file, text, why);
-    if (!buffer_append(&self->gathered, text.at, text.length))
-        return fail_memory(why);
-    return self->gathered.length < BGZF_BLOCK_TEXT - WORTH_A_BLOCK || output_flush(self, why);
-}
-
-bool output_pack(output *self, unsigned worker, buffer *text, size_t start, failure *why)
-{
-    if (self->compression != CONTAINER_NONE) {
-        char kind = text->length - start < WORTH_A_BLOCK ? STILL_TEXT : BLOCKS;
-        compressor *with = &self->compressors[worker];
-        if (kind == BLOCKS) {
-            span piece = {text->bytes + start, text->length - start};
-            if (!compressor_run(with, self->compression, piece, why))
-                return false;
-            text->length = start;
-            buffer_append(text, with->bytes.bytes, with->bytes.length);
-        }
-        buffer_append(text, &kind, 1);
+    while (text.length > 0) {
+        buffer *filling = &piece_at(self, self->queued)->text;
+        size_t room = PIECE_TEXT - filling->length;
+        size_t taken = text.length < room ? text.length : room;
+        if (!buffer_append(filling, text.at, taken))
+            return fail_memory(why);
+        if (taken == room && !queue_piece(self, why))
+            return false;
+        text = span_between(text.at + taken, span_end(text));
     }
-    return !text->failed || fail_memory(why);
+    return true;
 }
 
-bool output_write_packed(output *self, span packed, failure *why)
+bool output_flush(output *self, failure *why)
 {
-    if (self->compression == CONTAINER_NONE || packed.at[--packed.length] == STILL_TEXT)
-        return output_write(self, packed, why);
-    return output_flush(self, why) && safe_file_write(&self->file, packed, why);
+    return (piece_at(self, self->queued)->text.length == 0 || queue_piece(self, why)) &&
+           write_pieces(self, 0, why);
+}
+
+/* The switch waits in the ring, so that small files are compressed in parallel too. */
+bool output_switch(output *self, const char *path, failure *why)
+{
+    if (self->compression == CONTAINER_NONE)
+        return switch_file(self, path, why);
+    return buffer_printf(&piece_at(self, self->queued)->next_path, "%s", path)
+               ? queue_piece(self, why)
+               : fail_memory(why);
 }
 
 bool output_finish(output *self, failure *why)
@@ -259,25 +359,14 @@ bool output_finish(output *self, failure *why)
     return self->is_finished;
 }
 
-static bool close_file(output *self, output_ending ending, failure *why)
-{
-    bool is_whole = ending == OUTPUT_ABANDONED ? output_flush(self, why) : output_finish(self, why);
-    self->is_finished = false;
-    return safe_file_close(&self->file, is_whole && ending == OUTPUT_COMPLETE, why) && is_whole;
-}
-
-bool output_switch(output *self, output_ending ending, const char *path, failure *why)
-{
-    return close_file(self, ending, why) && safe_file_open(&self->file, path, why);
-}
-
 bool output_close(output *self, output_ending ending, failure *why)
 {
     if (!self)
         return true;
-    bool is_closed = close_file(self, ending, why);
+    bool is_whole = ending == OUTPUT_ABANDONED ? output_flush(self, why) : output_finish(self, why);
+    bool is_closed = safe_file_close(&self->file, is_whole && ending == OUTPUT_COMPLETE, why);
     output_free(self);
-    return is_closed;
+    return is_whole && is_closed;
 }
 
 bool output_save(const char *path, span text, failure *why)

@@ -1,7 +1,6 @@
 /* Where a command's text goes: a safe file, compressed as the extension of its name says.
  *
- * To compress in parallel, any worker packs some text, and whoever keeps the order writes
- * the packs. Apart from packing, an output is for one thread at a time. */
+ * An output is for one thread at a time, but any other may help it to compress. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
@@ -17,11 +16,11 @@ typedef enum output_ending {
     OUTPUT_COMPLETE
 } output_ending;
 
-/* NULL and "-" name standard output. Workers are numbered below `workers`. */
-output *output_open(const char *path, unsigned workers, failure *why);
+/* NULL and "-" name standard output. `threads` is how many may compress at once. */
+output *output_open(const char *path, unsigned threads, failure *why);
 
 /* The same, but with this compression whatever the name says. */
-output *output_open_as(const char *path, container compression, unsigned workers, failure *why);
+output *output_open_as(const char *path, container compression, unsigned threads, failure *why);
 
 /* Whether it is being written as NAME.partial, and not directly. */
 bool output_is_partial(const output *self);
@@ -30,19 +29,19 @@ bool output_is_terminal(const output *self);
 
 bool output_write(output *self, span text, failure *why);
 
-/* Replaces the text from `start` on with what output_write_packed takes. */
-bool output_pack(output *self, unsigned worker, buffer *text, size_t start, failure *why);
-bool output_write_packed(output *self, span packed, failure *why);
+/* For any thread: compresses the text that waits for it. With NULL it does nothing. */
+void output_compress(output *self);
 
-/* Writes the text that was held back to be compressed together with more. */
+/* Writes the text that was held back to be compressed together with more. The bytes then depend on
+ * where this was called. */
 bool output_flush(output *self, failure *why);
 
 /* Ends the text and makes sure that no write has failed, so that only naming the file is left. With
  * several outputs, finish all before closing any. Finishing NULL does nothing. */
 bool output_finish(output *self, failure *why);
 
-/* Ends this file, and goes on in another with the same compression. Packing may go on meanwhile. */
-bool output_switch(output *self, output_ending ending, const char *path, failure *why);
+/* Ends this file as OUTPUT_UNNAMED, and goes on in another with the same compression. */
+bool output_switch(output *self, const char *path, failure *why);
 
 /* Frees the output, whatever it returns. Closing NULL does nothing. */
 bool output_close(output *self, output_ending ending, failure *why);

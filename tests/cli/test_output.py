@@ -239,6 +239,34 @@ class CompressedOutputTest(ProgramTest):
             self.assertLessEqual(max(map(len, texts)), 1 << 16)
             self.assertEqual(b"".join(texts), self.treecolor("solve", "a").stdout)
 
+    def packed(self, name, *words, **more):
+        self.treecolor(*words, "-o", name, env={"TREECOLOR_WIDTH": "5"}, **more)
+        return self.read(name)
+
+    def test_the_bytes_depend_on_the_text_alone(self):
+        names = ["o.gz", *["o.zst"] * is_built_with("libzstd"), *["o.xz", "o.bz2"] * has_libarchive()]
+        for name in names:
+            recipe = ["gen", "--count", 12000 if name == "o.gz" else 2500]
+            text = self.treecolor(*recipe).stdout
+            self.treecolor(*recipe, "--files", 7, "-o", "parts")
+            inputs = [[self.write("a", text), "-j1"], ["a", "-j5"], ["-", "-j2"], ["parts", "-j3"],
+                      [self.write("a.gz", gzip.compress(text, 1)), "-j2"]]
+            with self.subTest(name):
+                cases = {self.packed(name, *recipe, "-j", threads) for threads in (1, 4)}
+                cases |= {self.packed(name, "convert", *words, stdin=text) for words in inputs}
+                rows = {self.packed(name, "solve", "--columns", "n,x,best_region,status", *words,
+                                    stdin=text) for words in inputs}
+                self.assertEqual((len(cases), len(rows)), (1, 1))
+
+    def test_numbered_files_have_the_bytes_of_single_ones(self):
+        for form in ("json", "edges"):
+            self.treecolor("gen", "--count", 4000, "--format", form, "-o", "a")
+            self.packed("all.gz", "convert", "a", "--to", form, "--gzip", "-j1")
+            self.treecolor("convert", "a", "a", "a", "--to", form, "--gzip", "--cases-per-file",
+                           4000, "-o", "d", "-j3")
+            self.assertTrue([path.read_bytes() for path in (self.folder / "d").iterdir()]
+                            == [self.read("all.gz")] * 3)
+
     def test_text_that_hardly_compresses_still_fits_the_blocks(self):
         noise = gzip.compress(json_lines(1000), mtime=0) * 8
         id = bytes(byte for byte in noise if byte >= 32 and byte not in b'"\\')

@@ -2,7 +2,6 @@
 
 Under AddressSanitizer every one of these runs is also checked for leaks.
 """
-import gzip
 import itertools
 import lzma
 import unittest
@@ -23,11 +22,6 @@ class FaultTest(ProgramTest):
         if not self.program.exists():
             self.skipTest("`make check` builds the program that this needs")
 
-    def text_of(self, output):
-        """ISA-L now and then compresses the same text to other bytes."""
-        data = self.read(output)
-        return gzip.decompress(data) if output.endswith(".gz") and data != OLDER else data
-
     def attempt(self, fault, words, output, stdin):
         """The run, what the output's name holds after it, and whether the fault happened."""
         for name in (".fault", output, output + ".partial"):
@@ -35,7 +29,7 @@ class FaultTest(ProgramTest):
         self.write(output, OLDER)
         done = self.treecolor("solve", "-q", *words, "-o", output, stdin=stdin, code=None,
                               env={"FAULT": fault})
-        return done, self.text_of(output), (self.folder / ".fault").exists()
+        return done, self.read(output), (self.folder / ".fault").exists()
 
     def each_failure(self, fault, words, output="out.csv", stdin=b""):
         """Yields each run that the fault spoilt. One that survives must give the right rows."""
@@ -171,7 +165,7 @@ class FaultTest(ProgramTest):
             about = f"{fault}:{number}" if number else ""
             done = self.treecolor("convert", "-q", "-j1", "d", "--rejects", "r.gz", "--summary",
                                   "s", *words, code=None, env={"FAULT": about})
-            texts = list(map(self.text_of, names))
+            texts = list(map(self.read, names))
             wanted = wanted or texts
             if done.returncode == 1:
                 self.assertTrue(texts == wanted and OLDER not in texts, about)

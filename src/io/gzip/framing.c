@@ -97,20 +97,28 @@ void bgzf_writer_free(bgzf_writer *self)
     free(self);
 }
 
-/* Returns the compressed size, or 0. */
+/* Returns the compressed size, or 0.
+ *
+ * On x86, ISA-L that starts with no history files the third byte under a hash of the stream's
+ * address (.write_first_byte in igzip_icf_body_h1_gr_bt.asm, 2.30 to 2.32), which now and then
+ * changes a match. So the first byte goes in a stored block, and is the history for the rest. */
 static size_t deflate_block(bgzf_writer *self, span text, char *to)
 {
+    /* The block's type, its length, that length's complement, and the byte. */
+    const uint8_t stored[] = {0, 1, 0, 0xFE, 0xFF, (uint8_t)*text.at};
     struct isal_zstream *stream = &self->stream;
-    isal_deflate_stateless_init(stream);
+    isal_deflate_init(stream);
     stream->level = 1;
     stream->level_buf = self->tables;
     stream->level_buf_size = sizeof self->tables;
     stream->end_of_stream = 1;
-    stream->next_in = (uint8_t *)text.at;
-    stream->avail_in = (uint32_t)text.length;
-    stream->next_out = (uint8_t *)to;
-    stream->avail_out = DEFLATE_ROOM;
-    return isal_deflate_stateless(stream) == COMP_OK ? DEFLATE_ROOM - stream->avail_out : 0;
+    stream->next_in = (uint8_t *)text.at + 1;
+    stream->avail_in = (uint32_t)text.length - 1;
+    stream->next_out = mempcpy(to, stored, sizeof stored);
+    stream->avail_out = DEFLATE_ROOM - sizeof stored;
+    bool is_whole = isal_deflate_set_dict(stream, (uint8_t *)text.at, 1) == COMP_OK &&
+                    isal_deflate(stream) == COMP_OK && stream->internal_state.state == ZSTATE_END;
+    return is_whole ? DEFLATE_ROOM - stream->avail_out : 0;
 }
 
 #else
