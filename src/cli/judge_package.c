@@ -1,5 +1,7 @@
 /* treecolor judge package */
+#include <inttypes.h>
 #include <math.h>
+#include <sys/random.h>
 
 #include "base/number.h"
 #include "base/utf8.h"
@@ -121,12 +123,21 @@ static bool read_memory_limit(const arguments *given, package_options *options, 
                 argument(given, "memory-limit"));
 }
 
+/* Anyone can make the tests of a seed that is known. */
+static bool read_seed(const arguments *given, uint64_t *seed, failure *why)
+{
+    if (argument(given, "seed"))
+        return argument_count(given, "seed", 0, UINT64_MAX, seed, why);
+    return getrandom(seed, sizeof *seed, 0) == sizeof *seed ||
+           fail_errno(why, "cannot draw a seed, so give one with --seed");
+}
+
 static bool read_package_options(const arguments *given, package_options *options, failure *why)
 {
     enum { NODES_A_SECOND = 200000 }; /* leaves Python a wide margin */
     static const char *const specs[] = {[SPEC_LEGACY] = "legacy", [SPEC_2025_09] = "2025-09"};
     int spec = 0;
-    *options = (package_options){.seed = 1, .style = STYLE_MOVE, .name = "Red and Blue"};
+    *options = (package_options){.style = STYLE_MOVE, .name = "Red and Blue"};
     if (given->operand_count != 1)
         return fail(why, FAILURE_USAGE, "name one folder for the package");
     if (!argument_required_choice(given, "spec", specs, &spec, why) ||
@@ -138,7 +149,7 @@ static bool read_package_options(const arguments *given, package_options *option
     if (!argument_seconds(given, "time-limit", &seconds, why))
         return false;
     options->milliseconds = (uint64_t)llround(seconds * 1000);
-    return argument_count(given, "seed", 0, UINT64_MAX, &options->seed, why) &&
+    return read_seed(given, &options->seed, why) &&
            (!argument(given, "style") || argument_style(given, &options->style, why)) &&
            read_line(given, "name", &options->name, why) &&
            read_line(given, "author", &options->author, why);
@@ -155,6 +166,8 @@ static int run_package(const arguments *given, failure *why)
     buffer_free(&statement);
     if (!is_written)
         return EXIT_RUN_FAILED;
+    if (!argument(given, "seed"))
+        say("made with --seed %" PRIu64 "; keep that as secret as the tests", options.seed);
     warn_of_name(given->operands[0]);
     return EXIT_ALL_OK;
 }
@@ -163,13 +176,13 @@ const command judge_package_command = {
     .name = "package",
     .operands = "DIR",
     .summary = "Write a problem package: statement, tests, validator, checker, solutions.",
-    .details = "DIR must be new or empty. The tests are in the edges format. The same options\n"
-               "give the same package.",
+    .details = "DIR must be new or empty. The tests are in the edges format. The same seed\n"
+               "and options give the same package.",
     .options =
         (const option_spec[]){
             {"spec", 0, "VERSION",
              "legacy (Kattis's verifyproblem, DOMjudge)\nor 2025-09 (BAPCtools)"},
-            {"seed", 0, "S", "default 1"},
+            {"seed", 0, "S", "of the secret tests; by default drawn at random, and shown"},
             {"max-n", 0, "N", "the most nodes in a tree, from 5; default 199999"},
             {"max-cases", 0, "N", "the most cases in a test; default 10000"},
             {"max-total-n", 0, "N", "the most nodes in a test; default 200000 or more"},

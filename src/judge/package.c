@@ -187,14 +187,15 @@ static bool append_number(const package_options *options, const subtask *group, 
     uint64_t points = 0;
     for (size_t i = 0; i < options->subtask_count; i++)
         points += options->subtasks[i].points;
-    static const char *const names[] = {"MAX_N",  "MAX_CASES",    "MAX_TOTAL_N",
-                                        "POINTS", "MEMORY_LIMIT", "OUTPUT_LIMIT"};
+    static const char *const names[] = {"MAX_N",        "MAX_CASES",    "MAX_TOTAL_N", "POINTS",
+                                        "MEMORY_LIMIT", "OUTPUT_LIMIT", "SEED"};
     const uint64_t values[] = {group ? group->max_n : options->limits.max_n,
                                options->limits.max_cases,
                                options->limits.max_total_n,
                                group ? group->points : points,
                                options->memory_mib,
-                               output_limit(&options->limits)};
+                               output_limit(&options->limits),
+                               options->seed};
     int index = span_find(name, names, COUNT_OF(names));
     if (index >= 0)
         buffer_printf(to, "%" PRIu64, values[index]);
@@ -205,11 +206,12 @@ static bool append_phrase(const package_options *options, span name, buffer *to)
 {
     static const char *const styles[] = {
         [STYLE_BOOL] = "STYLE_BOOL", [STYLE_YESNO] = "STYLE_YESNO", [STYLE_MOVE] = "STYLE_MOVE"};
-    static const char *const names[] = {"STYLE", "TYPE", "GRADING", "TASK", "NOTES"};
+    static const char *const names[] = {"STYLE", "STYLE_NAME", "TYPE", "GRADING", "TASK", "NOTES"};
     bool is_scored = options->subtask_count > 0;
     bool has_moves = options->style == STYLE_MOVE;
     const char *values[] = {
         styles[options->style],
+        style_name(options->style),
         is_scored ? "scoring" : "pass-fail",
         is_scored ? "type: scoring\ngrading:\n  show_test_data_groups: true\n" : "",
         has_moves ? "Find a node $y$ with which Blue wins however well Red plays, or report\nthat "
@@ -372,9 +374,9 @@ static bool write_templates(package_writer *self, const char *const pairs[][2], 
 static bool write_test(void *context, const package_test *test, failure *why)
 {
     package_writer *self = context;
-    if (test->gen_options.at)
-        buffer_printf(&self->script, "treecolor gen %s -o data/%s.in\n", test->gen_options.at,
-                      test->path);
+    if (test->command.at)
+        buffer_printf(&self->script, "%s |\n    save data/%s.in data/%s.ans\n", test->command.at,
+                      test->path, test->path);
     return new_folder_write(&self->folder, test->text, why, "data/%s.in", test->path) &&
            new_folder_write(&self->folder, test->answers, why, "data/%s.ans", test->path);
 }
@@ -385,8 +387,6 @@ static bool write_tests(package_writer *self, failure *why)
         return false;
     add_template(self, "generators_head.sh", NULL);
     buffer_append(&self->text, self->script.bytes, self->script.length);
-    buffer_printf(&self->text, "treecolor judge answer --write --style %s data/secret\n",
-                  style_name(self->options->style));
     self->text.failed |= self->script.failed;
     if (!save(self, "generators", "secret.sh", why))
         return false;

@@ -10,12 +10,15 @@ typedef struct package_test {
     const char *path; /* below data/, without an ending */
     span text;
     span answers;
-    span gen_options; /* none for a sample */
+    span command; /* of the shell, which prints it; none for a sample */
+    size_t group; /* 0 for a sample, and then from 1 */
 } package_test;
 
 /* Limits under which tests can be made: an even `max_n` is rounded down, and the sum of n is raised
  * if it does not allow one such tree. No test has more cases or nodes than these say. */
 test_limits package_limits(uint64_t max_n, uint64_t max_cases, uint64_t max_total_n);
+
+uint64_t cases_that_fit(const test_limits *limits, uint64_t n);
 
 /* The folder of a subtask, from 0, below data/. */
 typedef struct group_name {

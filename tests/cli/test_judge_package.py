@@ -36,7 +36,8 @@ def run(command, stdin):
 class Package(ProgramTest):
     def package(self, name, *words, spec="legacy", max_n=5):
         limit = ["--max-n", max_n] if max_n else []
-        done = self.treecolor("judge", "package", name, "--spec", spec, *limit, *words)
+        done = self.treecolor("judge", "package", name, "--spec", spec, *limit, *words,
+                              *([] if "--seed" in words else ["--seed", 1]))
         self.assertEqual(done.stdout + done.stderr, b"")
         return self.folder / name
 
@@ -279,6 +280,17 @@ class Package(ProgramTest):
         other = contents(self.package("other", "--seed", 6))
         for name in ["problem.yaml", "data/secret/02-tiny.in"]:
             self.assertNotEqual(other[name], first[name])
+
+    def test_the_default_seed_is_random_shown_and_recorded(self):
+        words = ["--max-n", 5, "--max-cases", 3]
+        said = [self.treecolor("judge", "package", name, "--spec=legacy", *words).stderr.decode()
+                for name in "ab"]
+        seeds = [re.search(r"--seed (\d+)", text)[1] for text in said]
+        self.assertNotEqual(*seeds)
+        files = contents(self.folder / "a")
+        self.assertEqual([name for name, data in files.items() if seeds[0].encode() in data],
+                         ["generators/secret.sh"])
+        self.assertEqual(contents(self.package("c", "--seed", seeds[0], *words, max_n=None)), files)
 
     def test_refusals_change_nothing(self):
         self.write("used/.keep", "mine")
