@@ -107,8 +107,6 @@ static int run_gen(const arguments *given, failure *why)
     if (!plan.is_sized && plan.files > plan.amount)
         say("%" PRIu64 " of the files got no case; raise --count to fill them",
             plan.files - plan.amount);
-    if (plan.files > 0 && corpus_has_leftovers(&plan))
-        say("warning: %s also holds files with higher numbers, from an earlier corpus", plan.path);
     return EXIT_ALL_OK;
 }
 
@@ -135,7 +133,8 @@ const command gen_command = {
             {"with-answers", 0, NULL, "write each case's answer with it"},
             {"seed", 0, "S", "a whole number; default 1"},
             OUTPUT_OPTION,
-            {"files", 0, "N", "divide the cases among N files in the directory -o"},
+            {"files", 0, "N",
+             "divide the cases among N files in the directory -o,\nin place of an earlier run's"},
             {"threads", 'j', "N", "default: OMP_NUM_THREADS, else the usable processors"},
             {0},
         },

@@ -32,8 +32,9 @@ static void die_if_from_terminal(const siginfo_t *sent)
     (void)pthread_sigmask(SIG_UNBLOCK, &interrupt, NULL);
 }
 
-/* There is nothing to tidy: an output has its name only once it is whole, and temporary files
- * have none. Leaving at once cannot hang on a thread that waits for input. */
+/* There is nothing to tidy: an output has its name only once it is whole, a folder is marked
+ * while its files get theirs, and temporary files have none. Leaving at once cannot hang on a
+ * thread that waits for input. */
 static void stop(int number, siginfo_t *sent, void *context)
 {
     static const char message[] = "treecolor: interrupted; the output is incomplete\n";

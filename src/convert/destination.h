@@ -4,8 +4,7 @@
 #define CONVERT_DESTINATION_H
 
 #include "io/container.h"
-#include "io/listing.h"
-#include "io/output.h"
+#include "io/numbered_files.h"
 #include "io/spool.h"
 #include "report/case_text.h"
 
@@ -21,16 +20,6 @@ typedef struct convert_plan {
     container compression;
     unsigned threads; /* from 1 */
 } convert_plan;
-
-/* A folder's files 00000001.jsonl, 00000002.jsonl and so on. All keep their partial names until the
- * run is whole. Then they replace the numbered files of any earlier run, which would otherwise be
- * read along with them. Other files are left alone. */
-typedef struct numbered_files {
-    const convert_plan *plan;
-    int folder; /* open, and locked */
-    uint64_t count;
-    buffer path; /* of the last */
-} numbered_files;
 
 typedef struct destination {
     const convert_plan *plan;

@@ -2,98 +2,63 @@
  * against the amount, which for text is known only then; and another writes what is kept. */
 #include "gen/corpus.h"
 
-#include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/number.h"
-#include "io/folders.h"
-#include "io/output.h"
+#include "io/numbered_files.h"
 #include "sched/sched.h"
 
-/* The file or files of a corpus, opened one after another. Each gets its name once it is whole. */
+/* The file or files of a corpus, opened one after another. */
 typedef struct corpus_files {
     const corpus_plan *plan;
-    output *out;     /* the file that is open */
-    uint64_t opened; /* how many have been */
-    uint64_t end;    /* how much of the plan's amount is written when this file is full */
-    buffer scratch;
+    numbered_files numbered;
+    output *out;
+    uint64_t end; /* how much of the plan's amount is written when the open file is full */
 } corpus_files;
 
-enum { FEWEST_DIGITS = 4 };
-
-/* All numbers have the same width, so that the order of the names is the order of the cases. */
-static bool append_name(const corpus_plan *plan, uint64_t number, buffer *to)
-{
-    char digits[NUMBER_ROOM];
-    int width = (int)(write_unsigned(digits, plan->files) - digits);
-    return buffer_printf(to, "%s/%0*" PRIu64 "%s", plan->path,
-                         width > FEWEST_DIGITS ? width : FEWEST_DIGITS, number,
-                         case_extension(plan->style.format));
-}
-
-static bool open_next(corpus_files *self, failure *why)
+static bool start_file(corpus_files *self, failure *why)
 {
     const corpus_plan *plan = self->plan;
     uint64_t share = plan->amount;
     if (plan->files > 0)
-        share = plan->amount / plan->files + (self->opened < plan->amount % plan->files);
+        share = plan->amount / plan->files + (self->numbered.count <= plan->amount % plan->files);
     self->end += share;
-    self->opened++;
-
-    self->scratch.length = 0;
-    if (plan->files > 0 && !append_name(plan, self->opened, &self->scratch))
-        return fail_memory(why);
-    if (plan->files > 0 && self->opened == 1 &&
-        !make_parent_folders(self->scratch.bytes, NULL, why))
-        return false;
-    self->out = output_open(plan->files > 0 ? self->scratch.bytes : plan->path, plan->threads, why);
-    if (!self->out)
-        return false;
-
-    self->scratch.length = 0;
-    if (!case_append_heading(&plan->style, share, &self->scratch))
-        return fail_memory(why);
-    return output_write(self->out, buffer_span(&self->scratch), why);
-}
-
-static bool close_current(corpus_files *self, output_ending ending, failure *why)
-{
-    output *out = self->out;
-    self->out = NULL;
-    return output_close(out, ending, why);
+    buffer heading = {0};
+    bool is_written = case_append_heading(&plan->style, share, &heading)
+                          ? output_write(self->out, buffer_span(&heading), why)
+                          : fail_memory(why);
+    buffer_free(&heading);
+    return is_written;
 }
 
 /* Opens the first file, with its heading. Call corpus_files_close whatever this returns. */
 static bool corpus_files_open(corpus_files *self, const corpus_plan *plan, failure *why)
 {
-    *self = (corpus_files){.plan = plan};
-    return open_next(self, why);
+    char text[NUMBER_ROOM];
+    int digits = (int)(write_unsigned(text, plan->files) - text);
+    *self = (corpus_files){.plan = plan,
+                           .numbered = {.folder = plan->files > 0 ? plan->path : NULL,
+                                        .digits = digits > FEWEST_DIGITS ? digits : FEWEST_DIGITS,
+                                        .extension = case_extension(plan->style.format)}};
+    self->out = plan->files > 0 ? numbered_files_open(&self->numbered, NULL, plan->threads, why)
+                                : output_open(plan->path, plan->threads, why);
+    return self->out && start_file(self, why);
 }
 
-/* Completes the open file, and opens the next. */
 static bool corpus_files_advance(corpus_files *self, failure *why)
 {
-    return close_current(self, OUTPUT_COMPLETE, why) && open_next(self, why);
+    return numbered_files_advance(&self->numbered, self->out, why) && start_file(self, why);
 }
 
 /* If the corpus `is_whole`, also makes the files that no case reached. True if all are written. */
 static bool corpus_files_close(corpus_files *self, bool is_whole, failure *why)
 {
-    while (is_whole && self->opened < self->plan->files)
+    while (is_whole && self->numbered.count < self->plan->files)
         is_whole = corpus_files_advance(self, why);
-    bool is_closed = close_current(self, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
-    buffer_free(&self->scratch);
-    return is_whole && is_closed;
-}
-
-bool corpus_has_leftovers(const corpus_plan *plan)
-{
-    buffer name = {0};
-    bool is_there = append_name(plan, plan->files + 1, &name) && access(name.bytes, F_OK) == 0;
-    buffer_free(&name);
-    return is_there;
+    return numbered_files_close(&self->numbered, self->out,
+                                is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why) &&
+           is_whole;
 }
 
 enum {
@@ -170,8 +135,7 @@ static sched_outcome draw_cases(void *context, sched_job *job, const sched_turn 
 {
     generator *self = context;
     case_job *run = (case_job *)job;
-    if (self->plan->files == 0)
-        output_compress(self->files.out);
+    output_compress(self->files.out);
     run->text.length = run->ends.length = 0;
     if (atomic_load(&self->is_full))
         run->count = 0;
@@ -221,9 +185,7 @@ static sched_outcome write_cases(void *context, sched_job *job, const sched_turn
 {
     generator *self = context;
     case_job *run = (case_job *)job;
-    bool written = self->plan->files > 0
-                       ? divide_among_files(self, run, turn->why)
-                       : output_write(self->files.out, buffer_span(&run->text), turn->why);
+    bool written = divide_among_files(self, run, turn->why);
     if (run->text.capacity > KEPT_MEMORY)
         buffer_free(&run->text);
     return written ? SCHED_NEXT : SCHED_FAIL;

@@ -21,7 +21,4 @@ typedef struct corpus_plan {
 /* Writes nothing if the parameters cannot be met. `edges` must not be sized. */
 bool corpus_write(const corpus_plan *plan, failure *why);
 
-/* Whether the folder holds the file that would come after the last, as a longer run leaves it. */
-bool corpus_has_leftovers(const corpus_plan *plan);
-
 #endif

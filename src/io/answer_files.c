@@ -1,106 +1,6 @@
 #include "io/answer_files.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-
-/* A path without the extension of its compression. */
-typedef struct path_parts {
-    span folder; /* with its slash */
-    span stem;
-    span extension;
-} path_parts;
-
-static path_parts parts_of(span path)
-{
-    path = without_compression_extension(path);
-    const char *slash = memrchr(path.at, '/', path.length);
-    span name = span_between(slash ? slash + 1 : path.at, span_end(path));
-    span extension = extension_of(name);
-    return (path_parts){span_between(path.at, name.at), span_between(name.at, extension.at),
-                        extension};
-}
-
-/* Whether the name is `prefix`, digits and `extension`. */
-static bool is_numbered(path_parts name, const char *prefix, const char *extension)
-{
-    size_t digits = 0;
-    while (digits < name.stem.length && is_digit(name.stem.at[name.stem.length - 1 - digits]))
-        digits++;
-    return digits > 0 && span_is(name.extension, extension) &&
-           span_equals((span){name.stem.at, name.stem.length - digits}, span_of(prefix));
-}
-
-bool is_named_as_test(span path)
-{
-    path_parts name = parts_of(path);
-    return span_is(name.extension, ".in") || is_numbered(name, "", "") ||
-           is_numbered(name, "input", ".txt");
-}
-
-bool is_named_as_answers(span path)
-{
-    path_parts name = parts_of(path);
-    return span_is(name.extension, ".ans") || span_is(name.extension, ".out") ||
-           is_numbered(name, "", ".a") || is_numbered(name, "output", ".txt");
-}
-
-/* The names that a test's answer file may have, the best first. Each is its stem followed by its
- * extension, before any compression's. */
-typedef struct answer_names {
-    size_t count;
-    span stems[2];
-    const char *extensions[2];
-} answer_names;
-
-/* From inputN.txt. */
-static answer_names output_names(path_parts test, arena *memory)
-{
-    span number = span_between(test.stem.at + strlen("input"), span_end(test.stem));
-    answer_names names = {.count = 1, .extensions = {".txt", ".txt"}};
-    names.stems[0] = arena_printf(memory, "%.*soutput%.*s", (int)test.folder.length, test.folder.at,
-                                  (int)number.length, number.at);
-    path_parts folder =
-        parts_of((span){test.folder.at, test.folder.length - (test.folder.length > 0)});
-    if (span_equals(span_between(folder.stem.at, span_end(test.folder)), span_of("input/")))
-        names.stems[names.count++] =
-            arena_printf(memory, "%.*soutput/output%.*s", (int)folder.folder.length,
-                         folder.folder.at, (int)number.length, number.at);
-    return memory->failed ? (answer_names){0} : names;
-}
-
-/* There are none for what is no test, or without memory. */
-static answer_names answer_names_of(span test, arena *memory)
-{
-    path_parts name = parts_of(test);
-    span stem = span_between(test.at, name.extension.at);
-    if (span_is(name.extension, ".in"))
-        return (answer_names){2, {stem, stem}, {".ans", ".out"}};
-    if (is_numbered(name, "", ""))
-        return (answer_names){1, {stem}, {".a"}};
-    return is_numbered(name, "input", ".txt") ? output_names(name, memory) : (answer_names){0};
-}
-
-const char *find_answer_file(const char *test, arena *memory)
-{
-    answer_names names = answer_names_of(span_of(test), memory);
-    const char *compression = span_end(without_compression_extension(span_of(test)));
-    for (size_t i = 0; i < names.count; i++) {
-        char capitals[sizeof ".ans"] = {0};
-        for (size_t at = 0; names.extensions[i][at]; at++)
-            capitals[at] = (char)(at > 0 ? names.extensions[i][at] - 'a' + 'A' : '.');
-        for (unsigned spelling = 0; spelling < (*compression ? 4U : 2U); spelling++) {
-            char path[PATH_MAX];
-            struct stat status;
-            int length = snprintf(path, sizeof path, "%.*s%s%s", (int)names.stems[i].length,
-                                  names.stems[i].at, spelling & 1 ? capitals : names.extensions[i],
-                                  spelling & 2 ? compression : "");
-            if ((size_t)length < sizeof path && lstat(path, &status) == 0)
-                return arena_copy(memory, span_of(path)).at;
-        }
-    }
-    return NULL;
-}
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -119,6 +19,42 @@ static bool is_among(const buffer *sorted, const char *path)
                                          sorted->length / sizeof path, sizeof path, compare_paths);
 }
 
+static int compare_identities(const void *a, const void *b)
+{
+    const listed_file *first = a;
+    const listed_file *second = b;
+    if (first->device != second->device)
+        return first->device < second->device ? -1 : 1;
+    return (first->inode > second->inode) - (first->inode < second->inode);
+}
+
+/* A file is not left out if it is read after all: as one of `answers`, or because it was also
+ * named, by whatever path. */
+static bool drop_notes_of_files_read(listing *inputs, const buffer *answers)
+{
+    buffer named = {0};
+    for (size_t i = 0; i < inputs->count && inputs->left_out.length > 0; i++)
+        if (!inputs->files[i].was_found && inputs->files[i].inode != 0)
+            buffer_append(&named, &inputs->files[i], sizeof(listed_file));
+    size_t count = named.length / sizeof(listed_file);
+    if (count > 0)
+        qsort(named.bytes, count, sizeof(listed_file), compare_identities);
+
+    buffer others = {.failed = inputs->left_out.failed || named.failed};
+    file_note each;
+    struct stat status;
+    for (span rest = buffer_span(&inputs->left_out); file_note_take(&rest, &each);)
+        if (!is_among(answers, each.path) &&
+            !(count > 0 && stat(each.path, &status) == 0 &&
+              bsearch(&(listed_file){.device = status.st_dev, .inode = status.st_ino}, named.bytes,
+                      count, sizeof(listed_file), compare_identities)))
+            (void)file_note_add(&others, span_of(each.path), each.reason);
+    buffer_free(&named);
+    buffer_free(&inputs->left_out);
+    inputs->left_out = others;
+    return !others.failed;
+}
+
 bool listing_pair_answers(listing *inputs, failure *why)
 {
     buffer paired = {0};
@@ -134,14 +70,8 @@ bool listing_pair_answers(listing *inputs, failure *why)
         if (!is_among(&paired, inputs->files[i].path))
             inputs->files[kept++] = inputs->files[i];
     listing_truncate(inputs, kept);
-    buffer others = {.failed = inputs->left_out.failed};
-    file_note each;
-    for (span rest = buffer_span(&inputs->left_out); file_note_take(&rest, &each);)
-        if (!is_among(&paired, each.path))
-            (void)file_note_add(&others, span_of(each.path), each.reason);
-    buffer_free(&inputs->left_out);
-    inputs->left_out = others;
-    bool has_failed = paired.failed || others.failed || inputs->paths.failed;
+    bool has_failed =
+        !drop_notes_of_files_read(inputs, &paired) || paired.failed || inputs->paths.failed;
     buffer_free(&paired);
     return !has_failed || fail_memory(why);
 }
@@ -167,7 +97,8 @@ bool listing_leave_out_answers(listing *inputs, failure *why)
             inputs->files[kept++] = *file;
     }
     listing_truncate(inputs, kept);
-    bool has_failed = paired.failed || inputs->left_out.failed || inputs->paths.failed;
+    bool has_failed =
+        !drop_notes_of_files_read(inputs, &(buffer){0}) || paired.failed || inputs->paths.failed;
     buffer_free(&paired);
     return !has_failed || fail_memory(why);
 }

@@ -1,24 +1,12 @@
-/* Pairs each test with its answer file, by their names:
- *
- *     NAME.in             NAME.ans, or else NAME.out
- *     01                  01.a
- *     input1.txt          output1.txt
- *     input/input1.txt    input/output1.txt, or else output/output1.txt
- *
- * Either may also have the extension of a compression. */
+/* The answer files of listed tests, and of those in an archive. */
 #ifndef IO_ANSWER_FILES_H
 #define IO_ANSWER_FILES_H
 
+#include "io/answer_names.h"
 #include "io/listing.h"
 #include "io/source.h"
 
 #define REASON_ANSWERS "an answer file"
-
-bool is_named_as_test(span path);
-bool is_named_as_answers(span path);
-
-/* The path of a test's answer file, or NULL. It may be compressed only as the test is. */
-const char *find_answer_file(const char *test, arena *memory);
 
 /* Gives each listed test its answer file, which is then neither an input nor left out. */
 bool listing_pair_answers(listing *inputs, failure *why);

@@ -22,6 +22,11 @@ bool write_all(int descriptor, const void *bytes, size_t length)
     return true;
 }
 
+bool store_descriptor(int descriptor)
+{
+    return fsync(descriptor) == 0 || errno == EINVAL;
+}
+
 ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset)
 {
     size_t done = 0;

@@ -13,6 +13,9 @@
 /* Returns false with `errno` set. */
 bool write_all(int descriptor, const void *bytes, size_t length);
 
+/* Waits until the file is on disk, if its file system can say. Returns false with `errno` set. */
+bool store_descriptor(int descriptor);
+
 /* Returns the bytes read, fewer than `length` only at the end of the file, or -1 with `errno`. */
 ssize_t read_all_at(int descriptor, void *bytes, size_t length, uint64_t offset);
 

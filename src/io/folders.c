@@ -1,10 +1,14 @@
 #include "io/folders.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/descriptor.h"
 
 bool note_made(const char *path, buffer *made, failure *why)
 {
@@ -34,6 +38,17 @@ bool make_parent_folders(const char *path, buffer *made, failure *why)
             return false;
     }
     return true;
+}
+
+bool store_folder(const char *path, failure *why)
+{
+    /* One that may be written but not read cannot be asked. */
+    int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool is_stored = (folder >= 0 ? store_descriptor(folder) : errno == EACCES) ||
+                     fail_errno(why, "cannot store the folder %s on disk", path);
+    if (folder >= 0)
+        (void)close(folder);
+    return is_stored;
 }
 
 void remove_made(const buffer *made)

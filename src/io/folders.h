@@ -15,6 +15,9 @@ bool note_made(const char *path, buffer *made, failure *why);
 
 void remove_made(const buffer *made);
 
+/* Waits until the names in a folder are on disk. */
+bool store_folder(const char *path, failure *why);
+
 /* Removes a folder and all in it, as far as that can be done. It follows no link. */
 void remove_folder(const char *path);
 

@@ -2,13 +2,18 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "io/answer_names.h"
 #include "io/safe_file.h"
 
 static const char *const input_extensions[] = {".jsonl", ".ndjson", ".json", ".txt",
                                                ".csv",   ".tsv",    ".in"};
+
+const char cause_unfinished[] =
+    "the folder is unfinished, and may mix two runs; run the gen or convert that wrote it again";
 
 static bool is_input_extension(span extension)
 {
@@ -41,7 +46,6 @@ static bool is_hidden(span part)
 
 const char *reason_to_leave_out(span path)
 {
-    static const char *const answers[] = {".ans", ".out", ".a"};
     span name = path;
     for (const char *slash; (slash = memchr(name.at, '/', name.length));) {
         if (is_hidden(span_between(name.at, slash)))
@@ -50,13 +54,15 @@ const char *reason_to_leave_out(span path)
     }
     if (is_hidden(name))
         return REASON_HIDDEN;
+    if (span_equals(name, span_of(UNFINISHED_MARKER)))
+        return cause_unfinished;
 
     span stem = without_compression_extension(name);
     span extension = extension_of(stem);
     bool is_bare_gzip = extension.length == 0 && span_is(extension_of(name), ".gz");
     if (is_bare_gzip || is_named_as_shard(stem) || is_input_extension(extension))
         return NULL;
-    if (span_find(extension, answers, COUNT_OF(answers)) >= 0)
+    if (is_named_as_answers(name))
         return "named like an answer file";
     return is_archive_extension(extension) ? "an archive; give it by name"
                                            : "not named like an input";
@@ -113,6 +119,32 @@ static bool add_unreadable(listing *self, const char *path, const char *cause)
     return file && file->cause;
 }
 
+static bool is_unfinished(span folder)
+{
+    char marker[PATH_MAX];
+    int length =
+        snprintf(marker, sizeof marker, "%.*s/" UNFINISHED_MARKER, (int)folder.length, folder.at);
+    return (size_t)length < sizeof marker && access(marker, F_OK) == 0;
+}
+
+/* A pattern of the shell names a folder's numbered files one by one. */
+static bool is_of_unfinished_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return is_digit(*(slash ? slash + 1 : path)) &&
+           is_unfinished(slash ? span_between(path, slash) : span_of("."));
+}
+
+static bool enter_folder(listing *self, FTS *walk, FTSENT *entry)
+{
+    span path = span_of(entry->fts_path);
+    if (entry->fts_level != FTS_ROOTLEVEL && entry->fts_name[0] == '.')
+        return fts_set(walk, entry, FTS_SKIP) == 0 &&
+               file_note_add(&self->left_out, path, REASON_HIDDEN);
+    return !is_unfinished(path) ||
+           (fts_set(walk, entry, FTS_SKIP) == 0 && add_unreadable(self, path.at, cause_unfinished));
+}
+
 static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
 {
     int kind = entry->fts_info;
@@ -120,11 +152,8 @@ static bool add_entry(listing *self, FTS *walk, FTSENT *entry)
     if (kind == FTS_DNR || kind == FTS_ERR)
         return entry->fts_errno != ENOMEM &&
                add_unreadable(self, path.at, strerror(entry->fts_errno));
-    if (kind == FTS_DP || (kind == FTS_D && entry->fts_level == FTS_ROOTLEVEL))
-        return true;
-    if (kind == FTS_D)
-        return entry->fts_name[0] != '.' || (fts_set(walk, entry, FTS_SKIP) == 0 &&
-                                             file_note_add(&self->left_out, path, REASON_HIDDEN));
+    if (kind == FTS_D || kind == FTS_DP)
+        return kind == FTS_DP || enter_folder(self, walk, entry);
 
     /* What cannot be looked at may be a folder, so its name says nothing. */
     if ((kind == FTS_SLNONE || kind == FTS_NS) && entry->fts_name[0] != '.')
@@ -185,7 +214,10 @@ bool listing_add(listing *self, const char *path, failure *why)
     bool exists = (is_stream ? fstat(STDIN_FILENO, &status) : stat(path, &status)) == 0;
     if (exists && !is_stream && S_ISDIR(status.st_mode))
         return add_directory(self, path) || fail_memory(why);
-    return add_file(self, path, exists ? &status : NULL) || fail_memory(why);
+    listed_file *file = add_file(self, path, exists ? &status : NULL);
+    if (file && exists && is_of_unfinished_folder(path))
+        file->cause = cause_unfinished;
+    return file || fail_memory(why);
 }
 
 bool listing_add_bytes(listing *self, const char *name, span bytes, failure *why)

@@ -19,6 +19,11 @@ const char *reason_to_leave_out(span path);
 
 #define REASON_HIDDEN "hidden"
 
+/* A folder that holds this file is unreadable, with this cause; see numbered_files.h. It is also
+ * the reason given for the file itself. */
+#define UNFINISHED_MARKER "treecolor-unfinished"
+extern const char cause_unfinished[];
+
 /* A file that was not read, or not to its end, and why. */
 typedef struct file_note {
     const char *path;

@@ -355,7 +355,7 @@ bool output_finish(output *self, failure *why)
         return true;
     self->is_finished = output_flush(self, why) &&
                         safe_file_write(&self->file, buffer_span(&self->end_marker), why) &&
-                        safe_file_check(&self->file, why);
+                        safe_file_store(&self->file, why);
     return self->is_finished;
 }
 

@@ -36,7 +36,7 @@ void output_compress(output *self);
  * where this was called. */
 bool output_flush(output *self, failure *why);
 
-/* Ends the text and makes sure that no write has failed, so that only naming the file is left. With
+/* Ends the text and stores it as safe_file_store does, so that only naming the file is left. With
  * several outputs, finish all before closing any. Finishing NULL does nothing. */
 bool output_finish(output *self, failure *why);
 

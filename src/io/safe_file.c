@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "io/descriptor.h"
+#include "io/folders.h"
 
 #ifndef STATX_ATTR_MOUNT_ROOT /* from Linux 5.8; an older kernel never sets it */
 #define STATX_ATTR_MOUNT_ROOT 0x2000
@@ -95,15 +96,20 @@ static bool follow_links(const char *path, char name[PATH_MAX], failure *why)
                 "cannot write the output: too many symbolic links, or too long a name");
 }
 
+static const char *folder_of(const char *name, char folder[PATH_MAX])
+{
+    const char *slash = strrchr(name, '/');
+    (void)snprintf(folder, PATH_MAX, "%.*s.", slash ? (int)(slash + 1 - name) : 0, name);
+    return folder;
+}
+
 /* In a folder such as /tmp, only root and the owners may replace a file. */
 static bool is_guarded_by_folder(const char *name, const struct stat *older)
 {
     char path[PATH_MAX];
-    const char *slash = strrchr(name, '/');
-    (void)snprintf(path, sizeof path, "%.*s.", slash ? (int)(slash + 1 - name) : 0, name);
     struct stat folder;
     uid_t user = geteuid();
-    return stat(path, &folder) == 0 && (folder.st_mode & S_ISVTX) && user != 0 &&
+    return stat(folder_of(name, path), &folder) == 0 && (folder.st_mode & S_ISVTX) && user != 0 &&
            user != older->st_uid && user != folder.st_uid;
 }
 
@@ -214,13 +220,13 @@ static bool fail_to_write(const safe_file *self, failure *why)
 
 bool safe_file_write(safe_file *self, span bytes, failure *why)
 {
-    self->is_checked = false;
+    self->is_checked = self->is_stored = false;
     return write_all(self->descriptor, bytes.at, bytes.length) || fail_to_write(self, why);
 }
 
 /* Closing may be the first to report a full disk. Closing a copy asks for that report, while the
  * original holds the lock until the file has its name. */
-bool safe_file_check(safe_file *self, failure *why)
+static bool check(safe_file *self, failure *why)
 {
     if (!self->is_checked) {
         int copy = dup(self->descriptor);
@@ -229,14 +235,28 @@ bool safe_file_check(safe_file *self, failure *why)
     return self->is_checked || fail_to_write(self, why);
 }
 
+/* Waiting for the disk can take longer than the run, so it is only done for an older file's sake.
+ */
+bool safe_file_store(safe_file *self, failure *why)
+{
+    if (!check(self, why))
+        return false;
+    if (self->is_stored || self->partial_name.length == 0 || access(self->name.bytes, F_OK) != 0)
+        return true;
+    self->is_stored = store_descriptor(self->descriptor);
+    return self->is_stored || fail_errno(why, "cannot store %s on disk", self->partial_name.bytes);
+}
+
 static bool finish(safe_file *self, bool give_name, failure *why)
 {
-    if (!safe_file_check(self, why))
+    char folder[PATH_MAX];
+    if (!give_name || self->partial_name.length == 0)
+        return check(self, why);
+    if (!safe_file_store(self, why))
         return false;
-    if (give_name && self->partial_name.length > 0 &&
-        rename(self->partial_name.bytes, self->name.bytes) != 0)
+    if (rename(self->partial_name.bytes, self->name.bytes) != 0)
         return fail_errno(why, "cannot rename %s", self->partial_name.bytes);
-    return true;
+    return !self->is_stored || store_folder(folder_of(self->name.bytes, folder), why);
 }
 
 bool safe_file_close(safe_file *self, bool give_name, failure *why)
@@ -250,7 +270,7 @@ bool safe_file_close(safe_file *self, bool give_name, failure *why)
     return finished;
 }
 
-bool safe_file_name_later(const char *path, failure *why)
+bool safe_file_later(const char *path, later_step step, failure *why)
 {
     struct stat older;
     if (stat(path, &older) == 0 && !S_ISREG(older.st_mode)) /* it was written directly */
@@ -260,5 +280,14 @@ bool safe_file_name_later(const char *path, failure *why)
     if (!follow_links(path, name, why))
         return false;
     (void)snprintf(partial, sizeof partial, "%s" PARTIAL_SUFFIX, name);
-    return rename(partial, name) == 0 || fail_errno(why, "cannot rename %s", partial);
+    if (step == LATER_NAME)
+        return rename(partial, name) == 0 || fail_errno(why, "cannot rename %s", partial);
+    int descriptor = open(partial, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0 && step == LATER_START_STORING) /* only a hint */
+        (void)sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+    bool is_done = (descriptor >= 0 && (step != LATER_STORE || store_descriptor(descriptor))) ||
+                   fail_errno(why, "cannot store %s on disk", partial);
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    return is_done;
 }

@@ -152,6 +152,10 @@ static bool enter_member(source *self)
     span member = span_between(name.at + inner->name_length + 1, span_end(name));
     self->reason =
         (self->reason_to_leave_out ? self->reason_to_leave_out : reason_to_leave_out)(member);
+    if (self->reason == cause_unfinished) {
+        self->reason = NULL;
+        return fail(&self->failure, FAILURE_DAMAGE, "%s", cause_unfinished);
+    }
     if (!self->reason && kind == MEMBER_LINK)
         return fail(&self->failure, FAILURE_SYSTEM,
                     "the member is a link, whose text cannot be had from a stream; pack it "

@@ -222,10 +222,37 @@ class Output(GenTest):
                           "0004.jsonl": 500})
         self.assertTrue(b"".join(files.values()) == self.gen("--count 2003"))
 
-    def test_files_of_a_longer_corpus_draw_a_warning(self):
-        for files, warns in [(3, False), (3, False), (2, True)]:
-            done = self.treecolor("gen", "--files", files, "-o", "out")
-            self.assertEqual(b"from an earlier corpus" in done.stderr, warns)
+    def test_files_replace_those_of_any_earlier_run_and_no_others(self):
+        mine = ["0007.md", "0101.txt", "1.csv", "2024.csv", "20240101.csv", "2024.out", "notes.txt"]
+        for name in mine:
+            self.write(f"out/{name}", "mine")
+        for words, names in [
+                ("gen --files 3", ["0001.jsonl", "0002.jsonl", "0003.jsonl"]),
+                ("gen --files 2", ["0001.jsonl", "0002.jsonl"]),
+                ("convert --cases-per-file 1 --gzip", ["00000001.jsonl.gz"]),
+                ("gen --files 1001 --format csv", [f"{n:04}.csv" for n in range(1, 1002)]),
+                ("gen --files 1 --format edges", ["0001.in"])]:
+            self.treecolor(*words.split(), "-o", "out")
+            self.assertEqual(sorted(self.files("out")), sorted(mine + names))
+
+    def test_a_deleted_file_hides_no_later_one(self):
+        for deleted, form in [("0001.jsonl", "json"), ("0003.jsonl", "csv")]:
+            self.gen("--files 5 -o out")
+            (self.folder / "out" / deleted).unlink()
+            self.gen(f"--files 1 --format {form} -o out")
+            self.assertEqual(len(self.files("out")), 1)
+
+    def test_a_folder_is_refused_where_answer_files_would_go_stale(self):
+        self.gen("--files 2 --format edges -o out")
+        gen = ["gen", "--files", 1]
+        for name, words in [("0002.ans", gen), ("0009.out", gen), ("0001.ANS.gz", gen),
+                            ("0002.ans", ["convert", "--cases-per-file", 1])]:
+            self.write(f"out/{name}", "YES 1")
+            older = self.files("out")
+            done = self.treecolor(*words, "-o", "out", code=2)
+            self.assertIn(f"out/{name} would go stale", done.stderr.decode())
+            self.assertEqual(self.files("out"), older)
+            (self.folder / "out" / name).unlink()
 
     def test_files_divide_a_size(self):
         self.gen("--size 900K --files 3 --format text -o out")

@@ -1,11 +1,16 @@
 /* Linked into a copy of the program, in place of the calls that can fail.
  *
- * FAULT=KIND:N makes call number N of that kind fail, where KIND is allocation, read, write or
- * close; KIND:N+ makes all later ones fail too. A fault that happens leaves the file `.fault` in
- * the current directory. FAULT=stutter makes every read and write short, or interrupts it. With
- * FAULT=overtaken:1, another run finishes `out` just before the first lock is taken. */
+ * FAULT=KIND:N makes call number N of that kind fail, where KIND is allocation, read, write, close
+ * or store; KIND:N+ makes all later ones fail too. The kinds full, kill and term count every call
+ * that changes the disk, which then finds it full, or meets SIGKILL or SIGTERM. A fault that
+ * happens leaves the file `.fault` in the current directory. FAULT=stutter makes every read and
+ * write short, or interrupts it. With FAULT=overtaken:1, another run finishes `out` just before the
+ * first lock is taken. FAULT=trace lists on standard error what is stored, renamed, created and
+ * removed. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -46,6 +51,18 @@ static bool fails(const char *kind, int error)
     (void)mknod(".fault", S_IFREG | 0600, 0);
     errno = error;
     return true;
+}
+
+/* Before a call that changes the disk. */
+static bool step_fails(const char *action, const char *path)
+{
+    if (path && strcmp(fault, "trace") == 0)
+        (void)fprintf(stderr, "%s %s\n", action, basename(path));
+    if (fails("kill", 0))
+        (void)raise(SIGKILL);
+    if (fails("term", 0))
+        (void)raise(SIGTERM);
+    return fails("full", ENOSPC);
 }
 
 /* May shorten the transfer instead. */
@@ -107,7 +124,36 @@ WRAPPED(ssize_t, pread64, int descriptor, void *bytes, size_t length, off_t offs
 
 WRAPPED(ssize_t, write, int descriptor, const void *bytes, size_t length)
 {
-    return transfer_fails("write", ENOSPC, &length) ? -1 : real_write(descriptor, bytes, length);
+    return (descriptor != STDERR_FILENO && step_fails("write", NULL)) ||
+                   transfer_fails("write", ENOSPC, &length)
+               ? -1
+               : real_write(descriptor, bytes, length);
+}
+
+/* The tests need the order of the calls, and not the wait. */
+WRAPPED(int, fsync, int descriptor)
+{
+    char link[PATH_MAX];
+    char path[PATH_MAX];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    return step_fails("store", realpath(link, path)) || fails("store", EIO) ? -1 : 0;
+}
+
+WRAPPED(int, rename, const char *from, const char *to)
+{
+    return step_fails("name", to) ? -1 : real_rename(from, to);
+}
+
+WRAPPED(int, unlinkat, int folder, const char *name, int flags)
+{
+    return step_fails("remove", name) ? -1 : real_unlinkat(folder, name, flags);
+}
+
+WRAPPED(int, openat64, int folder, const char *name, int flags, mode_t mode)
+{
+    return (flags & O_CREAT) && step_fails("create", name)
+               ? -1
+               : real_openat64(folder, name, flags, mode);
 }
 
 /* On a network file system, closing can be the first to report a full disk. */

@@ -1,7 +1,8 @@
 # Tests that need more than the program: a copy whose calls fail on request, a browser, or Slurm.
 # Only the first is part of `make check`.
 
-FAULTY_CALLS := malloc calloc realloc inflateInit2_ read pread64 write close flock
+FAULTY_CALLS := malloc calloc realloc inflateInit2_ read pread64 write close flock \
+                fsync rename unlinkat openat64
 
 $(BUILD)/tests/treecolor-faulty: $(call objects,$(SOURCES) tests/system/inject.c)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(FAULTY_CALLS:%=-Wl,--wrap=%) $^ $(LIBS) -o $@

@@ -49,6 +49,11 @@ class SlurmScriptTest(ProgramTest):
                      sleep=f"echo $1 >>slept; (($(paste -sd+ slept) <= 60)) || {REVEAL}")
         self.assertIn("joined 2 shards", self.wait(0))
 
+    def test_an_unfinished_folder_is_refused_before_any_job(self):
+        self.write("corpus/deep/treecolor-unfinished", "")
+        self.assertIn("corpus/deep is unfinished", self.wait(2))
+        self.assertFalse((self.folder / "out.csv.shards").exists())
+
     def test_a_join_that_never_ran_is_a_failure(self):
         self.write("cancelled", "")
         self.assertIn("the join did not run", self.wait(2))

@@ -65,6 +65,18 @@ TEST_CASE(a_directory_without_inputs_is_a_problem)
     check_listed("d", "d! ", 1);
 }
 
+TEST_CASE(an_unfinished_folder_is_a_problem_however_it_is_reached)
+{
+    static const char *const names[] = {"d/a/0001.in", "d/a/mine.in", "d/b/0001.in",
+                                        ("d/a/" UNFINISHED_MARKER)};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        scratch_write(names[i], span_of(""));
+    check_listed("d", "d/a! d/b/0001.in ", 0);
+    check_listed("d/a", "d/a! ", 0);
+    check_listed("d/a/0001.in", "d/a/0001.in! ", 0);
+    check_listed("d/a/mine.in", "d/a/mine.in ", 0);
+}
+
 /* The caller frees the shard. A file's name is its index. */
 static listing shard_of(const uint64_t *sizes, size_t count, uint64_t shard, uint64_t shards)
 {
@@ -128,6 +140,7 @@ int main(void)
         SCRATCH_TEST(a_directory_is_in_byte_order_of_whole_paths),
         SCRATCH_TEST(links_are_followed_but_not_in_circles),
         SCRATCH_TEST(a_directory_without_inputs_is_a_problem),
+        SCRATCH_TEST(an_unfinished_folder_is_a_problem_however_it_is_reached),
         SCRATCH_TEST(shards_are_balanced_runs_that_hold_each_file_once),
         SCRATCH_TEST(shards_balance_sizes_and_not_counts),
     };
