@@ -8,7 +8,8 @@
 
 #define REASON_ANSWERS "an answer file"
 
-/* Gives each listed test its answer file, which is then neither an input nor left out. */
+/* Gives each listed test its answer file, which is then neither an input nor left out. After this
+ * or the next, no file that was named is left out either. */
 bool listing_pair_answers(listing *inputs, failure *why);
 
 /* For a run that does not check answer files: leaves out those that a directory gave as inputs. */

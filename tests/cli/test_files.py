@@ -20,6 +20,15 @@ class FolderTest(ProgramTest):
             self.write("d/" + name, gzipped(CLASSIC.encode()))
         self.assertEqual(self.cells("file", "d"), ["d/" + name for name in inputs])
 
+    def test_a_file_that_is_also_named_is_not_left_out(self):
+        for name in ("d/input1.txt", "d/output1.txt", "d/b.log", "d/.c"):
+            self.write(name, CLASSIC)
+        self.assertIn(b"d/b.log", self.treecolor("solve", "d").stderr)
+        for words in ([], ["--require", "all"]):
+            done = self.treecolor("solve", "./d/b.log", "d", "d/.c", "d/output1.txt", *words)
+            self.assertNotIn(b"left out", done.stderr)
+            self.assertEqual(done.stdout.count(b",ok,"), 4)
+
     def test_a_title_may_be_named_like_our_columns(self):
         for title in ("Centroid", "Height, leaves"):
             name = self.write("d/a.txt", f"{title}\n[1,2,3]\n3\n2\n")
