@@ -244,7 +244,8 @@ class CompressedOutputTest(ProgramTest):
         return self.read(name)
 
     def test_the_bytes_depend_on_the_text_alone(self):
-        names = ["o.gz", *["o.zst"] * is_built_with("libzstd"), *["o.xz", "o.bz2"] * has_libarchive()]
+        names = ["o.gz", *["o.zst"] * is_built_with("libzstd"),
+                 *["o.xz", "o.bz2"] * has_libarchive()]
         for name in names:
             recipe = ["gen", "--count", 12000 if name == "o.gz" else 2500]
             text = self.treecolor(*recipe).stdout

@@ -35,7 +35,8 @@ class Publishing(ProgramTest):
 
     def reading(self):
         done = self.treecolor("solve", "d", "-j1", code=None)
-        return "unfinished" if done.returncode == 3 and b"unfinished" in done.stdout else done.stdout
+        is_refused = done.returncode == 3 and b"unfinished" in done.stdout
+        return "unfinished" if is_refused else done.stdout
 
     def outcome_of(self, words):
         self.restore({})
@@ -96,7 +97,8 @@ class Publishing(ProgramTest):
         self.assertNotIn("store", str(self.trace("gen --files 3 -o d")))
         steps = self.trace("gen --files 2 -o d")
         first = steps.index(f"create {MARKER}")
-        self.assertEqual(set(steps[:first]), {"store 0001.jsonl.partial", "store 0002.jsonl.partial"})
+        self.assertEqual(set(steps[:first]),
+                         {"store 0001.jsonl.partial", "store 0002.jsonl.partial"})
         self.assertEqual(steps[first + 1:], ["store d", "name 0001.jsonl", "name 0002.jsonl",
                                              "remove 0003.jsonl", "store d", f"remove {MARKER}",
                                              "store d"])
