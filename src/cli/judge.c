@@ -6,14 +6,6 @@
 #include "cli/command.h"
 #include "judge/package_options.h"
 
-bool argument_required_choice(const arguments *given, const char *name,
-                              const char *const choices[2], int *value, failure *why)
-{
-    if (!argument(given, name))
-        return fail(why, FAILURE_USAGE, "--%s is needed: %s or %s", name, choices[0], choices[1]);
-    return argument_choice(given, name, choices, 2, value, why);
-}
-
 bool argument_style(const arguments *given, answer_style *style, failure *why)
 {
     const char *const names[] = {style_name(STYLE_BOOL), style_name(STYLE_YESNO),
@@ -41,7 +33,9 @@ bool argument_protocol(const arguments *given, protocol *judge, failure *why)
     static const char *const names[] = {
         [PROTOCOL_KATTIS] = "kattis", [PROTOCOL_TESTLIB] = "testlib"};
     int chosen = 0;
-    bool is_known = argument_required_choice(given, "protocol", names, &chosen, why);
+    bool is_known = argument(given, "protocol")
+                        ? argument_choice(given, "protocol", names, COUNT_OF(names), &chosen, why)
+                        : fail(why, FAILURE_USAGE, "--protocol is needed: kattis or testlib");
     *judge = (protocol)chosen;
     return is_known;
 }

@@ -17,10 +17,6 @@ extern const command judge_run_command;
     "NO)"
 #define PROTOCOL_HELP "kattis (also DOMjudge) or testlib (also Polygon and oj)"
 
-/* For an option that has no default. */
-bool argument_required_choice(const arguments *given, const char *name,
-                              const char *const choices[2], int *value, failure *why);
-
 bool argument_style(const arguments *given, answer_style *style, failure *why);
 /* Leaves *seconds alone if the option was not given. */
 bool argument_seconds(const arguments *given, const char *name, double *seconds, failure *why);

@@ -90,6 +90,23 @@ static bool read_line(const arguments *given, const char *option, const char **l
            fail(why, FAILURE_USAGE, "--%s needs one line of UTF-8", option);
 }
 
+/* Judges want text with no byte order mark, and LF at the end of every line. */
+static void normalise_text(buffer *text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t from = span_starts_with(buffer_span(text), mark) ? strlen(mark) : 0;
+    size_t to = 0;
+    for (bool follows_cr = false; from < text->length; from++) {
+        char byte = text->bytes[from];
+        if (byte != '\n' || !follows_cr)
+            text->bytes[to++] = (char)(byte == '\r' ? '\n' : byte);
+        follows_cr = byte == '\r';
+    }
+    text->length = to;
+    if (to > 0 && text->bytes[to - 1] != '\n')
+        buffer_append_text(text, "\n");
+}
+
 static bool read_statement(const arguments *given, package_options *options, buffer *text,
                            failure *why)
 {
@@ -98,15 +115,18 @@ static bool read_statement(const arguments *given, package_options *options, buf
         return true;
     if (!whole_file_read(path, text, why))
         return false;
+    normalise_text(text);
+    if (text->failed)
+        return fail_memory(why);
     options->statement = buffer_span(text);
     options->is_statement_markdown = has_extension(span_of(path), ".md");
     if (text->length == 0 || memchr(text->bytes, '\0', text->length) ||
         !utf8_is_valid(options->statement) || span_starts_with(options->statement, "%PDF"))
         return fail(why, FAILURE_USAGE, "the statement %s must be LaTeX or Markdown, in UTF-8",
                     path);
-    return !options->is_statement_markdown || options->spec != SPEC_LEGACY ||
+    return !options->is_statement_markdown || options->spec == SPEC_2025_09 ||
            fail(why, FAILURE_USAGE,
-                "legacy takes a statement in LaTeX only; Markdown needs --spec 2025-09");
+                "%s is Markdown, which only --spec 2025-09 takes; write it in LaTeX", path);
 }
 
 /* Kattis's formats count memory in MiB. */
@@ -135,12 +155,15 @@ static bool read_seed(const arguments *given, uint64_t *seed, failure *why)
 static bool read_package_options(const arguments *given, package_options *options, failure *why)
 {
     enum { NODES_A_SECOND = 200000 }; /* leaves Python a wide margin */
-    static const char *const specs[] = {[SPEC_LEGACY] = "legacy", [SPEC_2025_09] = "2025-09"};
+    static const char *const specs[] = {
+        [SPEC_LEGACY] = "legacy", [SPEC_2025_09] = "2025-09", [SPEC_POLYGON] = "polygon"};
     int spec = 0;
     *options = (package_options){.style = STYLE_MOVE, .name = "Red and Blue"};
     if (given->operand_count != 1)
         return fail(why, FAILURE_USAGE, "name one folder for the package");
-    if (!argument_required_choice(given, "spec", specs, &spec, why) ||
+    if (!argument(given, "spec"))
+        return fail(why, FAILURE_USAGE, "--spec is needed: legacy, 2025-09 or polygon");
+    if (!argument_choice(given, "spec", specs, COUNT_OF(specs), &spec, why) ||
         !read_limits(given, options, why) || !read_memory_limit(given, options, why))
         return false;
     options->spec = (package_spec)spec;
@@ -180,8 +203,9 @@ const command judge_package_command = {
                "and options give the same package.",
     .options =
         (const option_spec[]){
-            {"spec", 0, "VERSION",
-             "legacy (Kattis's verifyproblem, DOMjudge)\nor 2025-09 (BAPCtools)"},
+            {"spec", 0, "FORMAT",
+             "legacy (Kattis, DOMjudge), 2025-09 (BAPCtools)\nor polygon (CMS and other "
+             "importers)"},
             {"seed", 0, "S", "of the secret tests; by default drawn at random, and shown"},
             {"max-n", 0, "N", "the most nodes in a tree, from 5; default 199999"},
             {"max-cases", 0, "N", "the most cases in a test; default 10000"},

@@ -3,10 +3,16 @@
 # Prints the files as initialisers for embedded_files.c, each C program as a single file.
 set -eu
 
+bytes=$(mktemp)
+trap 'rm -f "$bytes"' EXIT
+
 for file in "$@"; do
     folder=${file%/*}
-    text=$(awk -f src/judge/amalgamate.awk "$file") # a pipeline would hide its failure
+    case $file in
+    *.png) cat "$file" ;;
+    *) awk -f src/judge/amalgamate.awk "$file" ;;
+    esac >"$bytes"
     printf '{"%s", "%s", (const char[]){\n' "${folder##*/}" "${file##*/}"
-    printf '%s\n' "$text" | od -An -v -to1 | sed "s/ \([0-7][0-7]*\)/'\\\\\1',/g"
-    printf '0}},\n'
+    od -An -v -to1 "$bytes" | sed "s/ \([0-7][0-7]*\)/'\\\\\1',/g"
+    printf '0}, %s},\n' "$(wc -c <"$bytes")"
 done

@@ -6,7 +6,8 @@
 
 EMBEDDED := $(sort $(wildcard $(addprefix data/package/, \
                programs/*.c accepted/*.c accepted/*.py wrong_answer/*.c run_time_error/*.c \
-               too_slow/*.c *sample/*.in invalid_input/*.in templates/*) data/drivers/*))
+               too_slow/*.c *sample/*.in invalid_input/*.in templates/* figure/*.png) \
+               data/drivers/*))
 EMBEDDED_PARTS := $(wildcard data/package/*.h src/base/*.[ch] src/judge/kit/*.[ch])
 
 $(BUILD)/src/judge/embedded_files.o: $(BUILD)/embedded_files.inc

@@ -5,7 +5,8 @@
 #include "judge/package_options.h"
 
 /* Fills a new or empty folder. The bytes depend on the options alone. After a failure the folder is
- * as it was; problem.yaml comes last, so that a run that is killed leaves nothing to import. */
+ * as it was; problem.yaml or problem.xml comes last, so that a run that is killed leaves nothing to
+ * import. */
 bool package_write(const char *folder, const package_options *options, failure *why);
 
 #endif

@@ -13,8 +13,8 @@ enum {
     MOST_SUBTASKS = 20
 };
 
-/* Versions of the Kattis problem package format. */
-typedef enum package_spec { SPEC_LEGACY, SPEC_2025_09 } package_spec;
+/* Two versions of the Kattis problem package format, and Polygon's full package. */
+typedef enum package_spec { SPEC_LEGACY, SPEC_2025_09, SPEC_POLYGON } package_spec;
 
 typedef struct subtask {
     uint64_t points;
@@ -30,7 +30,7 @@ typedef struct package_options {
     uint64_t memory_mib;
     const char *name;   /* one line of UTF-8 */
     const char *author; /* likewise, or NULL */
-    span statement;     /* no text for our own */
+    span statement;     /* whole lines; no text for our own */
     bool is_statement_markdown;
     subtask subtasks[MOST_SUBTASKS]; /* by rising n */
     size_t subtask_count;

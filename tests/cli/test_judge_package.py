@@ -2,6 +2,7 @@
 import itertools
 import json
 import os
+import random
 import re
 import resource
 import shutil
@@ -14,8 +15,7 @@ from support import PROGRAM, TOP, ProgramTest, parse_csv
 
 CHECKER_FOLDERS = {"legacy": "output_validators/checker", "2025-09": "output_validator"}
 STATEMENTS = {"legacy": "problem_statement/problem.en.tex", "2025-09": "statement/problem.en.tex"}
-
-
+SHAPES = ["random", "uniform", "complete", "path", "caterpillar", "broom"]
 VERDICTS = {"accepted": "AC", "wrong_answer": "WA", "run_time_error": "RTE",
             "time_limit_exceeded": "TLE", "partially_accepted": "TLE"}
 
@@ -33,9 +33,57 @@ def run(command, stdin):
     return subprocess.run(command, input=stdin, capture_output=True, check=False)
 
 
+def cases_of(test):
+    """Each is n, x and the edges."""
+    lines = iter([tuple(map(int, line.split())) for line in test.read_text().splitlines()[1:]])
+    return [(n, x, list(itertools.islice(lines, n - 1))) for n, x in lines]
+
+
+def is_natural(edges):
+    """Labels in level order, and edges by child."""
+    return edges == sorted(edges) and all(u < v == at for at, (u, v) in enumerate(edges, 2))
+
+
+def shape_of(n, edges):
+    """Told by the height and the leaves, for an n of about 500."""
+    neighbours = {node: set() for node in range(1, n + 1)}
+    for u, v in edges:
+        neighbours[u].add(v)
+        neighbours[v].add(u)
+    level, seen, widths = {1}, set(), []
+    while level:
+        widths.append(len(level))
+        seen |= level
+        level = {other for node in level for other in neighbours[node]} - seen
+    if len(widths) == n.bit_length():
+        return "complete"
+    if max(widths) <= 2:
+        return ["path", "caterpillar"][max(widths) - 1]
+    if widths.count(1) >= n // 3:
+        return "broom"
+    leaves = sum(len(others) == 1 for others in neighbours.values())
+    return "random" if leaves > 0.292 * n else "uniform"  # n / 3 and n / 4 on average
+
+
+def union_find_steps(n, x, edges):
+    """With neither ranks nor compression, hanging the set of the first end below the second's."""
+    parent, steps = list(range(n + 1)), 0
+    for edge in edges:
+        roots = []
+        for node in edge if x not in edge else ():
+            while parent[node] != node:
+                node, steps = parent[node], steps + 1
+            roots.append(node)
+        if roots:
+            parent[roots[0]] = roots[1]
+    return steps
+
+
 class Package(ProgramTest):
     def package(self, name, *words, spec="legacy", max_n=5):
         limit = ["--max-n", max_n] if max_n else []
+        if max_n and "--max-total-n" not in words:  # tests fill this, so it sets their cost
+            limit += ["--max-total-n", max(200, 2 * max_n)]
         done = self.treecolor("judge", "package", name, "--spec", spec, *limit, *words,
                               *([] if "--seed" in words else ["--seed", 1]))
         self.assertEqual(done.stdout + done.stderr, b"")
@@ -110,13 +158,39 @@ class Package(ProgramTest):
 
     def test_the_gen_lines_make_the_tests_again(self):
         package = self.package("p", "--subtask", "1:9", "--subtask", "1:99", "--style", "yesno",
-                               max_n=None)
-        before = contents(package)
-        for test in [*package.glob("data/secret/*/*.in"), *package.glob("data/secret/*/*.ans")]:
-            test.unlink()
-        subprocess.run(["sh", package / "generators/secret.sh"], check=True, capture_output=True,
-                       env={**os.environ, "PATH": f"{os.path.dirname(PROGRAM)}:/usr/bin:/bin"})
-        self.assertTrue(contents(package) == before)
+                               "--max-total-n", 300, max_n=None)
+        for package, secret in [(package, "data/secret/*/*.*n*"),
+                                (self.package("q", spec="polygon", max_n=11), "tests/[1-9]*")]:
+            before = contents(package)
+            for test in package.glob(secret):
+                test.unlink()
+            self.assertLess(len(contents(package)), len(before) - 50)
+            subprocess.run(["sh", package / "generators/secret.sh"], check=True,
+                           env={**os.environ, "PATH": f"{os.path.dirname(PROGRAM)}:/usr/bin:/bin"})
+            self.assertTrue(contents(package) == before)
+
+    def test_each_group_is_hard_at_its_own_limit_for_any_seed(self):
+        dice = random.Random(1145)
+        for seed in [dice.getrandbits(64) for _ in range(4)]:
+            limits = [dice.randrange(401, 500, 2), dice.randrange(601, 800, 2)]
+            total = dice.randrange(1600, 2400)
+            package = self.package(f"p{seed}", "--seed", seed, "--max-total-n", total,
+                                   *(f"--subtask=1:{n}" for n in limits), max_n=None)
+            for group, n in zip(sorted(package.glob("data/secret/group*")), limits):
+                tests = {test: cases_of(test) for test in group.glob("*.in")}
+                full = {test: cases for test, cases in tests.items()
+                        if [case[0] for case in cases] == [n] * (total // n)}
+                kinds = [{(shape_of(n, edges), is_natural(edges)) for _, _, edges in cases}
+                         for cases in full.values()]
+                for kind in itertools.product(SHAPES, (True, False)):
+                    self.assertIn({kind}, kinds, seed)
+                at_root = {line[:2] for test, cases in full.items() for case, line in zip(
+                    cases, test.with_suffix(".ans").read_text().splitlines()) if case[1] == 1}
+                self.assertEqual(at_root, {"YE", "NO"}, seed)
+                for turn in (1, -1):
+                    steps = [sum(union_find_steps(n, x, [edge[::turn] for edge in edges])
+                                 for _, x, edges in cases) for cases in full.values()]
+                    self.assertGreater(max(steps), total // n * n * n / 12, seed)
 
     def test_tests_obey_and_reach_any_limits(self):
         for number, (n, cases, total) in enumerate(itertools.product((5, 7, 301), (1, 2, 900),
@@ -137,7 +211,7 @@ class Package(ProgramTest):
         for spec, name, keys in [("legacy", "testdata.yaml", "accept_score: {}\n.*--max-n {}\n"),
                                  ("2025-09", "test_group.yaml", 'max_score: {}\n.*"{}"]')]:
             package = self.package(spec.replace("-", ""), "--subtask", "30:8", "--subtask",
-                                   "45:301", spec=spec, max_n=None)
+                                   "45:301", "--max-total-n", 999, spec=spec, max_n=None)
             groups = sorted(path for path in package.glob("data/secret/*") if path.is_dir())
             self.assertEqual([max(map(int, self.cells("n", group))) for group in groups], [7, 301])
             for group, values in zip(groups, [(30, 7), (45, 301)]):
@@ -152,16 +226,83 @@ class Package(ProgramTest):
         self.check_submissions(package, groups[0], "--style", "move")
 
     def test_the_name_the_author_and_the_statement_are_the_setters(self):
-        self.write("own.tex", "Mail a@b.c: $n \\le @MAX_N@$ @\n")
+        self.write("own.tex", "\ufeffMail a@b.c:\r\n$n \\le @MAX_N@$ @")
         files = contents(self.package("p", "--name", 'R&D: "#1"', "--author", "A: É", "--statement",
                                       "own.tex", "--time-limit", 1.5))
         self.assertEqual(files[STATEMENTS["legacy"]],
-                         b'\\problemname{R\\&D: "\\#1"}\n\nMail a@b.c: $n \\le 5$ @\n')
+                         b'\\problemname{R\\&D: "\\#1"}\n\nMail a@b.c:\n$n \\le 5$ @\n')
         self.assertRegex(files["problem.yaml"].decode(),
                          r'(?s)name: "R&D: \\"#1\\""\n.*author: "A: É"\n')
         self.assertEqual(files[".timelimit"], b"1.5\n")
         package = self.package("q", "--statement", self.write("a.md", "a"), spec="2025-09")
         self.assertEqual(os.listdir(package / "statement"), ["problem.en.md"])
+
+    def test_the_limits_are_in_the_package_and_its_statement(self):
+        words = ["--time-limit", 1.5, "--memory-limit", "256M", "--max-cases", 1234567]
+        for spec, timing in [("legacy", ""),
+                             ("2025-09", "  time_limit: 1.5\n  time_resolution: 1.5\n")]:
+            files = contents(self.package(spec.replace("-", ""), *words, spec=spec, max_n=1001))
+            self.assertIn(f"limits:\n{timing}  memory: 256\n  output: 8\n",
+                          files["problem.yaml"].decode())
+            for text in ("Memory limit: 256 MiB", r"T \le 1\,234\,567$", r"n \le 1\,001$",
+                         "{sample.png}"):
+                self.assertIn(text, files[STATEMENTS[spec]].decode())
+            self.assertEqual(files[STATEMENTS[spec].replace("problem.en.tex", "sample.png")],
+                             (TOP / "data/package/figure/sample.png").read_bytes())
+
+    def test_polygon_has_the_same_problem(self):
+        words = ["--subtask=30:9", "--subtask=70:21", "--max-total-n", 99, "--time-limit", 1.5,
+                 "--memory-limit", "2G", "--name", 'R&D "<1>"']
+        package = self.package("p", *words, spec="polygon", max_n=None)
+        kattis = self.package("k", *words, max_n=None)
+        problem = ElementTree.parse(package / "problem.xml").getroot()
+        self.assertEqual((problem.get("short-name"), problem.find("names/name").get("value")),
+                         ("rd1", 'R&D "<1>"'))
+        for element in problem.iterfind(".//*[@path]"):
+            self.assertTrue((package / element.get("path")).is_file(), element.attrib)
+        testset = problem.find("judging/testset")
+        tests, originals = testset.findall("tests/test"), tests_of(kattis)
+        self.assertEqual([int(testset.findtext(name))
+                          for name in ("time-limit", "memory-limit", "test-count")],
+                         [1500, 2 << 30, len(originals)])
+        self.assertEqual([(test.get("group"), test.get("sample")) for test in tests],
+                         [("0", "true") if test.parent.name == "sample"
+                          else (test.parent.name[-1], None) for test in originals])
+        for number, original in enumerate(originals, 1):
+            for kind, ending in [("input", ".in"), ("answer", ".ans")]:
+                path = package / (testset.findtext(f"{kind}-path-pattern") % number)
+                self.assertEqual(path.read_bytes(), original.with_suffix(ending).read_bytes())
+        points = [[int(test.get("points")) for test in tests if test.get("group") == group]
+                  for group in "012"]
+        self.assertEqual([*map(sum, points)], [0, 30, 70])
+        self.assertEqual([group.get("points") for group in testset.iter("group")],
+                         ["0", "30", "70"])
+        self.assertIn(str([[sum(group), len(group)] for group in points]),
+                      (package / "files/cms_conf.py").read_text())
+        tags = {"accepted": "accepted", "wrong_answer": "wrong-answer",
+                "run_time_error": "rejected", "time_limit_exceeded": "time-limit-exceeded"}
+        self.assertEqual({solution[0].get("path"): solution.get("tag")
+                          for solution in problem.iter("solution")},
+                         {**{f"solutions/{source.name}": tags[source.parent.name]
+                             for source in kattis.glob("submissions/*/*")},
+                          "solutions/largest_region.c": "main"})
+        properties = json.loads(contents(package)["statements/english/problem-properties.json"])
+        for name in ("legend", "input", "output", "scoring", "notes"):
+            text = (package / f"statement-sections/english/{name}.tex").read_text()
+            self.assertEqual(properties[name], text)
+            self.assertIn(text.strip(), (kattis / STATEMENTS["legacy"]).read_text())
+            self.assertIn(text, (package / "statements/english/problem.tex").read_text())
+        self.assertEqual([(sample["input"], sample["output"])
+                          for sample in properties["sampleTests"]],
+                         [(test.read_text(), test.with_suffix(".ans").read_text())
+                          for test in originals[:2]])
+
+    def test_polygon_splits_the_setters_statement_at_its_headings(self):
+        self.write("own.tex", "\\problemname{A}\na\n\\section{Input}\nb\n\\section*{Hint}\nc\n")
+        files = contents(self.package("p", "--statement", "own.tex", spec="polygon"))
+        properties = json.loads(files["statements/english/problem-properties.json"])
+        self.assertEqual([properties[name] for name in ("legend", "input", "output", "scoring")],
+                         ["a\n", "b\n\\section*{Hint}\nc\n", "", None])
 
     def test_the_programs_are_short_and_are_c_and_cpp(self):
         for source in self.package("p").glob("*_validators/*/*.c"):
@@ -173,23 +314,30 @@ class Package(ProgramTest):
                             "-pedantic", "-fsyntax-only", source], b"")
                 self.assertEqual((done.returncode, done.stderr.decode()), (0, ""))
 
-    def test_the_programs_can_speak_testlib(self):
-        package = self.package("p")
-        programs = []
-        for folder in ["input_validators/validator", CHECKER_FOLDERS["legacy"]]:
-            source, = (package / folder).iterdir()  # DOMjudge would compile only one
-            source.write_text(source.read_text().replace("#define PROTOCOL PROTOCOL_KATTIS",
-                                                         "#define PROTOCOL PROTOCOL_TESTLIB"))
-            programs.append(self.compile(source.stem, source))
-        validator, checker = programs
-        test, answer = package / "data/sample/1.in", package / "data/sample/1.ans"
+    def test_the_programs_speak_each_judges_protocol(self):
+        package = self.package("p", spec="polygon")
+        validator = self.compile("validator", "-xc", package / "files/validator.cpp")
+        checker = self.compile("checker", "-xc", package / "files/check.cpp")
+        for_cms = self.compile("cms", "-xc", "-DCMS", package / "files/check.cpp")
+        source, = (self.package("k") / CHECKER_FOLDERS["legacy"]).iterdir()  # DOMjudge wants one
+        self.assertEqual(source.read_bytes(), (package / "check.cpp").read_bytes())
+        test, answer = package / "tests/01", package / "tests/01.a"
         self.assertEqual(run(validator, test.read_bytes()).returncode, 0)
         self.assertEqual(run(validator, b"1\n").returncode, 3)
         # As the statement's note has it.
         for y, code in [(1, 0), (2, 0), (3, 0), (4, 1), (5, 1), ("y", 2)]:
             output = self.folder / self.write("out", f"YES {y}\nNO\nNO\n")
             self.assertEqual(run([*checker, test, output, answer], b"").returncode, code)
-        self.assertEqual(run([*checker, answer, answer, answer], b"").returncode, 3)
+            self.assertEqual(run([*checker, test, answer, self.folder],
+                                 output.read_bytes()).returncode, 43 if code else 42)
+            done = run([*for_cms, test, answer, output], b"")
+            self.assertEqual((done.returncode, done.stdout, done.stderr),
+                             (0, b"0.0\n", b"translate:wrong\n") if code
+                             else (0, b"1.0\n", b"translate:success\n"))
+        for words in [[answer] * 3, [test, answer, self.folder / "absent"], [test, answer]]:
+            self.assertEqual(run([*checker, *words], answer.read_bytes()).returncode, 3)
+        done = run([*for_cms, answer, answer, answer], b"")
+        self.assertEqual((done.returncode, done.stdout), (1, b""))
 
         report = self.folder / "report"
         extras = ["--testset", "tests", "--group", "1", "--testOverviewLogFileName", report]
@@ -212,8 +360,9 @@ class Package(ProgramTest):
             files = contents(self.package(spec.replace("-", ""), spec=spec, max_n=100))
             for name, data in files.items():
                 self.assertRegex(name, r"^(\.timelimit|(/?[a-zA-Z0-9][a-zA-Z0-9_.-]*)+)$")
-                self.assertTrue(data.isascii() and data.endswith(b"\n") and b"\r" not in data, name)
-                self.assertNotRegex(data, rb"@\w+@")
+                if not name.endswith(".png"):
+                    self.assertTrue(data.isascii() and data.endswith(b"\n"), name)
+                    self.assertNotRegex(data, rb"@\w+@|\r")
             tests = [data for name, data in files.items() if name.endswith(".in")]
             self.assertEqual(len(set(tests)), len(tests))
             self.assertIn(f"{checker_folder}/checker.c", files)
@@ -223,7 +372,7 @@ class Package(ProgramTest):
             yaml = dict(re.findall(r"(?m)^(\w+): (.*)$", files["problem.yaml"].decode()))
             self.assertEqual((yaml["name"], uuid.UUID(yaml["uuid"]).version), ("Red and Blue", 4))
             if spec == "legacy":
-                self.assertEqual((yaml["validation"], files[".timelimit"]), ("custom", b"3\n"))
+                self.assertEqual((yaml["validation"], files[".timelimit"]), ("custom", b"2\n"))
                 self.assertFalse(any("invalid_input" in name for name in files))
             else:
                 self.assertEqual(yaml["problem_format_version"], spec)
@@ -254,6 +403,8 @@ class Package(ProgramTest):
             by_file.setdefault(row["file"], []).append(int(row["n"]))
         self.assertGreaterEqual(len(by_file), 20)
         self.assertIn([1], by_file.values())
+        self.assertEqual((package / ".timelimit").read_text(), "3\n")
+        self.assertIn("memory: 1024\n", (package / "problem.yaml").read_text())
         self.assertEqual(max(map(max, by_file.values())), 199999)
         self.assertEqual(max(map(len, by_file.values())), 10000)
         self.assertEqual(max(map(sum, by_file.values())), 200000)
@@ -300,7 +451,8 @@ class Package(ProgramTest):
                       *(["p", "--spec=legacy", *more.split()] for more in [
                           "--max-n=9 --max-total-n=7", "--subtask=1:9 --subtask=1:10",
                           "--subtask=1:9 --max-n=11", "--subtask=9", "--subtask=0:9", "--name=",
-                          "--time-limit=0", "--max-cases=0", "--statement=absent.tex"])]:
+                          "--time-limit=0", "--max-cases=0", "--statement=absent.tex",
+                          "--memory-limit=0", "--memory-limit=256", "--memory-limit=1500K"])]:
             self.treecolor("judge", "package", *words, code=2)
         self.assertEqual(contents(self.folder), {"used/.keep": b"mine"})
 
@@ -316,5 +468,6 @@ class Package(ProgramTest):
         self.assertEqual([path.name for path in self.folder.rglob("*")], ["empty"])
 
     def test_warns_of_a_name_that_judges_refuse(self):
-        done = self.treecolor("judge", "package", "Red-Blue/", "--spec=legacy", "--max-n=5")
+        done = self.treecolor("judge", "package", "Red-Blue/", "--spec=legacy", "--max-n=5",
+                              "--max-cases=9")
         self.assertIn(b"'Red-Blue'", done.stderr)

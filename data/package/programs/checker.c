@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "judge/kit/checker.h"
 #include "judge/kit/rooted_tree.h"
@@ -90,6 +91,20 @@ static bool check_test(const void *context, const char *path, checker *to, failu
            (is_read || fail(why, FAILURE_DAMAGE, "%s is no valid test, or memory ran out", path));
 }
 
+/* Kattis's third argument is a folder, and testlib's a file. CMS also gives three files, but says
+ * who it is when it compiles. */
+static protocol protocol_of(char *const *operands, size_t count)
+{
+    struct stat third;
+    if (count >= 3 && stat(operands[2], &third) == 0 && S_ISDIR(third.st_mode))
+        return PROTOCOL_KATTIS;
+#ifdef CMS
+    return PROTOCOL_CMS;
+#else
+    return PROTOCOL_TESTLIB;
+#endif
+}
+
 int main(int argc, char **argv)
 {
     size_t operands = 0;
@@ -101,7 +116,7 @@ int main(int argc, char **argv)
         else
             argv[operands++] = argv[i];
     }
-    const check_call call = {PROTOCOL, STYLE,      (const char *const *)argv,
-                             operands, check_test, NULL};
+    const check_call call = {
+        protocol_of(argv, operands), STYLE, (const char *const *)argv, operands, check_test, NULL};
     return check_call_run(&call, stderr);
 }

@@ -14,4 +14,3 @@ save() {
     mv new.in "$1"
     mv new.ans "$2"
 }
-

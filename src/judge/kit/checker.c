@@ -153,12 +153,12 @@ check_result checker_finish(checker *self)
 static const struct {
     const char *words;
     const char *outcome; /* in a report with -appes */
-    int exit_codes[2];   /* by protocol */
+    int exit_codes[3];   /* by protocol */
 } statuses[] = {
-    {"ok", "accepted", {42, 0}},
-    {"wrong answer", "wrong-answer", {43, 1}},
-    {"wrong output format", "presentation-error", {43, 2}},
-    {"FAIL", "fail", {2, 3}},
+    {"ok", "accepted", {42, 0, 0}},
+    {"wrong answer", "wrong-answer", {43, 1, 0}},
+    {"wrong output format", "presentation-error", {43, 2, 0}},
+    {"FAIL", "fail", {2, 3, 1}},
 };
 
 int checker_exit_code(protocol judge, check_status kind)
@@ -169,10 +169,11 @@ int checker_exit_code(protocol judge, check_status kind)
 static check_result judge_files(const check_call *call, failure *why)
 {
     bool is_kattis = call->judge == PROTOCOL_KATTIS;
-    const char *answer_path = call->operands[is_kattis ? 1 : 2];
-    FILE *output = is_kattis ? stdin : fopen(call->operands[1], "rb");
+    const char *output_path = call->operands[call->judge == PROTOCOL_TESTLIB ? 1 : 2];
+    const char *answer_path = call->operands[call->judge == PROTOCOL_TESTLIB ? 2 : 1];
+    FILE *output = is_kattis ? stdin : fopen(output_path, "rb");
     if (!output && errno != ENOENT) /* a missing one is the contestant's doing */
-        fail_errno(why, "cannot open %s", call->operands[1]);
+        fail_errno(why, "cannot open %s", output_path);
     FILE *answer = fopen(answer_path, "rb");
     if (!answer)
         fail_errno(why, "cannot open %s", answer_path);
@@ -209,7 +210,7 @@ static bool write_report(const check_call *call, const check_result *made, failu
 {
     bool is_kattis = call->judge == PROTOCOL_KATTIS;
     char path[FILENAME_MAX + 32]; /* so that fopen sees when a name is too long */
-    if (!is_kattis && call->operand_count < 4)
+    if (call->judge == PROTOCOL_CMS || (!is_kattis && call->operand_count < 4))
         return true;
     (void)snprintf(path, sizeof path, is_kattis ? "%s/judgemessage.txt" : "%s",
                    call->operands[is_kattis ? 2 : 3]);
@@ -239,5 +240,11 @@ int check_call_run(const check_call *call, FILE *errors)
         made = check_result_of_failure(&why);
     if (call->judge == PROTOCOL_TESTLIB || made.kind == CHECK_FAILURE)
         write_result(errors, &made); /* the exit code holds the verdict all the same */
+    if (call->judge == PROTOCOL_CMS && made.kind != CHECK_FAILURE) {
+        /* Contestants see the message, so it says nothing of the test. */
+        (void)fputs(made.kind == CHECK_ACCEPTED ? "1.0\n" : "0.0\n", stdout);
+        (void)fputs(made.kind == CHECK_ACCEPTED ? "translate:success\n" : "translate:wrong\n",
+                    errors);
+    }
     return checker_exit_code(call->judge, made.kind);
 }

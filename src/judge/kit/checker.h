@@ -76,6 +76,7 @@ check_result checker_finish(checker *self);
  *
  *     Kattis    INPUT ANSWER FEEDBACK_DIR, with the output on standard input
  *     testlib   INPUT OUTPUT ANSWER [REPORT [-appes]]
+ *     CMS       INPUT ANSWER OUTPUT, with the score on standard output
  *
  * A judge may add further arguments, which mean nothing here. */
 typedef struct check_call {
