@@ -269,11 +269,13 @@ def judging(bench: Bench) -> Figures:
              str(package / "submissions/accepted/largest_region.c")]).run()
     alone = Command(["sh", "-c", 'for test; do "$0" <"$test"; done', str(program),
                      *map(str, sorted(package.glob("data/*/*.in")))])
-    both, one, by_itself = bench.race(
-        *(bench.treecolor("judge", "run", str(program), "--style", "move", "--tests",
-                          str(package / "data"), threads=width) for width in (2, 1)), alone)
+    words = ["judge", "run", str(program), "--tests", str(package)]
+    both, one, unconfined, by_itself = bench.race(
+        bench.treecolor(*words), bench.treecolor(*words, threads=1),
+        bench.treecolor(*words, "--unconfined"), alone)
     yield ratio("2 at a time", both, by_itself, at_most=1.2)
     yield ratio("1 at a time", one, by_itself)
+    yield ratio("confined, over --unconfined", both, unconfined, at_most=1.1)
 
 
 def against_baseline(bench: Bench) -> Figures:

@@ -5,9 +5,9 @@ import signal
 import subprocess
 import time
 
-from support import PATIENCE, ProgramTest, parse_csv
+from support import PATIENCE, ProgramTest, is_sanitized, parse_csv
 from support.corpora import gzipped
-from support.solutions import LEETCODE, PROGRAMS, TOOLS, spoilt
+from support.solutions import LEETCODE, PROGRAMS, RECURSIVE, TOOLS, kinds, spoilt
 
 ONE = "1\n3 2\n1 2\n1 3\n"  # blue wins, with 1
 HEADERS = "".join(f"#include <{name}.h>\n" for name in "stdio stdlib string unistd".split())
@@ -24,7 +24,25 @@ class JudgeTest(ProgramTest):
         done = self.treecolor("judge", "run", *words, code=code,
                               env={"TMPDIR": str(self.temporary), **(env or {})}, **more)
         self.assert_nothing_is_left()
-        return parse_csv(done.stdout) if code in (0, 1) else done.stderr.decode()
+        return parse_csv(done.stdout) if code in (0, 1, None) else done.stderr.decode()
+
+    def ungraded(self, *words, env=None, **more):
+        """The verdicts and messages of a run in which some solution gets no verdict."""
+        done = self.treecolor("judge", "run", *words, code=2,
+                              env={"TMPDIR": str(self.temporary), **(env or {})}, **more)
+        return [(row["verdict"], row["message"]) for row in parse_csv(done.stdout)]
+
+    def need(self, *languages):
+        for tool in map(TOOLS.get, languages):
+            if not shutil.which(tool):
+                self.assertNotIn("TREECOLOR_EVERY_LANGUAGE", os.environ, f"no {tool}")
+                self.skipTest(f"{tool} is not installed; scripts/setup languages")
+
+    def wait_until(self, holds):
+        deadline = time.monotonic() + PATIENCE
+        while not holds():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
 
     def verdicts(self, *words, **more):
         return [row["verdict"] for row in self.judge(*words, **more)]
@@ -51,14 +69,16 @@ class JudgeTest(ProgramTest):
 
 class Languages(JudgeTest):
     def check(self, language):
-        if not shutil.which(TOOLS[language]):
-            self.assertNotIn("TREECOLOR_EVERY_LANGUAGE", os.environ, f"no {TOOLS[language]}")
-            self.skipTest(f"{TOOLS[language]} is not installed; scripts/setup languages")
+        self.need(language)
         self.treecolor("gen", "--format", "edges", "--verdict", "close", "-o", "t/1.in")
         self.treecolor("gen", "--shape", "path", "--nodes", 150001, "--count", 1, "-o", "t/2.json")
         sources = [LEETCODE[language], PROGRAMS[language]]
-        names = [self.write(f"-{number} $(x) ';.{language}", source) for number, source in
-                 enumerate([*sources, *map(spoilt, sources), sources[0] + "\n(("])]
+        sources[0] = {"c": RECURSIVE["C"], "cpp": RECURSIVE["C"], "py": RECURSIVE["PY"],
+                      "java": f"class Solution {{ {RECURSIVE['JAVA']} }}",
+                      "js": RECURSIVE["JS"]}[language]
+        sources += [spoilt(LEETCODE[language]), spoilt(sources[1]), sources[1] + "\n(("]
+        names = [self.write(f"-{number} $(x) ';.{language}", source)
+                 for number, source in enumerate(sources)]
         rows = self.judge("--tests", "t", "--time-limit", 60, "--", *names)
         self.assertEqual([(row["solution"].removeprefix("'"), row["verdict"]) for row in rows],
                          list(zip(names, ["AC", "AC", "WA", "WA", "CE"])), rows)
@@ -94,29 +114,140 @@ class Languages(JudgeTest):
         self.judge(self.write("a.c", own + LEETCODE["c"]), code=0)
 
     def test_the_form_can_be_told_and_a_doubtful_one_is_explained(self):
-        tester = LEETCODE["c"] + "\nint main(void) { return 0; }\n"
-        name = self.write("a.c", tester)
+        tester = LEETCODE["c"] + "\nint main(void) { return !getchar(); }\n"
+        name = self.write("a.c", HEADERS + "#include <math.h>\n#include <stdbool.h>\n"
+                          "struct TreeNode { int val; struct TreeNode *left, *right; };" + tester)
         row, = self.judge(name, "--tests", "one.in")
-        self.assertIn(f"because of line {tester.count(chr(10))}, but --form", row["message"])
+        self.assertIn(f"line {tester.count(chr(10)) + 6} reads input, but --form", row["message"])
         self.judge(name, "--tests", "one.in", "--form", "leetcode", code=0)
 
-    def test_a_script_is_a_program_only_if_it_reads_or_asks(self):
+    def test_a_script_is_a_program_only_if_it_reads(self):
         programs = [f"def btreeGameWinningMove(): pass\nimport os\n{reads}\nprint('true')\n"
-                    for reads in ('open("/dev/stdin")', "os.read(0, 9)", "from sys import stdin")]
+                    for reads in ('open("/dev/stdin").read()', "os.read(0, 9)", "input()")]
         sources = [*programs, "def btreeGameWinningMove(stdin, n, x): return bool(stdin)\n"]
         self.judge(*(self.write(f"{number}.py", source) for number, source in enumerate(sources)),
                    "--tests", self.write("u", "[1,2,3] 3 2"), code=0)
 
     def test_java_classes_may_be_renamed_and_nested(self):
-        if not shutil.which("javac"):
-            self.skipTest("javac is not installed; scripts/setup languages")
+        self.need("java")
         source = ("public class Game { class TreeNode { int val; TreeNode left, right;"
                   "TreeNode(int v) { val = v; } } boolean btreeGameWinningMove(TreeNode root,"
                   "int n, int x) { return new Pair<>(root.right.val, 0).getKey() == x; } }")
         self.judge(self.write("a.java", source), "--tests", self.write("u", "[1,2,3] 3 3"), code=0)
 
-    def test_a_missing_compiler_fails_the_run(self):
-        self.assertIn("needs cc", self.judge(self.write("a.c", ""), code=2, env={"PATH": "/none"}))
+
+class Kinds(JudgeTest):
+    def check(self, folder, *words):
+        """A folder gives a row for each solution, and none for their helpers."""
+        names = [self.write(*each) for each in kinds(folder).items()]
+        wanted = {name: verdict for name in names
+                  if (verdict := os.path.basename(name).partition("_")[0]).isupper()}
+        rows = self.judge(folder, *words, code=int({*wanted.values()} != {"AC"}))
+        self.assertEqual({row["solution"]: row["verdict"] for row in rows}, wanted, rows)
+
+    def test_samples_under_default_settings(self):
+        self.need("cpp", "java")
+        self.check("samples")
+
+    def test_a_recursive_program_has_stack_enough(self):
+        self.need("cpp")
+        name = "samples/AC_deep_recursion.cpp"
+        self.treecolor("gen", "--shape", "path", "--nodes", 199999, "--count", 2, "-o", "t.json")
+        self.judge(self.write(name, kinds("samples")[name]), "--tests", "t.json", code=0)
+
+    def test_further_kinds(self):
+        self.treecolor("gen", "--format", "edges", "--verdict", "close", "-o", "t.in")
+        for language in TOOLS:
+            with self.subTest(language):
+                self.need(language)
+                self.check(language, "--tests", "t.in", "--time-limit", 60)
+
+    def test_node_ignores_a_package_json_above(self):
+        self.need("js")
+        self.write("package.json", '{"type": "module"}')
+        self.judge(self.write("a.js", PROGRAMS["js"]), "--tests", "one.in", "--unconfined", code=0)
+
+
+class NotItsFault(JudgeTest):
+    def test_what_cannot_be_graded_gets_a_row_and_the_rest_is_graded(self):
+        (self.folder / self.write("lost", "#!/nowhere\n")).chmod(0o755)
+        (self.folder / "empty").mkdir()
+        rows = self.ungraded(self.write("a.c", ""), "absent.py", "one.in", "lost", "empty",
+                             self.write("a.md", "```go\nfunc main() {}\n```"),
+                             self.script("says", "echo true"), "--tests", "one.in",
+                             env={"PATH": "/none"})
+        self.assertEqual([verdict for verdict, _ in rows], [""] * 6 + ["AC"])
+        self.assertIn("needs cc", rows[0][1])
+
+    def test_a_runtime_that_cannot_start_is_no_verdict(self):
+        self.need("java")
+        name = self.write("a.java", PROGRAMS["java"])
+        for words, env in [(["--memory-limit", "2M"], {}),
+                           (["--unconfined"], {"JDK_JAVA_OPTIONS": "-Xms999t"})]:
+            (verdict, message), = self.ungraded(name, "--tests", "one.in", *words, env=env)
+            self.assertEqual(verdict, "")
+            self.assertIn("even an empty program", message)
+
+    def test_a_full_disk_is_no_verdict(self):
+        if is_sanitized() or subprocess.run(["unshare", "-rm", "true"], capture_output=True,
+                                            check=False).returncode:
+            self.skipTest("no small file system can be mounted")
+        name = self.write("a.c", "char large[1 << 20] = {1};\n" + PROGRAMS["c"])
+        done = subprocess.run(
+            ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=512k none tmp && "$@"',
+             "sh", "env", "TMPDIR=tmp", self.program, "judge", "run", name, "--tests", "one.in"],
+            cwd=self.folder, capture_output=True, timeout=PATIENCE, check=False)
+        row, = parse_csv(done.stdout)
+        self.assertEqual((done.returncode, row["verdict"]), (2, ""), row)
+
+    def test_a_run_that_the_clock_ended_is_tried_again(self):
+        name = self.script("a", f"mkdir {self.folder}/once && sleep 999; echo true")
+        self.judge(name, "--tests", "one.in", "--time-limit", 0.2, "--unconfined", code=0)
+
+    def test_solutions_have_every_processor_though_openmp_binds(self):
+        name = self.script("a", f"test $(nproc) = {len(os.sched_getaffinity(0))} && echo true")
+        self.judge(name, "--tests", "one.in", env={"OMP_PROC_BIND": "true"}, code=0)
+
+    def test_an_interrupted_run_keeps_its_finished_rows(self):
+        process = self.start("judge", "run", self.script("a", "echo true"),
+                             self.script("b", "sleep 999"), "--tests", "one.in",
+                             "--time-limit", 999, "-o", "rows.csv")
+        kept = self.folder / "rows.csv.partial"
+        self.wait_until(lambda: kept.exists() and "a,AC" in kept.read_text())
+        process.terminate()
+        self.assertEqual(process.wait(PATIENCE), 2)
+        self.assertEqual([row["solution"] for row in parse_csv(kept.read_text())], ["a"])
+
+
+class Packages(JudgeTest):
+    def test_style_limits_and_groups_are_the_packages(self):
+        right = PROGRAMS["c"].replace('"true" : "false"', '"YES" : "NO"')
+        names = [self.write(f"{number}.c", right.replace("int best = 0;", "int best = 0;" + change))
+                 for number, change in enumerate([
+                     "", "if (n > 7) return 1;", "if (n > 9) while (clock() < 2500000);", "(",
+                     "if (n == 9) memset(kept = malloc(99 << 20), 1, 99 << 20);"])]
+        for name in names:
+            self.write(name, "#include <time.h>\n#include <string.h>\nvoid *volatile kept;\n"
+                       + self.read(name).decode())
+        for spec in ("legacy", "2025-09", "polygon"):
+            self.treecolor("judge", "package", spec, "--spec", spec, "--style=yesno", "--seed", 1,
+                           "--max-cases", 3, "--time-limit", 0.4, "--memory-limit", "64M",
+                           "--subtask", "15:7", "--subtask", "25:9", "--subtask", "60:11")
+            rows = self.judge(*names, "--tests", spec)
+            self.assertEqual([(row["verdict"], row["score"]) for row in rows[:4]],
+                             [("AC", "100"), ("RTE", "15"), ("TLE", "40"), ("CE", "0")], rows)
+            self.assertEqual(rows[4]["verdict"], "MLE")
+        self.assertEqual(self.verdicts(names[0], "--tests", "legacy", "--style", "bool"), ["WA"])
+
+    def test_a_later_group_scores_after_a_failure(self):
+        self.write("p/problem.yaml", "type: scoring\n")
+        for group, test in [("a", "1\n1 1\n"), ("b", ONE)]:
+            self.write(f"p/data/secret/{group}/1.in", test)
+            self.write(f"p/data/secret/{group}/test_group.yaml", "max_score: 2.5\n")
+        row, = self.judge(self.script("a", "echo true"), "--tests", "p/")
+        self.assertEqual((row["verdict"], row["score"]), ("WA", "2.5"))
+        self.write("p/data/secret/b/test_group.yaml", "max_score: 2\nscore_aggregation: sum\n")
+        self.assertIn("all or nothing", self.judge("a", "--tests", "p", code=2))
 
 
 class Limits(JudgeTest):
@@ -152,7 +283,7 @@ class Limits(JudgeTest):
         log = self.folder / "log"
         name = self.script("a", f"test ! -e mark && touch mark && echo true\n"
                                 f"echo $PWD $(cut -d' ' -f1,5 /proc/$$/stat) >>{log}")
-        self.judge(name, "--tests", "one.in", "--tests", "one.in", code=0)
+        self.judge(name, "--tests", "one.in", "--tests", "one.in", "--unconfined", code=0)
         runs = [line.split() for line in log.read_text().splitlines()]
         self.assertTrue(runs[0][0] != runs[1][0] and all(run[1] == run[2] for run in runs))
 
@@ -170,19 +301,13 @@ class Limits(JudgeTest):
                 self.assertEqual(process.wait(PATIENCE), 2)
                 self.assert_nothing_is_left()
 
-    def wait_until(self, holds):
-        deadline = time.monotonic() + PATIENCE
-        while not holds():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
-
     def test_a_wrapper_goes_before_each_command(self):
         log = self.folder / "log"
         self.script("my wrapper", f'test "$1" = "$PWD" && shift && echo $1 >>{log} && exec "$@"')
         name = self.write("a.c", PROGRAMS["c"])
         self.judge(name, "--tests", "one.in", "--wrapper", "'./my wrapper' {folder}", code=0)
         self.assertEqual(log.read_text().split(), ["true", "cc", "./solution"])
-        for wrapper in ("false", "absent", "'env"):
+        for wrapper in ("false", "absent", "'env", ""):
             self.judge(name, "--wrapper", wrapper, code=2)
 
     def test_the_sandbox_of_the_help_works(self):
@@ -198,7 +323,7 @@ class Limits(JudgeTest):
 class Feeding(JudgeTest):
     def fed(self, test, *words):
         self.judge(self.script("a", f"cat >{self.folder}/fed"), "--tests", self.write("t", test),
-                   *words)
+                   "--unconfined", *words)
         return self.read("fed").decode()
 
     def test_a_test_in_the_layout_keeps_its_bytes_and_others_get_it(self):
@@ -292,6 +417,13 @@ class Shrinking(JudgeTest):
     def test_small_cases_come_first(self):
         self.assertEqual(self.shrunk(self.changed("best = n * (n > 5 && x == 7);"), "WA"), [7])
         self.assertEqual(self.shrunk(spoilt(LEETCODE["c"]), "WA", form="text"), [1])
+
+    def test_solutions_of_one_name_get_a_file_each(self):
+        for name in ("class/ann/a.c", "class/bo/a.c"):
+            self.write(name, spoilt(PROGRAMS["c"]))
+        self.judge("class", "--shrink", "s", "--tests", self.write("t", "[1] 1 1"))
+        self.assertEqual([self.read(f"s/{name}/a.c.in") for name in ("ann", "bo")],
+                         [b"1\n1 1\n"] * 2)
 
     def test_a_crash_is_found_though_the_output_was_held_back(self):
         self.assertEqual(self.shrunk(self.changed("if (n == 5 && x == 4) abort();"), "RTE"), [5])

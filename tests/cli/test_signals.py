@@ -23,7 +23,7 @@ class Signals(ProgramTest):
         (self.folder / self.write("slow", f"#!/bin/sh\ncat {self.folder}/pipe\n")).chmod(0o755)
         # Each waits at the pipe, and exits 0 if it is given this there.
         self.waiters = {"solve pipe": "[1] 1 1", "convert pipe": "[1] 1 1",
-                        "judge run slow --tests one.in --time-limit 999": "true"}
+                        "judge run slow --unconfined --tests one.in --time-limit 999": "true"}
 
     def press_control_c(self, words, get_ready):
         ours, theirs = pty.openpty()

@@ -1,4 +1,6 @@
 """A right solution in each language and form. With >= for the > after HALF, each is wrong."""
+import re
+from pathlib import Path
 
 # They print, they mention an entry point in a comment, and they keep no stack.
 LEETCODE = {
@@ -151,3 +153,61 @@ TOOLS = {"c": "cc", "cpp": "c++", "py": "python3", "java": "javac", "js": "node"
 def spoilt(source):
     before, _, after = source.partition("HALF")
     return before + "HALF" + after.replace(">", ">=", 1)
+
+
+# Right, and as deep in the stack as the tree is high.
+RECURSIVE = {
+    "C": """int weigh(TreeNode *t, int n, int x, int *best) {
+    if (!t) return 0;
+    int a = weigh(t->left, n, x, best), b = weigh(t->right, n, x, best);
+    if (t->val == x) *best = 2 * a > n || 2 * b > n || 2 * (a + b + 1) < n;
+    return a + b + 1;
+}
+bool btreeGameWinningMove(struct TreeNode *root, int n, int x) {
+    int best = 0;
+    weigh((TreeNode *)root, n, x, &best);
+    return best;
+}""",
+    "JAVA": """boolean wins;
+int weigh(TreeNode t, int n, int x) {
+    if (t == null) return 0;
+    int a = weigh(t.left, n, x), b = weigh(t.right, n, x);
+    wins |= t.val == x && 2 * Math.max(Math.max(a, b), n - 1 - a - b) > n;
+    return a + b + 1;
+}
+public boolean btreeGameWinningMove(TreeNode root, int n, int x) {
+    weigh(root, n, x);
+    return wins;
+}""",
+    "PY": """class Solution:
+    def btreeGameWinningMove(self, root, n, x):
+        def weigh(t):
+            if not t:
+                return 0
+            a, b = weigh(t.left), weigh(t.right)
+            if t.val == x:
+                self.wins = 2 * max(a, b, n - 1 - a - b) > n
+            return a + b + 1
+        weigh(root)
+        return self.wins""",
+    "JS": """const btreeGameWinningMove = (root, n, x) => {
+    let wins;
+    const weigh = (t) => {
+        if (!t) return 0;
+        const a = weigh(t.left), b = weigh(t.right);
+        if (t.val === x) wins = 2 * Math.max(a, b, n - 1 - a - b) > n;
+        return a + b + 1;
+    };
+    weigh(root);
+    return wins;
+};""",
+}
+
+
+def kinds(folder):
+    """The files of solution_kinds.txt in this folder, by their paths."""
+    text = Path(__file__).with_name("solution_kinds.txt").read_text()
+    text = re.sub(r"@([A-Z]+)@", lambda found: RECURSIVE[found[1]], text)
+    parts = re.split(r"^--- (.*)\n", text, flags=re.MULTILINE)
+    return {name: source for name, source in zip(parts[1::2], parts[2::2])
+            if name.startswith(folder + "/")}

@@ -1,9 +1,10 @@
 #include "judge/run/attempt.h"
 
 #include "judge/check_input.h"
+#include "judge/run/build.h"
 #include "parse/lines.h"
 
-enum { LEAST_OUTPUT_LIMIT = 16 << 20, OUTPUT_A_CASE = 64 };
+enum { OUTPUT_A_CASE = 64 };
 
 static bool check_output(const attempt *self, span output, judged_file *marked, failure *why)
 {
@@ -53,6 +54,9 @@ static bool grade_report(const attempt *self, process_report *report, grade *gra
     if (report->ending.verdict == VERDICT_RTE)
         process_quote_error(report, false);
     *graded = report->ending;
+    if (self->by->written_in == LANGUAGE_NONE && report->cannot_load)
+        return fail(why, FAILURE_SYSTEM, "it cannot start: %s%s", graded->message,
+                    confinement_advice(self->within));
     if (is_wrong_answer(self, report, &marked))
         grade_wrong_output(&marked, graded);
     /* A failure after the last answer counts against the last case. */
@@ -64,11 +68,11 @@ static bool grade_report(const attempt *self, process_report *report, grade *gra
 bool attempt_run(void *context, const char *folder, grade *graded, failure *why)
 {
     const attempt *self = context;
-    process_spec spec = {self->wrapper, (const char *const *)self->by->run.words.bytes, folder,
+    process_spec spec = {self->within, (const char *const *)self->by->run.words.bytes, folder,
                          self->input, self->limits};
-    spec.limits.output = LEAST_OUTPUT_LIMIT + OUTPUT_A_CASE * self->cases;
+    spec.limits.output += OUTPUT_A_CASE * self->cases;
     process_report report = {0};
-    bool is_graded = solution_install(self->by, folder, why) && process_run(&spec, &report, why) &&
+    bool is_graded = build_install(self->by, folder, why) && process_run(&spec, &report, why) &&
                      grade_report(self, &report, graded, why);
     process_report_free(&report);
     return is_graded;

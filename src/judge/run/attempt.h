@@ -8,8 +8,8 @@
 typedef struct attempt {
     const solution *by;
     const test_set *tests; /* for its format and style */
-    const char *wrapper;
-    run_limits limits; /* but for that on output, which follows the cases */
+    const confinement *within;
+    run_limits limits; /* that on output grows with the cases */
     const char *input;
     uint64_t cases;
     span answers; /* an output that needs no checking, or no text */

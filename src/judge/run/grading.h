@@ -3,32 +3,29 @@
 #ifndef JUDGE_RUN_GRADING_H
 #define JUDGE_RUN_GRADING_H
 
+#include "io/output.h"
 #include "judge/run/attempt.h"
-#include "report/csv_cell.h"
-
-typedef struct submission {
-    solution program;
-    /* With the cases as the tests number them, and the longest run up to the failure. */
-    grade graded;
-    size_t failed; /* the test; their count if there is none */
-    uint64_t case_no;
-    grade first_failure; /* as that run gave it */
-} submission;
+#include "judge/run/package_rules.h"
+#include "judge/run/submissions.h"
 
 typedef struct grading {
-    submission *submissions;
-    size_t count;
+    submissions solutions;
     const test_set *tests; /* whose folder takes all that is made */
-    const char *wrapper;   /* or NULL */
+    package_rules package; /* zeroed if there is none */
+    confinement within;    /* with all that is to be hidden, and nothing allowed yet */
     run_limits limits;
     const char *shrink_folder; /* which exists; or NULL */
     double shrink_seconds;
     unsigned width;
+
+    size_t rejected; /* these two count the rows so far */
+    size_t ungraded;
 } grading;
 
-bool grading_run(const grading *self, failure *why);
+/* Writes a header, and each solution's row as soon as those before it are written. */
+bool grading_run(grading *self, output *out, failure *why);
 
-/* Appends a header, and a row for each solution. Returns false without memory. */
-bool grading_append_rows(const grading *done, csv_escaping escaping, buffer *to);
+/* Where a small failing case goes. */
+file_path grading_shrunk_path(const grading *self, const solution *one);
 
 #endif

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,16 @@
 void command_line_add(command_line *self, const char *word)
 {
     (void)buffer_append(&self->words, (const void *)&word, sizeof word);
+}
+
+void command_line_printf(command_line *self, const char *format, ...)
+{
+    char word[PATH_MAX];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(word, sizeof word, format, values);
+    va_end(values);
+    command_line_add(self, arena_copy(&self->texts, span_of(word)).at);
 }
 
 void command_line_add_all(command_line *self, const char *const *words)
@@ -100,12 +111,7 @@ bool find_program(const char *name, char path[PATH_MAX])
     return false;
 }
 
-enum {
-    MOST_PROCESSES = 256,
-    ERRORS_KEPT = 256 << 10,
-    READ_SIZE = 64 << 10,
-    SAMPLE_MILLISECONDS = 20
-};
+enum { ERRORS_KEPT = 256 << 10, READ_SIZE = 64 << 10, SAMPLE_MILLISECONDS = 20 };
 
 enum { OUTPUT, ERRORS, SIGNALS, WATCHED };
 
@@ -113,6 +119,7 @@ typedef struct monitor {
     const process_spec *spec;
     process_report *report;
     struct pollfd streams[WATCHED];
+    int input; /* shares its offset with the command's */
     pid_t leader;
     bool has_ended;
     int status;
@@ -139,6 +146,18 @@ static void PRINTF_LIKE(3, 4)
     va_end(values);
 }
 
+/* Under OMP_PROC_BIND, libgomp pins the first thread as it is loaded, and every solution would
+ * inherit that one processor. So they are noted before any library starts. */
+static cpu_set_t processors;
+
+static void note_processors(void)
+{
+    (void)sched_getaffinity(0, sizeof processors, &processors);
+}
+
+static void (*const before_libraries)(void)
+    __attribute__((used, section(".preinit_array"))) = note_processors;
+
 /* In the child. Returns only on an error. The limit on time is for when no one is left to watch. */
 static void execute(const process_spec *spec, const char *path, char *const *words,
                     const int streams[3])
@@ -151,10 +170,18 @@ static void execute(const process_spec *spec, const char *path, char *const *wor
     (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds + 1});
     (void)setrlimit(RLIMIT_FSIZE, &(struct rlimit){spec->limits.output, spec->limits.output});
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    struct rlimit stack;
+    if (spec->limits.stack > 0 && getrlimit(RLIMIT_STACK, &stack) == 0) {
+        stack.rlim_cur = spec->limits.stack < stack.rlim_max ? spec->limits.stack : stack.rlim_max;
+        (void)setrlimit(RLIMIT_STACK, &stack);
+    }
+    (void)sched_setaffinity(0, sizeof processors, &processors);
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
         if (dup2(streams[descriptor], descriptor) < 0)
             return;
-    if (setsid() >= 0 && chdir(spec->folder) == 0 && setenv("TMPDIR", spec->folder, 1) == 0 &&
+    if (setsid() >= 0 && chdir(spec->folder) == 0 &&
+        confinement_enter(spec->within, spec->folder, path, spec->input) &&
+        setenv("TMPDIR", spec->folder, 1) == 0 && setenv("ONLINE_JUDGE", "1", 1) == 0 &&
         sigprocmask(SIG_SETMASK, &none, NULL) == 0)
         (void)execv(path, words);
 }
@@ -166,7 +193,7 @@ static bool start(monitor *self, const char *path, char *const *words, failure *
     int errors[2];
     int exec_error[2]; /* for the errno of a start that failed */
     sigset_t signals = supervisor_signals();
-    int input = open(self->spec->input, O_RDONLY | O_CLOEXEC);
+    int input = self->input = open(self->spec->input, O_RDONLY | O_CLOEXEC);
     int notices = signalfd(-1, &signals, SFD_CLOEXEC);
     if (input < 0 || notices < 0 || pipe2(output, O_CLOEXEC) != 0 ||
         pipe2(errors, O_CLOEXEC) != 0 || pipe2(exec_error, O_CLOEXEC) != 0 ||
@@ -177,7 +204,6 @@ static bool start(monitor *self, const char *path, char *const *words, failure *
         (void)write_all(exec_error[1], &errno, sizeof errno);
         _exit(EXIT_FAILURE);
     }
-    (void)close(input);
     (void)close(output[1]);
     (void)close(errors[1]);
     (void)close(exec_error[1]);
@@ -189,8 +215,8 @@ static bool start(monitor *self, const char *path, char *const *words, failure *
     int error = 0;
     if (read(exec_error[0], &error, sizeof error) <= 0)
         return true;
-    errno = error;
-    return fail_errno(why, "cannot run %s", words[0]);
+    return fail(why, FAILURE_SYSTEM, "cannot run %s: %s%s", words[0], strerror(error),
+                error == EACCES ? confinement_advice(self->spec->within) : "");
 }
 
 static void read_stream(monitor *self, int which)
@@ -255,9 +281,13 @@ static void sample_usage(monitor *self)
     if (now < self->next_sample)
         return;
     check_usage(self, descendants_usage());
-    if (now - self->started > wall_seconds(&self->spec->limits))
+    /* One that only waits for a processor will still meet its limit on time, or finish. */
+    if (now - self->started > wall_seconds(&self->spec->limits) &&
+        self->report->ending.verdict == VERDICT_AC && !descendants_are_runnable()) {
         set_verdict(self, VERDICT_TLE, "not done after %g s by the clock",
                     wall_seconds(&self->spec->limits));
+        self->report->ending.was_starved = true;
+    }
     self->next_sample =
         now + (double)SAMPLE_MILLISECONDS / 1e3 + (double)REST_OVER_WORK * (clock_seconds() - now);
 }
@@ -272,25 +302,52 @@ static uint64_t peak_of_children(void)
     return children.ru_maxrss > own.ru_maxrss ? (uint64_t)children.ru_maxrss << 10 : 0;
 }
 
-static bool complains_of_memory(span errors)
+static const char *const signs_of_memory[] = {"MemoryError", "std::bad_alloc", "heap out of memory",
+                                              NULL};
+
+/* Python, Java and Node ignore SIGXFSZ, and report the error. */
+static const char *const signs_of_large_file[] = {"File too large", "EFBIG", NULL};
+
+static const char *const signs_of_refusal[] = {"No space left on device",
+                                               "ENOSPC",
+                                               "quota exceeded",
+                                               "Resource temporarily unavailable",
+                                               "EAGAIN",
+                                               "annot fork",
+                                               "create native thread",
+                                               "start new thread",
+                                               "uv_thread_create",
+                                               "initialization of VM",
+                                               "insufficient memory for the Java",
+                                               NULL};
+
+static bool shows(const buffer *stream, const char *const *signs)
 {
-    static const char *const signs[] = {"MemoryError", "std::bad_alloc", "heap out of memory"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (memmem(errors.at, errors.length, signs[i], strlen(signs[i])))
+    for (; *signs; signs++)
+        if (memmem(buffer_span(stream).at, stream->length, *signs, strlen(*signs)))
             return true;
     return false;
 }
 
 static void judge_ending(monitor *self)
 {
+    enum { EXIT_OF_LOADER = 127 };
     process_usage used = descendants_usage();
     used.memory = peak_of_children();
     check_usage(self, used);
     int number = WIFSIGNALED(self->status) ? WTERMSIG(self->status) : 0;
-    if (number == SIGXFSZ)
+    process_report *report = self->report;
+    bool has_failed = self->status != 0 && report->ending.verdict == VERDICT_AC;
+    report->ending.has_read_input = lseek(self->input, 0, SEEK_CUR) != 0;
+    report->ending.was_starved |= has_failed && number == SIGKILL;
+    report->ending.was_refused = has_failed && (shows(&report->errors, signs_of_refusal) ||
+                                                shows(&report->output, signs_of_refusal));
+    report->cannot_load = has_failed && WEXITSTATUS(self->status) == EXIT_OF_LOADER &&
+                          span_contains(buffer_span(&report->errors), "loading shared libraries");
+    if (number == SIGXFSZ || (has_failed && shows(&report->errors, signs_of_large_file)))
         set_verdict(self, VERDICT_OLE, "a file of more than %" PRIu64 " MiB",
                     self->spec->limits.output >> 20);
-    if (self->status != 0 && complains_of_memory(buffer_span(&self->report->errors)))
+    if (has_failed && shows(&report->errors, signs_of_memory))
         set_verdict(self, VERDICT_MLE, "out of memory");
     if (number != 0)
         set_verdict(self, VERDICT_RTE, "signal %d (%s)", number, strsignal(number));
@@ -321,7 +378,7 @@ bool process_run(const process_spec *spec, process_report *report, failure *why)
 {
     monitor self = {.spec = spec, .report = report};
     command_line line = {0};
-    (void)command_line_split(&line, spec->wrapper, spec->folder);
+    (void)command_line_split(&line, spec->within->wrapper, spec->folder);
     bool is_wrapped = line.words.length > 0;
     command_line_add_all(&line, spec->words);
     char *const *words = command_line_end(&line);
@@ -351,13 +408,15 @@ void process_quote_error(process_report *self, bool prefers_first)
     span best = {0};
     span place = span_of(""); /* Python gives it on a line of its own */
     bool names_error = false;
-    for (span rest = buffer_span(&self->errors);
+    /* The JVM says on standard output why it cannot start. */
+    for (span rest =
+             buffer_span(prefers_first && self->errors.length == 0 ? &self->output : &self->errors);
          rest.length > 0 && !(names_error && prefers_first);) {
         span line = take_line(&portable_kernel, &rest);
         bool is_named = line.length > 0 && !is_space(*line.at) &&
                         (span_contains(line, "error") || span_contains(line, "exception") ||
                          span_contains(line, "undefined reference"));
-        if (is_named || (!names_error && span_trim(line).length > 0))
+        if (is_named || (!names_error && !(prefers_first && best.at) && span_trim(line).length > 0))
             best = span_trim(line);
         names_error |= is_named;
         if (span_contains(line, "solution.py\", line "))

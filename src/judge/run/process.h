@@ -1,5 +1,5 @@
-/* Runs one command under limits. Only a supervisor may, and only once, since it measures all that
- * its process has ever started. */
+/* Runs one command under limits. Only a supervisor may, and the limits count all that it has ever
+ * started. */
 #ifndef JUDGE_RUN_PROCESS_H
 #define JUDGE_RUN_PROCESS_H
 
@@ -8,6 +8,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/failure.h"
+#include "judge/run/confinement.h"
 #include "judge/run/verdict.h"
 
 /* The words of a command, which never pass through a shell. A zeroed one is empty. */
@@ -17,6 +18,8 @@ typedef struct command_line {
 } command_line;
 
 void command_line_add(command_line *self, const char *word);
+
+void command_line_printf(command_line *self, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Adds a list that ends in NULL. */
 void command_line_add_all(command_line *self, const char *const *words);
@@ -33,14 +36,17 @@ void command_line_free(command_line *self);
 /* Finds a program on PATH, unless its name has a slash, as a path that holds in any folder. */
 bool find_program(const char *name, char path[PATH_MAX]);
 
+enum { MOST_PROCESSES = 256 };
+
 typedef struct run_limits {
     double seconds;  /* of processor time, in all its processes */
     uint64_t memory; /* resident, likewise */
     uint64_t output; /* on standard output, or in any one file */
+    uint64_t stack;  /* 0 leaves it as it is */
 } run_limits;
 
 typedef struct process_spec {
-    const char *wrapper; /* or NULL */
+    const confinement *within;
     const char *const *words;
     const char *folder;
     const char *input; /* a path */
@@ -49,7 +55,8 @@ typedef struct process_spec {
 
 /* A zeroed one is ready. The caller frees the buffers. */
 typedef struct process_report {
-    grade ending; /* AC if it exited with 0, and else never WA or CE */
+    grade ending;     /* AC if it exited with 0, and else never WA or CE */
+    bool cannot_load; /* for want of a library */
     buffer output;
     buffer errors; /* the end of them */
 } process_report;

@@ -1,55 +1,62 @@
-/* A solution: what it is written in, how it is built, and how it is run. */
+/* A solution: its files, how it is built, and how it is run. */
 #ifndef JUDGE_RUN_SOLUTION_H
 #define JUDGE_RUN_SOLUTION_H
 
-#include "base/span.h"
-#include "judge/run/process.h"
-
-typedef enum language {
-    LANGUAGE_C,
-    LANGUAGE_CPP,
-    LANGUAGE_PYTHON,
-    LANGUAGE_JAVA,
-    LANGUAGE_JAVASCRIPT,
-    LANGUAGE_NONE
-} language;
-
-/* What a solution's source defines, told from its tokens, without its comments and strings. */
-typedef struct source_outline {
-    bool has_function;  /* btreeGameWinningMove */
-    span entry_point;   /* the word that shows it, or no text */
-    bool has_tree_node; /* a type of that name */
-    bool has_solution_class;
-    span public_class; /* these three are for Java, and may be no text */
-    span main_class;
-    span package; /* the whole statement */
-} source_outline;
+#include "judge/run/source.h"
+#include "judge/run/toolchain.h"
 
 typedef enum solution_form { FORM_AUTO, FORM_LEETCODE, FORM_PROGRAM } solution_form;
 
+/* A header or a module from beside a solution. */
+typedef struct helper_file {
+    const char *name; /* its path from the solution's folder */
+    buffer text;
+} helper_file;
+
 /* A zeroed one may be freed. */
 typedef struct solution {
-    const char *path; /* as it was given */
+    const char *path;      /* as it was given */
+    const char *real_path; /* NULL if there is no such file */
+    failure fault;         /* why it cannot be graded */
     language written_in;
-    buffer source;
-    source_outline outline;
-    bool has_driver;           /* it is in LeetCode's form */
-    uint64_t entry_point_line; /* of its entry point, if only that kept it from a driver; else 0 */
-    command_line build;        /* empty for an executable; both run where its files are */
+    buffer source;          /* of an executable, only the start */
+    source_outline outline; /* with those of its helpers, once it has them */
+    buffer helpers;
+    bool has_driver;   /* it is in LeetCode's form */
+    bool may_not_read; /* it defines the function, and only a run shows whether it reads input */
+
+    command_line build; /* empty for an executable; both run where its files are */
     command_line run;
-    const char *file;      /* the name that its source gets there */
-    char folder[PATH_MAX]; /* of those files, once it is built */
+    const char *file;   /* the name that its source gets there */
+    const char *folder; /* of those files */
+    arena memory;
 } solution;
 
-/* Fails if it cannot be read, or if a program that it needs is missing. */
-bool solution_open(solution *self, const char *path, solution_form form, const run_limits *limits,
-                   failure *why);
+language language_of_file(const char *path);
 
-/* In a supervisor. Fills `folder`, and gives AC or CE. */
-bool solution_build(const solution *self, const char *wrapper, grade *graded, failure *why);
+/* These two set `fault` if they fail. `rivals` are real paths that are never helpers, with NULL
+ * after the last. */
+void solution_open(solution *self, const char *path);
+void solution_gather(solution *self, const char *const *rivals, solution_form form);
 
-/* Links its files into the folder of a run, so that a sandbox need allow no other. */
-bool solution_install(const solution *self, const char *folder, failure *why);
+/* A program that does nothing, in the language of `like`. */
+void solution_open_empty(solution *self, const solution *like);
+
+static inline size_t helper_count(const solution *self)
+{
+    return self->helpers.length / sizeof(helper_file);
+}
+
+static inline helper_file *helper_at(const solution *self, size_t index)
+{
+    return (helper_file *)self->helpers.bytes + index;
+}
+
+/* The length of the real path of its folder, with the last slash. */
+static inline int solution_home_length(const solution *self)
+{
+    return (int)(strrchr(self->real_path, '/') + 1 - self->real_path);
+}
 
 void solution_free(solution *self);
 

@@ -24,6 +24,7 @@ typedef struct process_facts {
     pid_t parent;
     uint64_t ticks; /* with those of the children that it has waited for */
     uint64_t pages;
+    bool is_runnable; /* its first thread */
 } process_facts;
 
 static void adopt_orphans(void)
@@ -46,6 +47,7 @@ static bool read_facts(int proc, const char *pid, process_facts *facts)
     const char *at = strrchr(text, ')');
     for (int field = STATE; at && field <= RESIDENT && (at = strchr(at, ' ')); field++) {
         uint64_t value = strtoull(++at, NULL, 10);
+        facts->is_runnable |= field == STATE && *at == 'R';
         facts->parent = field == PARENT ? (pid_t)value : facts->parent;
         facts->ticks += field >= FIRST_TIME && field <= LAST_TIME ? value : 0;
         facts->pages = value;
@@ -103,6 +105,30 @@ process_usage descendants_usage(void)
     return usage;
 }
 
+static bool has_runnable_thread(pid_t pid)
+{
+    char path[sizeof "/proc/-2147483648/task"];
+    (void)snprintf(path, sizeof path, "/proc/%d/task", (int)pid);
+    DIR *threads = opendir(path);
+    process_facts facts = {0};
+    for (const struct dirent *entry; threads && !facts.is_runnable && (entry = readdir(threads));)
+        if (is_digit(*entry->d_name))
+            (void)read_facts(dirfd(threads), entry->d_name, &facts);
+    if (threads)
+        (void)closedir(threads);
+    return facts.is_runnable;
+}
+
+bool descendants_are_runnable(void)
+{
+    buffer all = {0};
+    bool is_any = false;
+    for (size_t i = 0, count = find_descendants(&all); i < count && !is_any; i++)
+        is_any = has_runnable_thread(((const process_facts *)all.bytes)[i].pid);
+    buffer_free(&all);
+    return is_any;
+}
+
 /* One that may not be killed, such as a wrapper's under sudo, is given up after a while. */
 void descendants_end(void)
 {
@@ -146,13 +172,14 @@ sigset_t supervisor_signals(void)
     return set;
 }
 
-static bool is_interrupted(void)
+bool supervisor_check_signals(failure *why)
 {
     sigset_t ending = supervisor_signals();
     sigset_t pending;
     (void)sigdelset(&ending, SIGCHLD);
-    return sigpending(&pending) == 0 && sigandset(&ending, &ending, &pending) == 0 &&
-           !sigisemptyset(&ending);
+    return sigpending(&pending) != 0 || sigandset(&ending, &ending, &pending) != 0 ||
+           sigisemptyset(&ending) ||
+           fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
 }
 
 static _Noreturn void supervise(supervisor_reply *reply, pid_t parent, int orphan_signal,
@@ -170,8 +197,8 @@ static _Noreturn void supervise(supervisor_reply *reply, pid_t parent, int orpha
 static bool fork_supervisor(supervisor *self, const char *parent_folder, int orphan_signal,
                             supervisor_task task, void *context, failure *why)
 {
-    if (is_interrupted())
-        return fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete");
+    if (!supervisor_check_signals(why))
+        return false;
     supervisor_reply *reply =
         mmap(NULL, sizeof *reply, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (reply == MAP_FAILED)
@@ -240,9 +267,7 @@ static void wait_unless_interrupted(pid_t child, failure *why)
         fail_errno(why, "cannot wait for signals");
         return;
     }
-    while (
-        waitpid(child, NULL, WNOHANG) == 0 &&
-        (!is_interrupted() || fail(why, FAILURE_SYSTEM, "interrupted; the output is incomplete"))) {
+    while (waitpid(child, NULL, WNOHANG) == 0 && supervisor_check_signals(why)) {
         (void)poll(&notices, 1, -1);
         (void)sigtimedwait(&child_ended, NULL, &(struct timespec){0});
     }

@@ -39,6 +39,9 @@ bool supervisor_call(const char *parent_folder, supervisor_task task, void *cont
 /* The same for the judge, with a folder in TMPDIR. It fails if a signal comes first. */
 bool supervisor_call_judge(supervisor_task task, void *context, grade *graded, failure *why);
 
+/* Fails if one of the signals that end a run has come. */
+bool supervisor_check_signals(failure *why);
+
 /* The signals that end a run, and SIGCHLD. */
 sigset_t supervisor_signals(void);
 
@@ -51,6 +54,9 @@ typedef struct process_usage {
 } process_usage;
 
 process_usage descendants_usage(void);
+
+/* Whether any of their threads is running, or waits only for a processor. */
+bool descendants_are_runnable(void);
 
 /* Kills them, and waits until none is left. */
 void descendants_end(void);

@@ -2,6 +2,7 @@
 #ifndef JUDGE_RUN_VERDICT_H
 #define JUDGE_RUN_VERDICT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum run_verdict {
@@ -19,6 +20,9 @@ typedef struct grade {
     run_verdict verdict;
     uint64_t passed; /* cases, before the first failure */
     double seconds;  /* of processor time */
+    bool has_read_input;
+    bool was_starved; /* the clock ended it, or a kill that was not ours */
+    bool was_refused; /* it says that the system denied it room or a process */
     char message[1024];
 } grade;
 
