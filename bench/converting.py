@@ -1,6 +1,9 @@
-"""The section on `convert` and its relatives, with jq and DuckDB where they are installed."""
+"""The sections on `convert` and `stats`, with jq and DuckDB where they are installed."""
 from __future__ import annotations
 
+import csv
+import json
+import math
 import os
 import shutil
 from pathlib import Path
@@ -50,7 +53,7 @@ def converting(bench: Bench) -> Figures:
     small, foreign = bench.corpora.plain("small"), bench.corpora.with_own_names()
     library = Command([str(bench.build / "bench" / "empty_callback"), small],
                       {"OMP_NUM_THREADS": "2"})
-    check_same_output(Command(["cat", small]), convert(small), convert(foreign, *FIELDS))
+    check_same_output(Command(["cat", small]), convert(small), convert(foreign, *FIELDS, "--keep", ""))
     if int(library.output()) != count_lines(small):
         raise BenchError(f"{library} does not count every row")
     solve, plain, unique, keeping, called = bench.race(
@@ -60,6 +63,15 @@ def converting(bench: Bench) -> Figures:
     yield ratio("convert --unique", unique, solve, at_most=3)
     yield ratio("solve with --field and two --keep fields", keeping, solve, at_most=1.5)
     yield ratio("treecolor_run with an empty callback", called, solve, at_most=1)
+
+    prompted = bench.corpora.with_prompts()
+    for words in ([], ["--field", "tree=values,tree=root,id=meta.sample"]):
+        first = json.loads(convert(prompted, *words).output().partition(b"\n")[0])
+        if not {"prompt", "meta"} <= set(first):
+            raise BenchError(f"convert loses a field of {prompted}")
+        yield ratio(f"convert, with a 500-byte prompt and metadata {' '.join(words)}",
+                    *bench.race(convert(prompted, *words), bench.solve(prompted, *words)),
+                    at_most=2.5)
 
     sql = SQL_FROM.format(foreign)
     yield from against_other_tools(bench, "renaming", convert(foreign, *FIELDS, *KEPT),
@@ -81,3 +93,48 @@ def converting(bench: Bench) -> Figures:
         cramped.environment = {"OMP_STACKSIZE": "256K"}
         yield Figure(f"a path of 20 million nodes to {form}, 256 KiB stack",
                      cramped.peak_bytes() / MIB, " MiB")
+
+
+def stats_sql(rows: Path) -> str:
+    """The table of `stats --by model,size`, from the rows of `solve`."""
+    counts = ["count(*) AS rows", "count(n) AS solved", "count_if(blue_wins) AS blue_wins",
+              "count(expected) AS answers", "count_if(status = 'wrong-answer') AS wrong_answers",
+              *(f"count_if(best_region = '{region}') AS best_{region}"
+                for region in ("left", "right", "parent", "child")),
+              *(f"{function}({size}) AS {size}_{function}"
+                for size in ("n", "left_size", "right_size", "parent_size")
+                for function in ("min", "mean", "max"))]
+    return (f"SELECT model, 1 << floor(log2(n))::INTEGER AS size, {', '.join(counts)} "
+            f"FROM read_csv('{rows}') GROUP BY ALL ORDER BY 1, 2")
+
+
+def check_same_table(ours: Command, theirs: Command) -> None:
+    rows = list(csv.DictReader(ours.output().decode().splitlines()))
+    others = [json.loads(line) for line in theirs.output().splitlines()]
+    if len(rows) != len(others) or not all(
+            cell == other[name] if name == "model" else math.isclose(float(cell), float(other[name]))
+            for row, other in zip(rows, others) for name, cell in row.items()):
+        raise BenchError(f"{theirs} does not give the table of {ours}")
+
+
+def statistics(bench: Bench) -> Figures:
+    """`stats` on small, on 2 threads: time as a multiple of `solve` on the same file"""
+    def stats(corpus: str, *words: str) -> Command:
+        return bench.treecolor("stats", "-q", corpus, *words)
+
+    small, nested = bench.corpora.plain("small"), bench.corpora.with_nested_metadata()
+    by_model = stats(nested, "--by", "model=meta.model.name,size")
+    whole, charted, solve, grouped, solve_nested = bench.race(
+        stats(small), stats(small, "--json"), bench.solve(small), by_model, bench.solve(nested))
+    yield ratio("stats", whole, solve, at_most=1.3)
+    yield ratio("stats --json", charted, solve, at_most=1.3)
+    yield ratio("stats --by a nested field and size", grouped, solve_nested, at_most=1.8)
+    if shutil.which("duckdb"):
+        rows = Path(bench.scratch, "rows.csv")
+        bench.solve(nested, "--keep", "model=meta.model.name", "-o", str(rows)).run()
+        check_same_table(by_model, duckdb(stats_sql(rows)))
+        yield ratio("DuckDB on our CSV, over that", *bench.race(duckdb(stats_sql(rows)), by_model))
+        rows.unlink()
+    on_small = stats(small, "--by", "n,x").peak_bytes()
+    yield memory("peak on 2 GiB, by n and x", stats(bench.corpora.huge(), "--by", "n,x").peak_bytes(),
+                 on_small + 8 * MIB)

@@ -26,6 +26,9 @@ METADATA = (b'{"source":"leetcode","problem":"binary-tree-coloring-game","diffic
 FOREIGN = b'{"model":"model-7b","values":%(root)s,"size":%(n)s,"red":%(x)s,"sample":%(number)d}\n'
 NESTED = (b'{"meta":{"source":"leetcode","sample":%(number)d,"tags":["tree","dfs"],'
           b'"model":{"name":"model-7b","temperature":0.7}},"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
+PROMPT = ("Two players play a turn based game on a binary tree.\\nRed has chosen the node \\\"x\\\". " * 6
+          )[:500].encode()
+PROMPTED = b'{"prompt":"' + PROMPT + b'",' + NESTED[1:]
 QUOTED = b'{"input": "root = %(root)s, n = %(n)s, x = %(x)s"}\n'
 NAMED = b"root = %(root)s, n = %(n)s, x = %(x)s\n"
 
@@ -115,6 +118,12 @@ class Corpora:
     def with_own_names(self) -> str:
         return joined("foreign.jsonl", respelled(self.plain("small"), [FOREIGN], b","))
 
+    def with_nested_metadata(self) -> str:
+        return joined("nested.jsonl", respelled(self.plain("small"), [NESTED], b","))
+
+    def with_prompts(self) -> str:
+        return joined("prompted.jsonl", respelled(self.plain("small"), [PROMPTED], b","))
+
     def large_in_eight(self) -> str:
         def make(folder: Path) -> None:
             Command([*self.recipe("large"), "--files", "8", "-o", str(folder)]).run()
@@ -145,7 +154,7 @@ class Corpora:
         small = self.plain("small")
         return {
             "spaced JSON": joined("spaced.jsonl", respelled(small, SPACED, b", ")),
-            "nested metadata": joined("nested.jsonl", respelled(small, [NESTED], b",")),
+            "nested metadata": self.with_nested_metadata(),
             "quoted in input": joined("quoted.jsonl", respelled(small, [QUOTED], b",")),
             "root = ... text": joined("named.txt", respelled(small, [NAMED], b",")),
             **self.in_other_formats("small"),

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Callable
 
 from commands import BenchError, Command, check_same_output
-from converting import converting
+from converting import converting, statistics
 from corpora import RECIPES, bgzipped, count_lines, gzipped
 from figures import MIB, Figure, memory, ratio
 from setting import OBVIOUS_ROUNDS, Bench, Figures
@@ -308,5 +308,5 @@ SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "kernels": kernels, "formats": formats,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
-    "convert": converting, "judge": judging, "baseline": against_baseline,
+    "convert": converting, "stats": statistics, "judge": judging, "baseline": against_baseline,
 }

@@ -85,7 +85,8 @@ typedef enum treecolor_field {
     TREECOLOR_FIELD_LEAVES = 18,
     TREECOLOR_FIELD_X_DEPTH = 19,
     TREECOLOR_FIELD_WINNING_MOVES = 20,
-    TREECOLOR_FIELD_CENTROID = 21
+    TREECOLOR_FIELD_CENTROID = 21,
+    TREECOLOR_FIELD_SHAPE_HASH = 22 /* empty unless that option names it */
 } treecolor_field;
 
 /* The counts of a summary. */
@@ -95,7 +96,9 @@ typedef enum treecolor_count {
     TREECOLOR_COUNT_ANSWERS = 2, /* solved records that had one */
     TREECOLOR_COUNT_FILES = 3,
     TREECOLOR_COUNT_LEFT_OUT = 4,
-    TREECOLOR_COUNT_UNCHECKED_ANSWER_FILES = 5 /* for lack of the option "answer-files" */
+    TREECOLOR_COUNT_UNCHECKED_ANSWER_FILES = 5, /* for lack of the option "answer-files" */
+    TREECOLOR_COUNT_UNMATCHED_ROLES =
+        6 /* of the option "field": no record had any of their names */
 } treecolor_count;
 
 typedef struct treecolor_options treecolor_options;
@@ -122,8 +125,8 @@ TREECOLOR_API treecolor_options *treecolor_options_new(void);
 TREECOLOR_API void treecolor_options_free(treecolor_options *options);
 
 /* Sets an option by the name and value that `treecolor solve` takes: "threads", "format",
- * "encoding", "layout", "null", "field" and "require" (each call adds to these two), "x", "strict"
- * and "answer-files" ("true" or "false"), "columns", "max-record", "kernel", "inflater" or
+ * "encoding", "layout", "null", "field", "keep" and "require" (each call adds to these three), "x",
+ * "strict" and "answer-files" ("true" or "false"), "columns", "max-record", "kernel", "inflater" or
  * "gzip-split". The value is copied. After an error the options are as they were. */
 TREECOLOR_API treecolor_error treecolor_options_set(treecolor_options *options, const char *name,
                                                     const char *value);
@@ -156,7 +159,8 @@ TREECOLOR_API treecolor_error treecolor_analyze_edges(const treecolor_options *o
                                                       int64_t x, treecolor_result *result);
 
 /* Reads a cell as a number: BLUE_WINS and EXPECTED as 0 or 1, STATUS and BEST_REGION as their
- * enumerators. Returns false, and leaves *value alone, if the cell is empty or is only text. */
+ * enumerators, and SHAPE_HASH as its 64 bits. Returns false, and leaves *value alone, if the cell
+ * is empty or is only text. */
 TREECOLOR_API bool treecolor_result_integer(const treecolor_result *result, treecolor_field field,
                                             int64_t *value);
 
@@ -165,6 +169,11 @@ TREECOLOR_API bool treecolor_result_integer(const treecolor_result *result, tree
  * too, so `length`, unless NULL, receives the number of bytes. */
 TREECOLOR_API const char *treecolor_result_text(const treecolor_result *result,
                                                 treecolor_field field, size_t *length);
+
+/* Likewise the record's own field that the option "keep" names at `index`, counted from 0: a
+ * string as its text, and any other value as JSON. NULL if it is missing, null or empty. */
+TREECOLOR_API const char *treecolor_result_kept(const treecolor_result *result, size_t index,
+                                                size_t *length);
 
 /* Called for one result at a time, in input order, on any thread. The result and its texts last
  * until the callback returns. A non-zero return stops the run; it must not throw or longjmp. */

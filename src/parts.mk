@@ -1,7 +1,7 @@
 # The folders of the program. Each may use only those before it; scripts/check-layers reads the order
 # from here.
 LIBRARY_FOLDERS := base sched game parse io batch api
-TOOL_FOLDERS    := report gen audit explain bench convert judge
+TOOL_FOLDERS    := report gen audit stats explain bench convert judge
 CLI_FOLDERS     := cli
 
 # Of the kernels, only those for this kind of processor are built.

@@ -15,6 +15,8 @@
 
 struct treecolor_options {
     settings settings;
+    kept_names kept; /* the settings point here, if there are any */
+    arena names;     /* for those */
     failure last_error;
 };
 
@@ -30,6 +32,8 @@ struct treecolor_result {
     section place; /* of `row` alone; it has no results if all cells are empty */
     result row;
     span message;
+    const span *kept; /* likewise */
+    size_t kept_count;
     spelled_cells *spelled;
     struct analysis *memory; /* for treecolor_analyze; NULL in a callback's result */
 };
@@ -112,7 +116,27 @@ treecolor_options *treecolor_options_new(void)
 
 void treecolor_options_free(treecolor_options *options)
 {
+    if (options)
+        arena_free(&options->names);
     free(options);
+}
+
+/* Adds to the names that were given before. */
+static bool set_keep(treecolor_options *self, const char *value, failure *why)
+{
+    settings changed = self->settings;
+    size_t count = self->kept.count;
+    span rest = arena_copy(&self->names, span_of(value));
+    if (!rest.at)
+        return fail_memory(why);
+    for (span item; take_listed(&rest, &item);) {
+        if (!settings_keep(&changed, &self->kept, "keep", item, why)) {
+            self->kept.count = count;
+            return false;
+        }
+    }
+    self->settings = changed;
+    return true;
 }
 
 treecolor_error treecolor_options_set(treecolor_options *options, const char *name,
@@ -121,7 +145,9 @@ treecolor_error treecolor_options_set(treecolor_options *options, const char *na
     if (!options)
         return TREECOLOR_ERROR_ARGUMENT;
     options->last_error.kind = FAILURE_NONE;
-    if (name && value)
+    if (name && value && strcmp(name, "keep") == 0)
+        (void)set_keep(options, value, &options->last_error);
+    else if (name && value)
         (void)settings_set(&options->settings, name, value, &options->last_error);
     else
         fail(&options->last_error, FAILURE_USAGE, "an option needs a name and a value");
@@ -205,17 +231,27 @@ static span text_of(const treecolor_result *self, treecolor_field field)
     }
 }
 
-const char *treecolor_result_text(const treecolor_result *self, treecolor_field field,
-                                  size_t *length)
+static const char *give_text(span text, size_t *length)
 {
-    span text = has_field(self, field) ? text_of(self, field) : (span){0};
     if (length)
         *length = text.length;
     return text.length > 0 ? text.at : NULL;
 }
 
+const char *treecolor_result_text(const treecolor_result *self, treecolor_field field,
+                                  size_t *length)
+{
+    return give_text(has_field(self, field) ? text_of(self, field) : (span){0}, length);
+}
+
+const char *treecolor_result_kept(const treecolor_result *self, size_t index, size_t *length)
+{
+    return give_text(self && index < self->kept_count ? self->kept[index] : (span){0}, length);
+}
+
 struct treecolor_summary {
     tally counted;
+    unsigned unmatched_roles;
     remarks remarks;
     size_t file_count;
     const char **file_names;
@@ -262,10 +298,11 @@ static bool index_names(treecolor_summary *self)
 }
 
 /* Replaces what it holds with a run's report, which it takes over. Returns false without memory. */
-static bool summary_take(treecolor_summary *self, run_report *report)
+static bool summary_take(treecolor_summary *self, run_report *report, const parse_rules *rules)
 {
     clear(self);
     self->counted = report->tally;
+    self->unmatched_roles = tally_unmatched_roles(&report->tally, rules);
     self->remarks = report->remarks;
     report->remarks = (remarks){0};
     if (!remarks_failed(&self->remarks) && index_names(self))
@@ -285,6 +322,7 @@ uint64_t treecolor_summary_count(const treecolor_summary *self, treecolor_count 
         [TREECOLOR_COUNT_FILES] = self->file_count,
         [TREECOLOR_COUNT_LEFT_OUT] = self->left_out_count,
         [TREECOLOR_COUNT_UNCHECKED_ANSWER_FILES] = self->counted.unchecked_answer_files,
+        [TREECOLOR_COUNT_UNMATCHED_ROLES] = bit_count(self->unmatched_roles),
     };
     return (size_t)count < COUNT_OF(counts) ? counts[count] : 0;
 }
@@ -374,7 +412,7 @@ static treecolor_error answer_with(const settings *options, const question *aske
     arena_reset(&self->solver.scratch);
     arena_reset(&self->kept);
     self->solver.rules = &options->rules;
-    self->solver.wants_measures = columns_need_measures(&options->columns);
+    solver_set_columns(&self->solver, &options->columns);
 
     parsed_game game = {.x = asked->x};
     result row = {0};
@@ -431,12 +469,13 @@ treecolor_error treecolor_analyze_edges(const treecolor_options *options, const 
 /* Inputs through the pipeline, to a callback.
  *
  * An output block holds the results as they are, and no cell is spelled until the callback asks for
- * it. It is a section and its file's name, then each result with its measures, id and message, and
- * so on for the next section. Nothing in it is aligned. */
+ * it. It is a section and its file's name, then each result with its measures, hash, id, message
+ * and kept fields, and so on for the next section. Nothing in it is aligned. */
 
 typedef struct caller {
     treecolor_callback callback;
     void *user_data;
+    size_t kept_count;
 } caller;
 
 static void pack_text(span text, buffer *block)
@@ -462,6 +501,8 @@ static void pack_result(const section *place, const result *row, buffer *block)
     memcpy(packed, row, sizeof *row);
     if (row->measures)
         buffer_append(block, row->measures, sizeof *row->measures);
+    if (row->shape_hash)
+        buffer_append(block, row->shape_hash, sizeof *row->shape_hash);
     pack_text(row->id, block);
     if (row->cause.length == 0)
         return;
@@ -472,44 +513,81 @@ static void pack_result(const section *place, const result *row, buffer *block)
     buffer_append(block, "", 1);
 }
 
+/* Its length comes first. */
+static void pack_kept(field_value value, arena *scratch, buffer *block)
+{
+    if (!buffer_push(block, sizeof(size_t)))
+        return;
+    size_t start = block->length;
+    field_value_append_text(value, scratch, block);
+    size_t length = block->length - start;
+    memcpy(block->bytes + start - sizeof length, &length, sizeof length);
+    buffer_append(block, "", length > 0);
+    arena_reset(scratch);
+}
+
 static bool pack_results(void *context, const section *sections, size_t count, unsigned worker,
                          buffer *block, failure *why)
 {
     (void)worker;
     const caller *user = context;
+    arena scratch = {0};
     for (const section *place = sections; user->callback && place < sections + count; place++) {
         buffer_append(block, place, sizeof *place);
         pack_text(place->file, block);
-        for (size_t i = 0; i < place->count; i++)
-            pack_result(place, &place->results[i], block);
+        for (size_t at = 0; at < place->count; at++) {
+            const result *row = &place->results[at];
+            pack_result(place, row, block);
+            for (size_t i = 0; i < user->kept_count; i++)
+                pack_kept(row->origin->kept[i], &scratch, block);
+        }
     }
+    block->failed |= scratch.failed;
+    arena_free(&scratch);
     return !block->failed || fail_memory(why);
 }
 
-static const char *unpack_result(const char *at, treecolor_result *to, tree_measures *measures)
+/* What a result points to, once it is out of the block. */
+typedef struct result_parts {
+    tree_measures measures;
+    uint64_t shape_hash;
+    span kept[MOST_KEPT];
+} result_parts;
+
+static const char *unpack_result(const char *at, treecolor_result *to, result_parts *parts)
 {
     memcpy(&to->row, at, sizeof to->row);
     at += sizeof to->row;
     if (to->row.measures) {
-        to->row.measures = memcpy(measures, at, sizeof *measures);
-        at += sizeof *measures;
+        to->row.measures = memcpy(&parts->measures, at, sizeof parts->measures);
+        at += sizeof parts->measures;
+    }
+    if (to->row.shape_hash) {
+        to->row.shape_hash = memcpy(&parts->shape_hash, at, sizeof parts->shape_hash);
+        at += sizeof parts->shape_hash;
     }
     to->message = to->row.cause;
     result_show(to);
-    return unpack_text(unpack_text(at, &to->row.id), &to->message);
+    at = unpack_text(unpack_text(at, &to->row.id), &to->message);
+    for (span *each = parts->kept; each < parts->kept + to->kept_count; each++) {
+        memcpy(&each->length, at, sizeof each->length);
+        at = unpack_text(at + sizeof each->length, each);
+    }
+    return at;
 }
 
 static bool call_back(void *context, span block, failure *why)
 {
     const caller *user = context;
     spelled_cells spelled = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    treecolor_result each = {.spelled = &spelled};
-    tree_measures measures;
+    result_parts parts;
+    treecolor_result each = {
+        .kept = parts.kept, .kept_count = user->kept_count, .spelled = &spelled};
     for (const char *at = block.at; at < span_end(block);) {
         memcpy(&each.place, at, sizeof each.place);
         at = unpack_text(at + sizeof each.place, &each.place.file);
         for (size_t left = each.place.count; left > 0; left--, each.place.first_case++) {
-            at = unpack_result(at, &each, &measures);
+            at = unpack_result(at, &each, &parts);
             if (user->callback(&each, user->user_data) != 0)
                 return fail(why, FAILURE_STOPPED, "stopped");
         }
@@ -523,11 +601,12 @@ static treecolor_error run_listing(const treecolor_options *options, listing *in
 {
     settings chosen = settings_of(options);
     chosen.lists_files = summary != NULL;
+    user.kept_count = options ? options->kept.count : 0;
     consumer sink = {.context = &user, .render = pack_results, .deliver = call_back};
     run_report report = {0};
     if (why->kind == FAILURE_NONE && settle_listing(&chosen, inputs, why))
         (void)pipeline_run(&chosen, inputs, &sink, NULL, &report, why);
-    if (summary && !summary_take(summary, &report))
+    if (summary && !summary_take(summary, &report, &chosen.rules))
         fail_memory(why);
     remarks_free(&report.remarks);
     listing_free(inputs);
@@ -546,7 +625,7 @@ treecolor_error treecolor_run_summarised(const treecolor_options *options, const
         else
             fail(&why, FAILURE_USAGE, "a path is missing");
     }
-    return run_listing(options, &inputs, (caller){callback, user_data}, summary, &why);
+    return run_listing(options, &inputs, (caller){callback, user_data, 0}, summary, &why);
 }
 
 treecolor_error treecolor_run(const treecolor_options *options, const char *const *paths,
@@ -568,5 +647,5 @@ treecolor_error treecolor_run_buffer(const treecolor_options *options, const cha
                                 &why);
     else
         fail(&why, FAILURE_USAGE, "the bytes are missing");
-    return run_listing(options, &inputs, (caller){callback, user_data}, summary, &why);
+    return run_listing(options, &inputs, (caller){callback, user_data, 0}, summary, &why);
 }

@@ -7,10 +7,7 @@
 
 static void stats_add_case(corpus_stats *self, const outcome *game, const mistake_results *mistakes)
 {
-    bool wins = blue_wins(game);
-    self->cases++;
-    self->blue_wins += wins;
-    self->won_in[game->best_region] += wins;
+    self->won_in[game->best_region] += blue_wins(game);
     self->close_cases += game->blue_score == game->n / 2 || game->blue_score == game->n / 2 + 1;
     for (mistake which = 0; which < MISTAKE_COUNT; which++)
         self->catching[which] += mistake_set_has(mistakes->caught, which);
@@ -19,20 +16,13 @@ static void stats_add_case(corpus_stats *self, const outcome *game, const mistak
     histogram_add(&self->margins, 2 * (int64_t)game->blue_score - game->n);
 }
 
-static void add_each(uint64_t *sums, const uint64_t *counts, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        sums[i] += counts[i];
-}
-
 static void stats_merge(corpus_stats *self, const corpus_stats *other)
 {
-    self->cases += other->cases;
-    self->blue_wins += other->blue_wins;
+    game_counts_merge(&self->games, &other->games);
     self->close_cases += other->close_cases;
-    add_each(self->by_status, other->by_status, STATUS_COUNT);
-    add_each(self->won_in, other->won_in, REGION_COUNT);
-    add_each(self->catching, other->catching, MISTAKE_COUNT);
+    add_counts(self->by_status, other->by_status, STATUS_COUNT);
+    add_counts(self->won_in, other->won_in, REGION_COUNT);
+    add_counts(self->catching, other->catching, MISTAKE_COUNT);
     histogram_merge(&self->sizes, &other->sizes);
     histogram_merge(&self->heights, &other->heights);
     histogram_merge(&self->margins, &other->margins);
@@ -123,12 +113,12 @@ static void render_case(buffer *block, const section *place, size_t index, block
     const audit_note *found = row->note;
     block_text id = append_block_text(block, row->id);
     block_header *head = head_of(block);
-    head->cases[head->stats.cases] = (block_case){.hash = found->hash,
-                                                  .caught = found->mistakes.caught,
-                                                  .case_no = place->first_case + index,
-                                                  .line = place->first_line + row->line,
-                                                  .file = file,
-                                                  .id = id};
+    head->cases[head->stats.games.solved] = (block_case){.hash = found->hash,
+                                                         .caught = found->mistakes.caught,
+                                                         .case_no = place->first_case + index,
+                                                         .line = place->first_line + row->line,
+                                                         .file = file,
+                                                         .id = id};
     stats_add_case(&head->stats, &row->game, &found->mistakes);
 }
 
@@ -145,6 +135,7 @@ static void render_section(buffer *block, const section *place, const audit *sel
             render_case(block, place, i, file);
             largest_n = row->game.n > largest_n ? row->game.n : largest_n;
         }
+        game_counts_add(&head_of(block)->stats.games, row);
     }
     block_header *head = head_of(block);
     if (head->first_format == FORMAT_AUTO)
@@ -200,8 +191,8 @@ static bool take_cases(audit *self, span block, const block_case *cases, size_t 
     for (size_t i = 0; i < count; i++) {
         if (i + SEEN_LOOK_AHEAD < count)
             seen_set_prefetch(&self->seen, cases[i + SEEN_LOOK_AHEAD].hash);
-        bool is_duplicate;
-        if (!seen_set_add(&self->seen, cases[i].hash, &is_duplicate))
+        unsigned is_duplicate;
+        if (!seen_set_add(&self->seen, cases[i].hash, 1, &is_duplicate))
             return false;
         if (is_duplicate && self->duplicates++ == 0)
             self->first_duplicate = keep_place(self, block, &cases[i]);
@@ -221,7 +212,7 @@ static bool take_block(void *context, span block, failure *why)
     stats_merge(&self->stats, &head->stats);
     for (size_t i = 0; i < head->problem_count && self->problem_count < PROBLEMS_SHOWN; i++)
         self->problems[self->problem_count++] = keep_text(self, block, head->problems[i]);
-    bool is_taken = take_cases(self, block, head->cases, (size_t)head->stats.cases);
+    bool is_taken = take_cases(self, block, head->cases, (size_t)head->stats.games.solved);
     return (is_taken && !self->texts.failed) || fail_memory(why);
 }
 
@@ -242,7 +233,7 @@ input_format audit_format(const audit *self)
 
 mistake_set audit_applicable(const audit *self)
 {
-    if (self->stats.cases == 0)
+    if (self->stats.games.solved == 0)
         return mistakes_possible(audit_format(self), self->rules.layout, 0, self->max_n);
     return self->possible | self->caught;
 }

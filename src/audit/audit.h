@@ -9,15 +9,13 @@
 #include "audit/seen_set.h"
 #include "batch/fields.h"
 #include "batch/pipeline.h"
+#include "report/game_counts.h"
 #include "report/histogram.h"
-
-enum { REGION_COUNT = TREECOLOR_REGION_CHILD + 1 };
 
 /* What can be counted about cases in any order. It starts zeroed. */
 typedef struct corpus_stats {
-    uint64_t by_status[STATUS_COUNT]; /* of every row; all else is of the solved ones */
-    uint64_t cases;
-    uint64_t blue_wins;
+    uint64_t by_status[STATUS_COUNT];
+    game_counts games;             /* the rest is of the solved ones */
     uint64_t close_cases;          /* one node would change the verdict */
     uint64_t won_in[REGION_COUNT]; /* blue's wins, by region */
     uint64_t catching[MISTAKE_COUNT];
@@ -33,12 +31,6 @@ uint64_t stats_problems(const corpus_stats *self);
 static inline uint64_t stats_draws(const corpus_stats *self)
 {
     return self->margins.bins[HISTOGRAM_ZERO_BIN];
-}
-
-/* Only an edge list can be won in a further child, so reports leave that out unless one was. */
-static inline bool stats_lists_region(const corpus_stats *self, int region)
-{
-    return region != TREECOLOR_REGION_CHILD || self->won_in[region] > 0;
 }
 
 typedef struct case_place {

@@ -52,20 +52,20 @@ static void append_share(buffer *to, const char *name, uint64_t part, uint64_t w
 static void append_range(buffer *to, const char *name, const histogram *values)
 {
     start_line(to, name);
-    buffer_printf(to, "%" PRId64 " to %" PRId64 ", mean %.1f\n", values->least, values->most,
-                  histogram_mean(values));
+    buffer_printf(to, "%" PRId64 " to %" PRId64 ", mean %.1f\n", values->range.least,
+                  values->range.most, value_range_mean(&values->range));
 }
 
 static void append_statistics(buffer *to, const corpus_stats *stats)
 {
-    append_share(to, "Blue wins", stats->blue_wins, stats->cases);
+    append_share(to, "Blue wins", stats->games.blue_wins, stats->games.solved);
     start_line(to, "Winning region");
     for (int region = 0; region < REGION_COUNT; region++)
-        if (stats_lists_region(stats, region))
+        if (region_is_listed(stats->won_in, region))
             buffer_printf(to, "%s%s %" PRIu64, region > 0 ? ", " : "", region_names[region],
                           stats->won_in[region]);
     buffer_append_text(to, "\n");
-    append_share(to, "Decided by one node", stats->close_cases, stats->cases);
+    append_share(to, "Decided by one node", stats->close_cases, stats->games.solved);
     append_range(to, "Size", &stats->sizes);
     append_range(to, "Height", &stats->heights);
 }
@@ -113,8 +113,8 @@ static void append_mistake(buffer *to, const audit *self, mistake which)
 void audit_append_text(const audit *self, buffer *to)
 {
     start_line(to, "Cases");
-    buffer_printf(to, "%" PRIu64 "\n", self->stats.cases);
-    if (self->stats.cases > 0)
+    buffer_printf(to, "%" PRIu64 "\n", self->stats.games.solved);
+    if (self->stats.games.solved > 0)
         append_statistics(to, &self->stats);
     append_duplicates(to, self);
     append_problems(to, &self->stats);
@@ -138,29 +138,6 @@ static void write_place(json_writer *json, const char *name, const case_place *p
     json_write_count(json, "case_no", place->case_no);
     json_write_count(json, "line", place->line);
     json_write_text(json, "id", place->id);
-    json_close_object(json);
-}
-
-static void write_histogram(json_writer *json, const char *name, const histogram *values)
-{
-    if (values->count == 0) {
-        json_write_null(json, name);
-        return;
-    }
-    json_open_object(json, name);
-    json_write_integer(json, "min", values->least);
-    json_write_integer(json, "max", values->most);
-    json_write_real(json, "mean", histogram_mean(values));
-    json_open_array(json, "bins");
-    histogram_bin bins[HISTOGRAM_BINS];
-    for (size_t i = 0, count = histogram_list(values, bins); i < count; i++) {
-        json_open_object(json, NULL);
-        json_write_integer(json, "min", bins[i].least);
-        json_write_integer(json, "max", bins[i].most);
-        json_write_count(json, "cases", bins[i].count);
-        json_close_object(json);
-    }
-    json_close_array(json);
     json_close_object(json);
 }
 
@@ -197,8 +174,8 @@ void audit_append_json(const audit *self, buffer *to)
     const corpus_stats *stats = &self->stats;
     json_writer json = {.to = to};
     json_open_object(&json, NULL);
-    json_write_count(&json, "cases", stats->cases);
-    json_write_count(&json, "blue_wins", stats->blue_wins);
+    json_write_count(&json, "cases", stats->games.solved);
+    json_write_count(&json, "blue_wins", stats->games.blue_wins);
     json_write_count(&json, "draws", stats_draws(stats));
     json_write_count(&json, "decided_by_one", stats->close_cases);
     json_write_count(&json, "duplicates", self->duplicates);
@@ -206,9 +183,9 @@ void audit_append_json(const audit *self, buffer *to)
     write_mistakes(&json, self);
     write_counts(&json, "winning_regions", region_names, stats->won_in, REGION_COUNT);
     write_counts(&json, "statuses", status_names, stats->by_status, STATUS_COUNT);
-    write_histogram(&json, "size", &stats->sizes);
-    write_histogram(&json, "height", &stats->heights);
-    write_histogram(&json, "margin", &stats->margins);
+    json_write_histogram(&json, "size", &stats->sizes);
+    json_write_histogram(&json, "height", &stats->heights);
+    json_write_histogram(&json, "margin", &stats->margins);
     json_close_object(&json);
 }
 
@@ -227,11 +204,6 @@ static void append_html_place(buffer *to, const case_place *place)
     }
 }
 
-static void open_section(buffer *to, const char *id, const char *heading, const char *note)
-{
-    buffer_printf(to, "<section id=\"%s\">\n<h2>%s</h2>\n<p class=\"note\">%s", id, heading, note);
-}
-
 static void append_banner(buffer *to, const audit *self)
 {
     mistake_set survivors = audit_survivors(self);
@@ -247,20 +219,11 @@ static void append_banner(buffer *to, const audit *self)
 
 static void append_tiles(buffer *to, const audit *self)
 {
-    const struct {
-        const char *name;
-        uint64_t count;
-    } tiles[] = {{"Cases", self->stats.cases},
-                 {"Decided by one node", self->stats.close_cases},
-                 {"Duplicates", self->duplicates},
-                 {"Problems", stats_problems(&self->stats)}};
-    buffer_append_text(to, "<dl class=\"tiles\">\n");
-    for (size_t i = 0; i < COUNT_OF(tiles); i++) {
-        buffer_printf(to, "<div><dt>%s</dt><dd>", tiles[i].name);
-        append_count(to, tiles[i].count);
-        buffer_append_text(to, "</dd></div>\n");
-    }
-    buffer_append_text(to, "</dl>\n");
+    const html_tile tiles[] = {{"Cases", self->stats.games.solved},
+                               {"Decided by one node", self->stats.close_cases},
+                               {"Duplicates", self->duplicates},
+                               {"Problems", stats_problems(&self->stats)}};
+    html_append_tiles(to, tiles, COUNT_OF(tiles));
 }
 
 static void append_mistake_row(buffer *to, const audit *self, mistake which, const char *class)
@@ -288,8 +251,8 @@ static void append_mistakes(buffer *to, const audit *self)
         const char *class;
     } groups[] = {
         {audit_survivors(self), "bad"}, {self->caught, "good"}, {~audit_applicable(self), "idle"}};
-    open_section(to, "mistakes", "Mistaken solutions",
-                 "How many cases catch each one, and the first that does.</p>\n");
+    html_open_section(to, "mistakes", "Mistaken solutions",
+                      "How many cases catch each one, and the first that does.");
     buffer_append_text(to, "<table class=\"list\">\n<thead><tr><th>Mistake</th>"
                            "<th class=\"number\">Caught by</th><th>First</th></tr></thead>\n"
                            "<tbody>\n");
@@ -303,36 +266,20 @@ static void append_mistakes(buffer *to, const audit *self)
 static void append_verdicts(buffer *to, const corpus_stats *stats)
 {
     uint64_t draws = stats_draws(stats);
-    const chart_bar bars[] = {{"blue wins", stats->blue_wins, TONE_BLUE},
-                              {"red wins", stats->cases - stats->blue_wins - draws, TONE_RED},
-                              {"draw", draws, TONE_PLAIN}};
-    open_section(to, "verdicts", "Verdicts", "The answer is true only where blue wins.</p>\n");
+    const chart_bar bars[] = {
+        {"blue wins", stats->games.blue_wins, TONE_BLUE},
+        {"red wins", stats->games.solved - stats->games.blue_wins - draws, TONE_RED},
+        {"draw", draws, TONE_PLAIN}};
+    html_open_section(to, "verdicts", "Verdicts", "The answer is true only where blue wins.");
     html_append_bars(to, bars, COUNT_OF(bars));
-    buffer_append_text(to, "</section>\n");
+    html_close_section(to);
 }
 
 static void append_regions(buffer *to, const corpus_stats *stats)
 {
-    chart_bar bars[REGION_COUNT];
-    size_t count = 0;
-    for (int region = 0; region < REGION_COUNT; region++)
-        if (stats_lists_region(stats, region))
-            bars[count++] = (chart_bar){region_names[region], stats->won_in[region], TONE_BLUE};
-    open_section(to, "regions", "Winning regions", "Where blue plays when it wins.</p>\n");
-    html_append_bars(to, bars, count);
-    buffer_append_text(to, "</section>\n");
-}
-
-/* Goes on with the note of an open section, and closes the section. */
-static void finish_histogram(buffer *to, const histogram *values, bool has_sides)
-{
-    buffer_append_text(to, ": from ");
-    html_append_number(to, values->least);
-    buffer_append_text(to, " to ");
-    html_append_number(to, values->most);
-    buffer_printf(to, ", mean %.1f.</p>\n", histogram_mean(values));
-    html_append_histogram(to, values, has_sides);
-    buffer_append_text(to, "</section>\n");
+    html_open_section(to, "regions", "Winning regions", "Where blue plays when it wins.");
+    html_append_regions(to, stats->won_in);
+    html_close_section(to);
 }
 
 static void append_charts(buffer *to, const corpus_stats *stats)
@@ -340,13 +287,11 @@ static void append_charts(buffer *to, const corpus_stats *stats)
     buffer_append_text(to, "<div class=\"charts\">\n");
     append_verdicts(to, stats);
     append_regions(to, stats);
-    open_section(to, "size", "Size", "Nodes in the tree");
-    finish_histogram(to, &stats->sizes, false);
-    open_section(to, "height", "Height", "Nodes on the longest path down");
-    finish_histogram(to, &stats->heights, false);
+    html_append_histogram(to, "size", "Size", "Nodes in the tree", &stats->sizes, false);
+    html_append_histogram(to, "height", "Height", "Nodes on the longest path down", &stats->heights,
+                          false);
     buffer_append_text(to, "</div>\n");
-    open_section(to, "margin", "Margin", "Blue's score less red's");
-    finish_histogram(to, &stats->margins, true);
+    html_append_histogram(to, "margin", "Margin", "Blue's score less red's", &stats->margins, true);
 }
 
 static void append_problem_list(buffer *to, const audit *self)
@@ -374,9 +319,9 @@ static void append_problem_list(buffer *to, const audit *self)
 
 static void append_problem_section(buffer *to, const audit *self)
 {
-    open_section(to, "problems", "Problems",
-                 self->problem_count > 0 ? "Records and files that are not ok, by status.</p>\n"
-                                         : "Every record is ok.</p>\n");
+    html_open_section(to, "problems", "Problems",
+                      self->problem_count > 0 ? "Records and files that are not ok, by status."
+                                              : "Every record is ok.");
     if (self->problem_count > 0)
         append_problem_list(to, self);
     if (self->duplicates > 0) {
@@ -384,7 +329,7 @@ static void append_problem_section(buffer *to, const audit *self)
         append_html_place(to, &self->first_duplicate);
         buffer_append_text(to, ".</p>\n");
     }
-    buffer_append_text(to, "</section>\n");
+    html_close_section(to);
 }
 
 void audit_append_html(const audit *self, span subject, buffer *to)
@@ -393,7 +338,7 @@ void audit_append_html(const audit *self, span subject, buffer *to)
     append_banner(to, self);
     append_tiles(to, self);
     append_mistakes(to, self);
-    if (self->stats.cases > 0)
+    if (self->stats.games.solved > 0)
         append_charts(to, &self->stats);
     append_problem_section(to, self);
     html_close_page(to);

@@ -21,11 +21,17 @@ bool fingerprint_take(hash128 key, const instance *solved, span entries, arena *
     return text.at != NULL;
 }
 
-enum { FIRST_CAPACITY = 4 };
+enum { FIRST_CAPACITY = 4, TAG_MASK = 3 };
 
 static bool is_taken(const seen_slot *slot)
 {
     return slot->words[2] != 0;
+}
+
+static bool are_same(const seen_slot *a, const seen_slot *b)
+{
+    return a->words[0] == b->words[0] && a->words[1] == b->words[1] &&
+           (a->words[2] ^ b->words[2]) <= TAG_MASK;
 }
 
 /* The slot that holds `key`, or else the free one where it belongs. */
@@ -33,7 +39,7 @@ static seen_slot *find_slot(const seen_table *table, const seen_slot *key)
 {
     size_t mask = table->capacity - 1;
     size_t at = key->words[0] & mask;
-    while (is_taken(&table->slots[at]) && memcmp(&table->slots[at], key, sizeof *key) != 0)
+    while (is_taken(&table->slots[at]) && !are_same(&table->slots[at], key))
         at = (at + 1) & mask;
     return &table->slots[at];
 }
@@ -60,17 +66,19 @@ void seen_set_prefetch(const seen_set *self, fingerprint hash)
         __builtin_prefetch(&table->slots[hash.low & (table->capacity - 1)], 1);
 }
 
-bool seen_set_add(seen_set *self, fingerprint hash, bool *was_there)
+bool seen_set_add(seen_set *self, fingerprint hash, unsigned tag, unsigned *first_tag)
 {
     seen_table *table = &self->tables[hash.high % SEEN_TABLES];
     if (table->count >= table->capacity / 4 * 3 && !grow(table))
         return false;
     seen_slot key = {
-        {(uint32_t)hash.low, (uint32_t)(hash.low >> 32), (uint32_t)(hash.high >> 32) | 1}};
+        {(uint32_t)hash.low, (uint32_t)(hash.low >> 32), (uint32_t)(hash.high >> 34) << 2 | tag}};
     seen_slot *slot = find_slot(table, &key);
-    *was_there = is_taken(slot);
-    table->count += !*was_there;
-    *slot = key;
+    *first_tag = slot->words[2] & TAG_MASK;
+    if (!is_taken(slot)) {
+        table->count++;
+        *slot = key;
+    }
     return true;
 }
 

@@ -1,9 +1,9 @@
 /* The fingerprints seen so far, in at most 33 bytes each. A zeroed set is empty.
  *
- * Ten bits of a fingerprint choose one of many small tables, which keeps 95 more. A table of
+ * Ten bits of a fingerprint choose one of many small tables, which keeps 94 more. A table of
  * 12-byte slots doubles when three quarters full, so it is never less than three eighths full; and
- * while it doubles, only a thousandth of the set exists twice. With 105 bits compared, the chance
- * that any two of a billion different cases pass for the same is 1 in 8 * 10^13. */
+ * while it doubles, only a thousandth of the set exists twice. With 104 bits compared, the chance
+ * that any two of a billion different cases pass for the same is 1 in 4 * 10^13. */
 #ifndef AUDIT_SEEN_SET_H
 #define AUDIT_SEEN_SET_H
 
@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct seen_slot {
-    uint32_t words[3]; /* the last is 0 where it is free */
+    uint32_t words[3]; /* the last ends in two bits of a tag, which is 0 where it is free */
 } seen_slot;
 
 typedef struct seen_table {
@@ -40,8 +40,9 @@ typedef struct seen_set {
 /* Starts to load what adding `hash` will touch, which in a large set is never in cache. */
 void seen_set_prefetch(const seen_set *self, fingerprint hash);
 
-/* Returns false without memory, and then the set is as it was. */
-bool seen_set_add(seen_set *self, fingerprint hash, bool *was_there);
+/* `tag` is from 1 to 3. Sets *first_tag to the one that `hash` was first added with, or to 0 if it
+ * is new. Returns false without memory, and then the set is as it was. */
+bool seen_set_add(seen_set *self, fingerprint hash, unsigned tag, unsigned *first_tag);
 
 void seen_set_free(seen_set *self);
 

@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include "base/bits.h"
+
 enum { EXCERPT_CHARACTERS = 24, FIRST_UNDECODED = 0xDC00, ESCAPE_LENGTH = sizeof "\\xNN" - 1 };
 
 static char *write_code_point(char *to, uint32_t code)
@@ -49,10 +51,10 @@ static inline size_t read_code_point(const char *at, const char *end, uint32_t *
 
 bool utf8_is_valid(span text)
 {
-    uint8_t all_bits = 0;
-    for (size_t i = 0; i < text.length; i++)
-        all_bits |= (uint8_t)text.at[i];
-    for (size_t i = 0, length; all_bits >= 0x80 && i < text.length; i += length) {
+    for (size_t i = 0, length; i < text.length; i += length) {
+        length = sizeof(uint64_t);
+        if (text.length - i >= length && !(load_le64(text.at + i) & EACH_BYTE(0x80)))
+            continue;
         uint32_t code;
         length = read_code_point(text.at + i, span_end(text), &code);
         if (length == 0 || !is_character(code))

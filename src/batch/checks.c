@@ -21,6 +21,16 @@ void add_cause(result *row, treecolor_status status, span cause, arena *kept)
     row->status = is_milder ? row->status : status;
 }
 
+void refuse_bytes(result *row, span name, arena *kept)
+{
+    add_cause(row, TREECOLOR_STATUS_SYNTAX,
+              arena_printf(kept,
+                           "the field '%s' has bytes that are not text; name the file's encoding "
+                           "with --encoding",
+                           excerpt_of(name).text),
+              kept);
+}
+
 static void check_labels(instance *solved, uint32_t n, arena *scratch, arena *kept, result *row)
 {
     const int64_t *labels = instance_labels(solved, scratch);

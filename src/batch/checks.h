@@ -30,4 +30,7 @@ span describe_wrong_answer(const char *giver, answer given, span text, const out
 /* Gives the row the status of its gravest false claim, if any, and a cause that names them all. */
 void check_claims(parsed_game *parsed, bool is_strict, arena *scratch, arena *kept, result *row);
 
+/* For a record whose field `name` would be written out, but is not text. */
+void refuse_bytes(result *row, span name, arena *kept);
+
 #endif

@@ -9,7 +9,7 @@ const char *const field_names[FIELD_COUNT] = {
     "left_size",     "right_size", "parent_size", "best_region", "best_move",
     "blue_score",    "red_score",  "blue_wins",   "expected",    "status",
     "message",       "line",       "height",      "leaves",      "x_depth",
-    "winning_moves", "centroid"};
+    "winning_moves", "centroid",   "shape_hash"};
 
 const char *const status_names[STATUS_COUNT] = {
     "ok",         "constraint", "n-mismatch", "wrong-answer", "x-duplicate",   "x-absent",
@@ -59,12 +59,20 @@ bool columns_parse(const char *text, column_list *columns, failure *why)
     return true;
 }
 
-bool columns_need_measures(const column_list *columns)
+void columns_add(column_list *columns, treecolor_field field)
 {
     for (size_t i = 0; i < columns->count; i++)
-        if (columns->fields[i] >= TREECOLOR_FIELD_HEIGHT)
-            return true;
-    return false;
+        if (columns->fields[i] == field)
+            return;
+    columns->fields[columns->count++] = field;
+}
+
+bool field_is_literal(treecolor_field field)
+{
+    const uint32_t texts = 1U << TREECOLOR_FIELD_FILE | 1U << TREECOLOR_FIELD_ID |
+                           1U << TREECOLOR_FIELD_BEST_REGION | 1U << TREECOLOR_FIELD_STATUS |
+                           1U << TREECOLOR_FIELD_MESSAGE | 1U << TREECOLOR_FIELD_SHAPE_HASH;
+    return !(texts >> field & 1);
 }
 
 static bool give(bool is_there, int64_t cell, int64_t *value)
@@ -128,6 +136,8 @@ bool field_integer(const section *place, const result *row, treecolor_field fiel
         return give(is_verdict(row->expected), row->expected == ANSWER_TRUE, value);
     case TREECOLOR_FIELD_STATUS:
         return give(true, row->status, value);
+    case TREECOLOR_FIELD_SHAPE_HASH:
+        return row->shape_hash && give(true, (int64_t)*row->shape_hash, value);
     default:
         if (field >= TREECOLOR_FIELD_HEIGHT)
             return row->measures && measure_integer(row->measures, field, value);
@@ -135,10 +145,19 @@ bool field_integer(const section *place, const result *row, treecolor_field fiel
     }
 }
 
+static char *write_hex(char *to, uint64_t value)
+{
+    for (int shift = 60; shift >= 0; shift -= 4)
+        *to++ = "0123456789abcdef"[value >> shift & 15];
+    return to;
+}
+
 char *field_write_integer(char *to, treecolor_field field, int64_t value)
 {
     if (field == TREECOLOR_FIELD_BLUE_WINS || field == TREECOLOR_FIELD_EXPECTED)
         return stpcpy(to, value ? "true" : "false");
+    if (field == TREECOLOR_FIELD_SHAPE_HASH)
+        return write_hex(to, (uint64_t)value);
     if (field == TREECOLOR_FIELD_BEST_REGION)
         return stpcpy(to, region_names[value]);
     return field == TREECOLOR_FIELD_STATUS ? stpcpy(to, status_names[value])

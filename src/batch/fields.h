@@ -8,7 +8,7 @@
 
 enum {
     DEFAULT_FIELD_COUNT = TREECOLOR_FIELD_MESSAGE + 1,
-    FIELD_COUNT = TREECOLOR_FIELD_CENTROID + 1,
+    FIELD_COUNT = TREECOLOR_FIELD_SHAPE_HASH + 1,
     STATUS_COUNT = TREECOLOR_STATUS_UNREADABLE + 1
 };
 
@@ -27,7 +27,11 @@ column_list columns_first(size_t count);
 /* Reads "all", or names with commas between. */
 bool columns_parse(const char *text, column_list *columns, failure *why);
 
-bool columns_need_measures(const column_list *columns);
+/* Adds it, unless it is there. */
+void columns_add(column_list *columns, treecolor_field field);
+
+/* Whether a cell is a number or a verdict, and so no string in JSON. */
+bool field_is_literal(treecolor_field field);
 
 /* `row` is one of the section's results. Returns false if the cell is empty, or is only text. */
 bool field_integer(const section *place, const result *row, treecolor_field field, int64_t *value);

@@ -5,10 +5,14 @@ void job_reset(job *self)
     piece_reset(&self->piece);
     self->fetch_failure.kind = FAILURE_NONE;
     arena_reset(&self->memory);
-    self->records = (record_list){
-        .records = self->records.records, .memory = &self->memory, .unread = &self->remarks.unread};
-    self->results = (result_list){
-        .results = self->results.results, .kept = &self->memory, .unread = &self->remarks.unread};
+    self->records = (record_list){.records = self->records.records,
+                                  .memory = &self->memory,
+                                  .unread = &self->remarks.unread,
+                                  .lost = &self->remarks.lost};
+    self->results = (result_list){.results = self->results.results,
+                                  .kept = &self->memory,
+                                  .unread = &self->remarks.unread,
+                                  .lost = &self->remarks.lost};
     self->tally = (tally){0};
     remarks_clear(&self->remarks);
 

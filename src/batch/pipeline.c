@@ -77,6 +77,7 @@ static void add_tally(tally *total, const tally *more)
     total->files += more->files;
     total->unchecked_answer_files += more->unchecked_answer_files;
     total->kept_names |= more->kept_names;
+    total->roles |= more->roles;
     total->prose_lines += more->prose_lines;
     total->text_bytes += more->text_bytes;
     total->stored_bytes += more->stored_bytes;
@@ -254,6 +255,7 @@ static sched_outcome work_step(void *context, sched_job *base, const sched_turn 
         part->lines = batch->results.lines;
     }
     batch->tally.prose_lines += batch->results.prose_lines;
+    batch->tally.roles = batch->results.roles;
     return next_unless(remarks_failed(&batch->remarks), turn->why);
 }
 
@@ -307,8 +309,8 @@ static uint64_t kept_names_in(const section *place, size_t count)
     uint64_t seen = 0;
     uint64_t all = UINT64_MAX >> (MOST_KEPT - count);
     for (size_t i = 0; i < place->count && seen != all; i++) {
-        const kept_value *values = place->results[i].origin->record.kept;
-        for (size_t name = 0; values && name < count; name++)
+        const field_value *values = place->results[i].origin->kept;
+        for (size_t name = 0; name < count; name++)
             seen |= (uint64_t)(values[name].text.at != NULL) << name;
     }
     return seen;
@@ -421,7 +423,7 @@ static bool run_groups(pipeline *self, run_report *report, failure *why)
     for (unsigned i = 0; i < threads; i++) {
         worker_state *worker = &self->workers[i];
         worker->solver.rules = &self->options.rules;
-        worker->solver.wants_measures = columns_need_measures(&self->options.columns);
+        solver_set_columns(&worker->solver, &self->options.columns);
         worker->solver.sink = sink->inspect || sink->wants_tree ? sink : NULL;
     }
     split_context *split = may_split(&self->options) ? &self->split : NULL;

@@ -16,7 +16,8 @@ typedef struct kept_tree {
 /* What a record was, besides what its row says. */
 typedef struct result_origin {
     record_origin record;
-    span answer; /* as it was written, if it is neither true nor false */
+    span answer;       /* as it was written, if it is neither true nor false */
+    field_value *kept; /* one for each kept name, if the rules have any */
 } result_origin;
 
 typedef struct result {
@@ -25,6 +26,7 @@ typedef struct result {
     span cause;                    /* the message without its line; empty if the status is OK */
     uint64_t line;                 /* counted from the section's `first_line` */
     const tree_measures *measures; /* if solved, and a further column is wanted */
+    const uint64_t *shape_hash;    /* likewise */
     result_origin *origin;         /* if the rules keep origins, or there is an answer file */
     const kept_tree *tree;         /* if someone wanted it */
     void *note;                    /* the consumer's own */

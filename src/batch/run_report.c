@@ -2,13 +2,13 @@
 
 #include "base/name_set.h"
 
-#define BUFFERS_OF(self)                                                               \
-    {                                                                                  \
-        &(self)->left_out, &(self)->cut_short, &(self)->unread, &(self)->file_tallies, \
-            &(self)->file_names                                                        \
+#define BUFFERS_OF(self)                                                       \
+    {                                                                          \
+        &(self)->left_out, &(self)->cut_short, &(self)->unread, &(self)->lost, \
+            &(self)->file_tallies, &(self)->file_names                         \
     }
 
-enum { LEFT_OUT, CUT_SHORT, UNREAD, FILE_TALLIES, FILE_NAMES };
+enum { LEFT_OUT, CUT_SHORT, UNREAD, LOST, FILE_TALLIES, FILE_NAMES };
 
 void remarks_view(const remarks *self, span texts[REMARK_TEXTS])
 {
@@ -34,6 +34,7 @@ bool remarks_merge(remarks *self, const span texts[REMARK_TEXTS])
     (void)buffer_append(&self->left_out, texts[LEFT_OUT].at, texts[LEFT_OUT].length);
     (void)buffer_append(&self->cut_short, texts[CUT_SHORT].at, texts[CUT_SHORT].length);
     name_set_merge(&self->unread, texts[UNREAD]);
+    name_set_merge(&self->lost, texts[LOST]);
     for (size_t at = 0; at < texts[FILE_TALLIES].length; at += sizeof(file_tally)) {
         file_tally more;
         memcpy(&more, texts[FILE_TALLIES].at + at, sizeof more);
@@ -59,7 +60,8 @@ void remarks_count_file(remarks *self, const section *place, uint64_t ok)
 
 bool remarks_are_empty(const remarks *self)
 {
-    return self->left_out.length == 0 && self->cut_short.length == 0 && self->unread.length == 0;
+    return self->left_out.length == 0 && self->cut_short.length == 0 && self->unread.length == 0 &&
+           self->lost.length == 0;
 }
 
 bool remarks_failed(const remarks *self)
@@ -83,4 +85,10 @@ void remarks_free(remarks *self)
     buffer *buffers[REMARK_TEXTS] = BUFFERS_OF(self);
     for (size_t i = 0; i < REMARK_TEXTS; i++)
         buffer_free(buffers[i]);
+}
+
+unsigned tally_unmatched_roles(const tally *self, const parse_rules *rules)
+{
+    bool has_records = self->rows > self->by_status[TREECOLOR_STATUS_UNREADABLE];
+    return has_records ? rules->names.given & ~(unsigned)self->roles : 0;
 }

@@ -13,6 +13,7 @@ typedef struct remarks {
     buffer left_out;     /* of file notes */
     buffer cut_short;    /* likewise: files whose rest was skipped */
     buffer unread;       /* a name set of true-or-false fields, in records with no answer */
+    buffer lost;         /* a name set of fields that some records could not be given */
     buffer file_tallies; /* if the settings list files */
     buffer file_names;   /* for those, each with a NUL after it */
 } remarks;
@@ -24,7 +25,7 @@ typedef struct file_tally {
     bool continues; /* in a job, a file that an earlier one has started */
 } file_tally;
 
-enum { REMARK_TEXTS = 5 };
+enum { REMARK_TEXTS = 6 };
 
 /* All that a spool needs to keep of it. */
 void remarks_view(const remarks *self, span texts[REMARK_TEXTS]);
@@ -53,10 +54,14 @@ typedef struct tally {
     uint64_t files;
     uint64_t unchecked_answer_files;
     uint64_t kept_names; /* a bit for each name of --keep that some record had */
+    uint64_t roles;      /* those of all records' origins */
     uint64_t prose_lines;
     uint64_t text_bytes;   /* once decompressed */
     uint64_t stored_bytes; /* as the listing counts them */
 } tally;
+
+/* A bit for each role, as in `roles`, that --field names but no record had. */
+unsigned tally_unmatched_roles(const tally *self, const parse_rules *rules);
 
 /* Someone who tells the user how it goes. Calls come one at a time, each after a delivery. */
 typedef struct observer {

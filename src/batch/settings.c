@@ -1,6 +1,7 @@
 #include "batch/settings.h"
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "sched/team.h"
 
 /* All rows of a JSON value that is read whole are held at once: a few megabytes, at this size. */
@@ -106,28 +107,51 @@ static bool set_call(parse_rules *rules, span name, failure *why)
     return true;
 }
 
+static key role_named(span word)
+{
+    key role = KEY_TREE;
+    while (role < KEY_OTHER && !(role_names[role] && span_is(word, role_names[role])))
+        role++;
+    return role;
+}
+
+/* Splits "LEFT=RIGHT". Without the sign, both are all of it. */
+static void split_pair(span pair, span *left, span *right)
+{
+    const char *sign = memchr(pair.at, '=', pair.length);
+    *left = sign ? span_trim(span_between(pair.at, sign)) : pair;
+    *right = sign ? span_trim(span_between(sign + 1, span_end(pair))) : pair;
+}
+
 static bool add_own_name(parse_rules *rules, span pair, failure *why)
 {
-    static const char *const roles[] = {"tree", "n", "x", "id", "expected", "input", "call"};
-    static const key keys[] = {KEY_TREE, KEY_N, KEY_X, KEY_ID, KEY_EXPECTED, KEY_INPUT};
     own_names *names = &rules->names;
-    const char *sign = memchr(pair.at, '=', pair.length);
-    int role =
-        sign ? span_find(span_trim(span_between(pair.at, sign)), roles, COUNT_OF(roles)) : -1;
-    span name = role >= 0 ? span_trim(span_between(sign + 1, span_end(pair))) : (span){0};
-    if (name.length == 0 || name.length > LONGEST_KEY)
+    span word;
+    span name;
+    split_pair(pair, &word, &name);
+    key role = role_named(word);
+    if ((role == KEY_OTHER && !span_is(word, "call")) || name.at == word.at || name.length == 0 ||
+        name.length > LONGEST_KEY)
         return fail(why, FAILURE_USAGE,
                     "--field takes ROLE=NAME, where ROLE is tree, n, x, id, expected, input or "
                     "call, and NAME has 1 to %d bytes; not '%.*s'",
                     LONGEST_KEY, (int)pair.length, pair.at);
-    if ((size_t)role >= COUNT_OF(keys))
+    if (role == KEY_OTHER)
         return set_call(rules, name, why);
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (names->given >> keys[i] & 1 && span_is(name, names->of[keys[i]]) != (i == (size_t)role))
-            return fail(why, FAILURE_USAGE, "--field cannot have both %s=%s and %.*s", roles[i],
-                        names->of[keys[i]], (int)pair.length, pair.at);
-    names->given |= 1U << keys[role];
-    memcpy(names->of[keys[role]], name.at, name.length);
+    for (const own_name *each = names->of; each < names->of + names->count; each++) {
+        path_match same = match_path(own_name_text(each), name);
+        if (same.length == name.length && same.closeness > MATCH_LOOSELY)
+            return each->key == role ||
+                   fail(why, FAILURE_USAGE, "--field cannot have both %s=%.*s and %.*s",
+                        role_names[each->key], each->length, each->text, (int)pair.length, pair.at);
+    }
+    if (names->count == MOST_OWN_NAMES)
+        return fail(why, FAILURE_USAGE, "--field takes at most %d names", MOST_OWN_NAMES);
+    own_name *added = &names->of[names->count++];
+    *added = (own_name){(uint8_t)role, (uint8_t)name.length, span_contains(name, "."), ""};
+    memcpy(added->text, name.at, name.length);
+    names->given |= 1U << role;
+    names->has_paths |= added->is_path;
     return true;
 }
 
@@ -254,4 +278,22 @@ bool settings_set(settings *self, const char *name, const char *value, failure *
         if (strcmp(name, setters[i].name) == 0)
             return setters[i].set(self, value, why);
     return fail(why, FAILURE_USAGE, "there is no option '%s'", name);
+}
+
+bool settings_keep(settings *self, kept_names *names, const char *option, span item, failure *why)
+{
+    span as;
+    span from;
+    split_pair(item, &as, &from);
+    if (as.length == 0 || from.length == 0 || !utf8_is_valid(as))
+        return fail(why, FAILURE_USAGE,
+                    "--%s takes NAME or NEW=NAME, in UTF-8 and with commas between, not '%s'",
+                    option, excerpt_of(item).text);
+    if (names->count == MOST_KEPT)
+        return fail(why, FAILURE_USAGE, "--%s takes at most %d names", option, MOST_KEPT);
+    names->as[names->count] = as;
+    names->from[names->count++] = from;
+    self->rules.kept = names;
+    self->rules.keeps_origins = true;
+    return true;
 }

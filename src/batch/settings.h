@@ -30,6 +30,9 @@ settings settings_default(void);
 /* Takes the names that treecolor.h lists. After a failure the settings are as they were. */
 bool settings_set(settings *self, const char *name, const char *value, failure *why);
 
+/* Adds "NAME" or "NEW=NAME" to `names`, for `option`. Both must outlast the settings. */
+bool settings_keep(settings *self, kept_names *names, const char *option, span item, failure *why);
+
 static inline bool reads_answer_files(const settings *self)
 {
     return self->wants_answer_files && !self->rules.ignores_answers;

@@ -11,6 +11,12 @@ static const tree_measures *measure(instance *solved, arena *scratch, arena *kep
     return measures && instance_measure(solved, scratch, measures) ? measures : NULL;
 }
 
+static const uint64_t *hash_shape(instance *solved, arena *scratch, arena *kept)
+{
+    uint64_t *hash = arena_take(kept, 1, sizeof *hash);
+    return hash && instance_hash_shape(solved, scratch, hash) ? hash : NULL;
+}
+
 static const kept_tree *keep_tree(instance *solved, arena *kept)
 {
     kept_tree *made = arena_take(kept, 1, sizeof *made);
@@ -44,28 +50,21 @@ static result_origin *keep_origin(const parsed_game *game, arena *kept)
 {
     result_origin *made = arena_take(kept, 1, sizeof *made);
     if (made)
-        *made = (result_origin){
-            game->origin, game->expected == ANSWER_UNREADABLE ? game->answer_text : (span){0}};
+        *made = (result_origin){game->origin,
+                                game->expected == ANSWER_UNREADABLE ? game->answer_text : (span){0},
+                                NULL};
     return made;
 }
 
-/* For a record whose field `name` would be written out, but is not text. */
-static void refuse_bytes(result *row, span name, arena *kept)
+static void look_up_kept(solver *self, arena *kept, result *row)
 {
-    add_cause(row, TREECOLOR_STATUS_SYNTAX,
-              arena_printf(kept,
-                           "the field '%s' has bytes that are not text; name the file's encoding "
-                           "with --encoding",
-                           excerpt_of(name).text),
-              kept);
-}
-
-static void check_kept_text(const kept_names *fields, const kept_value *values, arena *kept,
-                            result *row)
-{
-    for (size_t i = 0; values && i < fields->count; i++)
+    const kept_names *names = self->rules->kept;
+    field_value *values = row->origin->kept = arena_take(kept, names->count, sizeof *values);
+    for (size_t i = 0; values && i < names->count; i++) {
+        values[i] = field_list_find(row->origin->record.fields, names->from[i], &self->scratch);
         if (!utf8_is_valid(values[i].text))
-            refuse_bytes(row, fields->from[i], kept);
+            refuse_bytes(row, names->from[i], kept);
+    }
 }
 
 /* `played` is NULL, unless the kernel has played the game already, among others. */
@@ -79,14 +78,15 @@ static ALWAYS_INLINE void fill_row(solver *self, parsed_game *game, const array_
     row->id = game->id.length > 0 ? game->id : (span){0};
     row->cause = game->status == TREECOLOR_STATUS_OK ? (span){0} : game->cause;
     row->measures = NULL;
+    row->shape_hash = NULL;
     row->origin =
         self->rules->keeps_origins || self->has_answer_file ? keep_origin(game, kept) : NULL;
     row->tree = NULL;
     row->note = NULL;
     row->status = game->status;
     row->expected = game->expected;
-    if (self->rules->kept)
-        check_kept_text(self->rules->kept, game->origin.kept, kept, row);
+    if (self->rules->kept && row->origin)
+        look_up_kept(self, kept, row);
     if (row->id.length > 0 && UNLIKELY(!utf8_is_valid(row->id))) {
         row->id = (span){0};
         refuse_bytes(row, span_of("id"), kept);
@@ -107,6 +107,8 @@ static ALWAYS_INLINE void fill_row(solver *self, parsed_game *game, const array_
         check_claims(game, self->rules->is_strict, &self->scratch, kept, row);
     if (self->wants_measures)
         row->measures = measure(&game->tree, &self->scratch, kept);
+    if (self->wants_shape_hash)
+        row->shape_hash = hash_shape(&game->tree, &self->scratch, kept);
     if (self->keeps_trees)
         row->tree = keep_tree(&game->tree, kept);
     if (self->sink && !self->scratch.failed && !kept->failed)
@@ -139,6 +141,7 @@ static void solve_games(void *context, parsed_game *games, size_t count)
     next = scanned;
     for (size_t i = 0; rows && i < count; i++) {
         rows[i].line = games[i].line;
+        self->out->roles |= games[i].origin.roles;
         fill_row(self, &games[i], is_scanned(&games[i]) ? next++ : NULL, self->out->kept, &rows[i]);
     }
 }
@@ -151,6 +154,7 @@ bool solver_solve(solver *self, const record *records, size_t count, result_list
     parser->scratch = &self->scratch;
     parser->kept = out->kept;
     parser->unread = out->unread;
+    parser->lost = out->lost;
     parser->take = solve_games;
     parser->context = self;
     parser->lines = out->lines;
@@ -159,6 +163,16 @@ bool solver_solve(solver *self, const record *records, size_t count, result_list
     out->lines = parser->lines;
     out->prose_lines = parser->prose_lines;
     return is_parsed && !out->results.failed;
+}
+
+void solver_set_columns(solver *self, const column_list *columns)
+{
+    self->wants_measures = self->wants_shape_hash = false;
+    for (size_t i = 0; i < columns->count; i++) {
+        bool is_hash = columns->fields[i] == TREECOLOR_FIELD_SHAPE_HASH;
+        self->wants_shape_hash |= is_hash;
+        self->wants_measures |= !is_hash && columns->fields[i] >= TREECOLOR_FIELD_HEIGHT;
+    }
 }
 
 void solver_free(solver *self)

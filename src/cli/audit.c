@@ -1,7 +1,6 @@
 /* treecolor audit */
 #include "audit/fill.h"
 #include "audit/reports.h"
-#include "base/utf8.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/reading.h"
@@ -9,7 +8,7 @@
 #include "io/safe_file.h"
 #include "report/case_text.h"
 
-enum { INPUTS_NAMED = 3, LEAST_LIMIT = 5 /* smaller trees cannot catch every mistake */ };
+enum { LEAST_LIMIT = 5 /* smaller trees cannot catch every mistake */ };
 
 static bool is_to_standard_output(const char *path)
 {
@@ -28,28 +27,13 @@ static bool check_destinations(reading *run, const arguments *given, failure *wh
            reading_protect_inputs(run, fill, why);
 }
 
-static void append_input_names(const arguments *given, buffer *to)
-{
-    if (given->operand_count == 0)
-        buffer_append_text(to, "stdin");
-    for (size_t i = 0; i < given->operand_count && i < INPUTS_NAMED; i++) {
-        const char *path = given->operands[i];
-        buffer_printf(to, "%s%s", i > 0 ? ", " : "", is_standard_stream(path) ? "stdin" : path);
-    }
-    if (given->operand_count > INPUTS_NAMED)
-        buffer_printf(to, " and %zu more", given->operand_count - INPUTS_NAMED);
-}
-
 static bool write_page(const audit *found, const arguments *given, const char *path, failure *why)
 {
     warn_of_extension(path, ".html", NULL);
-    buffer names = {0};
     arena memory = {0};
     buffer page = {0};
-    append_input_names(given, &names);
-    audit_append_html(found, utf8_repair(buffer_span(&names), &memory), &page);
-    page.failed |= names.failed || memory.failed;
-    buffer_free(&names);
+    audit_append_html(found, describe_inputs(given, &memory), &page);
+    page.failed |= memory.failed;
     arena_free(&memory);
     return save_and_free(path, &page, why);
 }

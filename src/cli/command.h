@@ -53,6 +53,7 @@ typedef struct command {
 
 /* Each is defined in the file of its name, and listed in main.c. */
 extern const command solve_command;
+extern const command stats_command;
 extern const command convert_command;
 extern const command gen_command;
 extern const command judge_command;

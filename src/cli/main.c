@@ -194,6 +194,16 @@ static bool looks_like_path(const char *word)
     return is_standard_stream(word) || strpbrk(word, "./") || access(word, F_OK) == 0;
 }
 
+/* The command below `parent` that has one of this name below it, or NULL. */
+static const command *owner_of(const command *parent, const char *name)
+{
+    for (const command *const *each = parent->subcommands; *each; each++)
+        for (const command *const *below = (*each)->subcommands; below && *below; below++)
+            if (strcmp((*below)->name, name) == 0)
+                return *each;
+    return NULL;
+}
+
 static const command *find_subcommand(const command *parent, const char *name, failure *why)
 {
     nearest guess = {.typed = span_of(name)};
@@ -203,19 +213,14 @@ static const command *find_subcommand(const command *parent, const char *name, f
         nearest_offer(&guess, (*each)->name);
     }
     nearest_offer(&guess, "help");
-    for (const command *const *each = parent->subcommands; *each; each++) {
-        for (const command *const *below = (*each)->subcommands; below && *below; below++) {
-            if (strcmp((*below)->name, name) == 0) {
-                fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s %s'?", name,
-                     (*each)->name, name);
-                return NULL;
-            }
-        }
-    }
+    const command *owner = owner_of(parent, name);
     /* A path goes first, or generated.jsonl would suggest gen. */
     if (parent->for_paths && looks_like_path(name))
         fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s %s %s'?", name,
              parent->name, parent->for_paths->name, name);
+    else if (owner)
+        fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s %s'?", name,
+             owner->name, name);
     else if (guess.best)
         fail(why, FAILURE_USAGE, "there is no command '%s'; did you mean '%s'?", name, guess.best);
     else
@@ -321,6 +326,7 @@ static const command treecolor_command = {
     .subcommands =
         (const command *const[]){
             &solve_command,
+            &stats_command,
             &convert_command,
             &gen_command,
             &judge_command,

@@ -20,8 +20,9 @@ const reading_option reading_options[] = {
     {READING_SYNTAX, {"null", 0, "TOKEN", "one more spelling of a missing child, such as -1"}},
     {READING_SYNTAX,
      {"field", 0, "ROLE=NAME,...",
-      "your own key or column for tree, n, x, id, expected or\n"
-      "input, or with call a function whose calls in test\ncode are cases; may be repeated"}},
+      "your own key, path or column for tree, n, x, id,\n"
+      "expected or input, of which the first that a record\n"
+      "has counts; or with call a function whose calls in\ntest code are cases; may be repeated"}},
     {READING_SYNTAX, {"x", 0, "LABEL", "x for records that have none"}},
     {READING_CHECKS, {"strict", 0, NULL, "also require odd n, and labels that are exactly 1 to n"}},
     {READING_CHECKS,
@@ -122,6 +123,18 @@ bool reading_protect_from_all(reading *self, const arguments *given, const char 
     return reading_protect_inputs(self, main_path, why);
 }
 
+/* Even in a quiet run: a misspelt name for the answers would let all wrong ones pass. */
+static void say_unmatched_roles(const reading *self)
+{
+    const parse_rules *rules = &self->settings.rules;
+    unsigned unmatched = tally_unmatched_roles(&self->report.tally, rules);
+    for (const own_name *each = rules->names.of; each < rules->names.of + rules->names.count;
+         each++)
+        if (unmatched >> each->key & 1)
+            say("no record has '%.*s', which --field names for %s", each->length, each->text,
+                role_names[each->key]);
+}
+
 bool reading_run(reading *self, const consumer *sink, failure *why)
 {
     progress_bar bar;
@@ -130,6 +143,8 @@ bool reading_run(reading *self, const consumer *sink, failure *why)
         pipeline_run(&self->settings, &self->inputs, sink, &watcher, &self->report, why);
     progress_erase(&bar);
     self->problems_shown = bar.problems_shown;
+    if (finished)
+        say_unmatched_roles(self);
     return finished;
 }
 
@@ -144,7 +159,10 @@ exit_code reading_exit_code(const reading *self)
     const tally *counted = &self->report.tally;
     if (counted->by_status[TREECOLOR_STATUS_UNREADABLE] > 0)
         return EXIT_UNREADABLE;
-    return counted->by_status[TREECOLOR_STATUS_OK] < counted->rows ? EXIT_SOME_NOT_OK : EXIT_ALL_OK;
+    return counted->by_status[TREECOLOR_STATUS_OK] < counted->rows ||
+                   tally_unmatched_roles(counted, &self->settings.rules)
+               ? EXIT_SOME_NOT_OK
+               : EXIT_ALL_OK;
 }
 
 output_ending reading_ending(const reading *self, const arguments *given, bool is_partial)

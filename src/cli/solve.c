@@ -77,7 +77,6 @@ static bool render_rows(void *context, const section *sections, size_t count, un
 {
     const csv_writer *self = context;
     (void)worker;
-    output_compress(self->out);
     return csv_append_rows(&self->style, sections, count, block) || fail_memory(why);
 }
 
@@ -129,7 +128,7 @@ static exit_code write_csv(reading *run, const arguments *given, bool has_header
     is_whole &= output_close(summary, is_whole ? OUTPUT_COMPLETE : OUTPUT_ABANDONED, why);
     if (!is_whole)
         return EXIT_RUN_FAILED;
-    warn_of_unseen_names(run);
+    warn_of_unseen_names(run, "keep");
     reading_summarise(run);
     suggest_output_option(run, given, ".csv");
     return reading_exit_code(run);
@@ -161,7 +160,8 @@ const command solve_command = {
                "\n"
                "Columns: file, case_no, id, n, x, left_size, right_size, parent_size,\n"
                "best_region, best_move, blue_score, red_score, blue_wins, expected, status,\n"
-               "message; and on request line, height, leaves, x_depth, winning_moves, centroid.\n"
+               "message; and on request line, height, leaves, x_depth, winning_moves, centroid,\n"
+               "shape_hash.\n"
                "\n"
                "Exit code: 0 every row is ok, 1 some row is not, 2 the run failed,\n"
                "3 some input was unreadable.",
@@ -169,7 +169,8 @@ const command solve_command = {
         (const option_spec[]){
             OUTPUT_OPTION,
             {"columns", 0, "A,B,...", "which columns, in which order; or all"},
-            KEEP_OPTION,
+            {"keep", 0, "NAME,...",
+             "also write these keys, paths or columns of each\nrecord; NEW=NAME renames one"},
             SUMMARY_OPTION,
             {"line-buffered", 0, NULL, "JSON Lines from a pipe: write each row at once"},
             {"no-header", 0, NULL, "write no header row"},

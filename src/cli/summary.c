@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/name_set.h"
 #include "base/utf8.h"
 #include "cli/messages.h"
 #include "io/answer_files.h"
@@ -174,16 +175,19 @@ static void say_bad_rows(const tally *counted)
     say("%s", said.text);
 }
 
-static void say_unread_fields(const buffer *names)
+void say_names(const buffer *names, const char *what)
 {
     name_list list = {0};
-    for (size_t at = 0; at < names->length; at += strlen(names->bytes + at) + 1)
+    span name;
+    for (span rest = buffer_span(names); name_set_take(&rest, &name);)
         list.count++;
     if (list.count == 0)
         return;
-    append(&list.said, "not read as an answer without --field expected=NAME");
-    for (size_t at = 0; at < names->length; at += strlen(names->bytes + at) + 1)
-        list_name(&list, span_of(names->bytes + at));
+    append(&list.said, "%s", what);
+    if (list.count == MOST_NAMES)
+        append(&list.tail, " at least");
+    for (span rest = buffer_span(names); name_set_take(&rest, &name);)
+        list_name(&list, name);
     say_list(&list);
 }
 
@@ -232,7 +236,8 @@ void say_summary(const run_report *report, uint64_t problems_shown)
     if (counted->unchecked_answer_files > 0)
         say("%" PRIu64 " answer file%s not checked, for lack of --answer-files",
             counted->unchecked_answer_files, plural(counted->unchecked_answer_files));
-    say_unread_fields(&report->remarks.unread);
+    say_names(&report->remarks.unread, "not read as an answer without --field expected=NAME");
+    say_names(&report->remarks.lost, "fields that some records lost");
     say_left_out(&report->remarks, false);
     if (counted->prose_lines > 0)
         say("%" PRIu64 " line%s of prose ignored", counted->prose_lines,

@@ -12,4 +12,7 @@ void say_summary(const run_report *report, uint64_t problems_shown);
  * but for answer files. */
 void say_files_not_read(const remarks *made);
 
+/* A line that lists a name set after `what`, unless it is empty. */
+void say_names(const buffer *names, const char *what);
+
 #endif

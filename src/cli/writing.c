@@ -85,6 +85,21 @@ void suggest_output_option(const reading *run, const arguments *given, const cha
         say("%s was taken as an input; to write to it, use -o %s", last, last);
 }
 
+span describe_inputs(const arguments *given, arena *memory)
+{
+    enum { INPUTS_NAMED = 3 };
+    span text = span_of(given->operand_count == 0 ? "stdin" : "");
+    for (size_t i = 0; i < given->operand_count && i < INPUTS_NAMED && text.at; i++) {
+        const char *path = given->operands[i];
+        text = arena_printf(memory, "%s%s%s", text.at, i > 0 ? ", " : "",
+                            is_standard_stream(path) ? "stdin" : path);
+    }
+    if (given->operand_count > INPUTS_NAMED && text.at)
+        text =
+            arena_printf(memory, "%s and %zu more", text.at, given->operand_count - INPUTS_NAMED);
+    return utf8_repair(text, memory);
+}
+
 bool read_case_style(const arguments *given, const char *format_option, case_style *style,
                      failure *why)
 {
@@ -92,7 +107,10 @@ bool read_case_style(const arguments *given, const char *format_option, case_sty
     static const char *const orders[] = {"child", "shuffled"};
     int chosen = 0;
     int order = EDGES_BY_CHILD;
-    if (!argument_choice(given, format_option, formats, COUNT_OF(formats), &chosen, why) ||
+    const char *typed = argument(given, format_option);
+    bool is_jsonl = typed && span_is(span_of(typed), "jsonl");
+    if (!(is_jsonl ||
+          argument_choice(given, format_option, formats, COUNT_OF(formats), &chosen, why)) ||
         !argument_choice(given, "edge-order", orders, COUNT_OF(orders), &order, why))
         return false;
     *style = (case_style){.format = (input_format)(FORMAT_JSON + chosen),
@@ -101,63 +119,50 @@ bool read_case_style(const arguments *given, const char *format_option, case_sty
            fail(why, FAILURE_USAGE, "--edge-order needs --%s edges", format_option);
 }
 
-/* Databases and spreadsheets take names that differ in case for the same. */
-static bool is_written_already(const kept_names *names, span name)
+bool name_is_among(span name, const span *names, size_t count)
 {
-    for (size_t i = 0; i < names->count; i++) {
-        size_t same = 0;
-        while (names->as[i].length == name.length && same < name.length &&
-               to_lower(names->as[i].at[same]) == to_lower(name.at[same]))
-            same++;
-        if (same == name.length)
+    for (size_t i = 0; i < count; i++) {
+        path_match same = match_path(names[i], name);
+        if (same.length == name.length && same.closeness > MATCH_LOOSELY)
             return true;
     }
     return false;
 }
 
-static bool add_name(reading *run, span item, bool (*is_ours)(const reading *, span), failure *why)
+bool keep_name(reading *run, const char *option, span item, bool (*is_ours)(const reading *, span),
+               failure *why)
 {
     kept_names *names = &run->kept;
-    const char *sign = memchr(item.at, '=', item.length);
-    span as = sign ? span_trim(span_between(item.at, sign)) : item;
-    span from = sign ? span_trim(span_between(sign + 1, span_end(item))) : item;
-    if (as.length == 0 || from.length == 0 || !utf8_is_valid(as))
-        return fail(why, FAILURE_USAGE,
-                    "--keep takes NAME or NEW=NAME, in UTF-8 and with commas between, not '%s'",
-                    excerpt_of(item).text);
-    if (is_ours(run, as) || is_written_already(names, as))
-        return fail(why, FAILURE_USAGE,
-                    "--keep %s would clash with %s; rename it, as in --keep own_%s=%s",
-                    excerpt_of(as).text, is_ours(run, as) ? "a name of ours" : "another kept name",
-                    excerpt_of(as).text, excerpt_of(from).text);
-    if (names->count == MOST_KEPT)
-        return fail(why, FAILURE_USAGE, "--keep takes at most %d names", MOST_KEPT);
-    names->as[names->count] = as;
-    names->from[names->count++] = from;
-    run->settings.rules.kept = names;
-    run->settings.rules.keeps_origins = true;
-    return true;
+    if (!settings_keep(&run->settings, names, option, item, why))
+        return false;
+    size_t last = names->count - 1;
+    span as = names->as[last];
+    return !(is_ours(run, as) || name_is_among(as, names->as, last)) ||
+           fail(why, FAILURE_USAGE, "--%s %s would clash with %s; rename it, as in --%s own_%s=%s",
+                option, excerpt_of(as).text, is_ours(run, as) ? "a name of ours" : "another name",
+                option, excerpt_of(as).text, excerpt_of(names->from[last]).text);
 }
 
 bool read_keep_option(reading *run, const arguments *given, bool (*is_ours)(const reading *, span),
                       failure *why)
 {
     for (const option_use *use = given->uses; use < given->uses + given->use_count; use++) {
-        span rest = strcmp(use->option->name, "keep") == 0 ? span_of(use->value) : (span){0};
+        span rest =
+            strcmp(use->option->name, "keep") == 0 && *use->value ? span_of(use->value) : (span){0};
         for (span item; take_listed(&rest, &item);)
-            if (!add_name(run, item, is_ours, why))
+            if (!keep_name(run, "keep", item, is_ours, why))
                 return false;
     }
     return true;
 }
 
-void warn_of_unseen_names(const reading *run)
+void warn_of_unseen_names(const reading *run, const char *option)
 {
     const tally *counted = &run->report.tally;
     for (size_t i = 0; i < run->kept.count && counted->rows > 0; i++)
         if (!(counted->kept_names >> i & 1))
-            say("warning: no record has the key or column '%s', which --keep names",
-                excerpt_of(run->kept.from[i]).text);
+            say("warning: no record has the key or column '%s', which --%s names",
+                excerpt_of(run->kept.from[i]).text, option);
 }
 
 bool summary_file_open(reading *run, const arguments *given, output **out, failure *why)

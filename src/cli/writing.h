@@ -19,6 +19,9 @@ void warn_of_extension(const char *path, const char *written, const char *cure);
  * a file of earlier results, or a missing one that ends in `written` or is named like an output. */
 void suggest_output_option(const reading *run, const arguments *given, const char *written);
 
+/* The first few inputs, in UTF-8, for the title of a page. */
+span describe_inputs(const arguments *given, arena *memory);
+
 #define EDGE_ORDER_OPTION                                                                          \
     {                                                                                              \
         "edge-order", 0, "ORDER",                                                                  \
@@ -30,19 +33,20 @@ void suggest_output_option(const reading *run, const arguments *given, const cha
 bool read_case_style(const arguments *given, const char *format_option, case_style *style,
                      failure *why);
 
-#define KEEP_OPTION                                                                  \
-    {                                                                                \
-        "keep", 0, "NAME,...",                                                       \
-            "also write these keys or columns of each record;\nNEW=NAME renames one" \
-    }
+/* In any case, as databases and spreadsheets compare names. */
+bool name_is_among(span name, const span *names, size_t count);
 
-/* Sets the run to keep what --keep names, if it was given. `is_ours` says whether a name is one
- * that the command writes already. */
+/* Sets the run to keep an item of `option`. `is_ours` says whether a name is one that the command
+ * writes already. */
+bool keep_name(reading *run, const char *option, span item,
+               bool (*is_ours)(const reading *run, span name), failure *why);
+
+/* The same for all that --keep names. */
 bool read_keep_option(reading *run, const arguments *given,
                       bool (*is_ours)(const reading *run, span name), failure *why);
 
 /* After the run. */
-void warn_of_unseen_names(const reading *run);
+void warn_of_unseen_names(const reading *run, const char *option);
 
 #define SUMMARY_OPTION                                                        \
     {                                                                         \

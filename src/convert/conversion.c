@@ -3,12 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/name_set.h"
 #include "base/utf8.h"
-#include "batch/fields.h"
-#include "parse/array.h"
+#include "batch/checks.h"
+#include "convert/carry.h"
 #include "parse/instance.h"
+#include "parse/json/strict.h"
 #include "parse/lines.h"
-#include "report/json_writer.h"
 
 static void append_number(const section *place, const result *row, treecolor_field field,
                           buffer *to)
@@ -56,36 +57,34 @@ typedef struct case_note {
     fingerprint hash;
     bool is_binary;
     bool is_duplicate;
+    bool is_conflict;
     bool starts_file;
 } case_note;
 
-/* An output block is this, then frames of cases, then the rejects, and then the first
- * unrepresentable case. */
-typedef struct block_header {
-    conversion_counts counts;
-    size_t frames_end;
-    size_t rejects_end;
-} block_header;
-
-/* Stands before each frame: cases that go to one file. */
-typedef struct frame_header {
-    uint64_t cases;
-    size_t length;
-} frame_header;
+static void check_text(const field_list *list, arena *kept, result *row)
+{
+    for (; list; list = list->outer)
+        for (const record_field *each = list->of; each < list->of + list->count; each++)
+            if (!each->is_read && !(utf8_is_valid(each->name) && utf8_is_valid(each->value.text)))
+                refuse_bytes(row, each->name, kept);
+}
 
 static bool inspect_case(void *context, instance *solved, result *row, inspection memory)
 {
     const conversion *self = context;
-    bool is_to_array = self->plan.style.format != FORMAT_EDGES;
+    const convert_plan *plan = self->plan;
+    bool is_to_array = plan->style.format != FORMAT_EDGES;
     case_note *note = row->note = arena_take(memory.kept, 1, sizeof *note);
     if (!note)
         return false;
+    if (plan->rules->lists_all_fields && format_holds_fields(plan->style.format))
+        check_text(row->origin->record.fields, memory.kept, row);
     span entries =
-        is_to_array || self->plan.is_unique ? instance_entries(solved, memory.kept) : (span){0};
+        is_to_array || plan->is_unique ? instance_entries(solved, memory.kept) : (span){0};
     *note = (case_note){.entries = is_to_array ? entries : (span){0},
                         .is_binary = solved->kind != INSTANCE_EDGES ||
                                      edge_tree_is_binary(&solved->edges, memory.scratch)};
-    return !self->plan.is_unique ||
+    return !plan->is_unique ||
            fingerprint_take(self->key, solved, entries, memory.scratch, &note->hash);
 }
 
@@ -95,74 +94,144 @@ static bool wants_tree(void *context, const result *row)
     return row->note && !((const case_note *)row->note)->entries.at;
 }
 
-static bool has_unwritable_answer(const convert_plan *plan, const result *row)
+/* Choosing */
+
+static bool is_in_slice(const convert_plan *plan, const result *row)
 {
-    return plan->style.format == FORMAT_TEXT && plan->style.with_answers && !plan->fixes_answers &&
-           row->expected == ANSWER_UNREADABLE;
+    if (!row->shape_hash)
+        return true;
+    /* hash * SLICE_PARTS / 2^64, in halves */
+    uint64_t hash = *row->shape_hash;
+    uint64_t part = ((hash >> 32) * SLICE_PARTS + ((hash & UINT32_MAX) * SLICE_PARTS >> 32)) >> 32;
+    return part >= plan->slice_start && part < plan->slice_end;
 }
 
-/* Why the format cannot hold a solved case, or NULL. */
-static const char *why_unrepresentable(const convert_plan *plan, const result *row)
-{
-    if (plan->style.format != FORMAT_EDGES && !((const case_note *)row->note)->is_binary)
-        return "a node has more than two children, which no array can say; use --to edges";
-    if (has_unwritable_answer(plan, row))
-        return "text cannot say an answer that is neither true nor false; use --answers fix or "
-               "drop";
-    return NULL;
-}
-
-static bool is_rejected_by_status(const convert_plan *plan, const result *row)
-{
-    return !is_solved(row->status) ||
-           (plan->rejects_wrong_n && row->status == TREECOLOR_STATUS_N_MISMATCH);
-}
-
-static bool is_chosen(const convert_plan *plan, const result *row)
-{
-    return !is_rejected_by_status(plan, row) && plan->statuses >> row->status & 1;
-}
-
+/* All but whether the format can hold it. With a counted n, a tree that was cut short would pass
+ * for a sound one, so that is never merely filtered. */
 static row_disposition disposition_of(const convert_plan *plan, const result *row)
 {
-    if (!is_chosen(plan, row))
-        return is_rejected_by_status(plan, row) ? ROW_REJECTED : ROW_FILTERED;
-    if (((const case_note *)row->note)->is_duplicate)
-        return ROW_DUPLICATE;
-    return why_unrepresentable(plan, row) ? ROW_REJECTED : ROW_WRITTEN;
+    bool is_named = plan->statuses >> row->status & 1;
+    if (!is_solved(row->status) || (row->status == TREECOLOR_STATUS_N_MISMATCH && !is_named))
+        return ROW_REJECTED;
+    if (!is_named || !is_in_slice(plan, row))
+        return ROW_FILTERED;
+    return ((const case_note *)row->note)->is_duplicate ? ROW_DUPLICATE : ROW_WRITTEN;
+}
+
+/* These say why the format cannot hold a solved record, or give no text. */
+
+static span why_not_its_tree(const convert_plan *plan, const result *row)
+{
+    return plan->style.format != FORMAT_EDGES && !((const case_note *)row->note)->is_binary
+               ? span_of(
+                     "a node has more than two children, which no array can say; use --to edges")
+               : (span){0};
+}
+
+static span why_not_the_rest(const convert_plan *plan, const result *row, carried_fields *fields,
+                             arena *scratch)
+{
+    if (plan->style.format == FORMAT_TEXT && answer_to_write(plan, row) == ANSWER_UNREADABLE)
+        return span_of(
+            "text cannot say an answer that is neither true nor false; use --answers fix "
+            "or drop");
+    const record_field *further =
+        plan->style.format == FORMAT_CSV ? carry_into_columns(&plan->style, fields, scratch) : NULL;
+    return further ? arena_printf(scratch,
+                                  "csv has the columns of the first record, which lacks '%s'; name "
+                                  "all that you need with --keep, or use --to json",
+                                  excerpt_of(further->name).text)
+                   : (span){0};
+}
+
+static void set_columns(conversion *self, carried_fields fields)
+{
+    span *names = arena_take(&self->columns, fields.count, sizeof *names);
+    for (size_t i = 0; names && i < fields.count; i++)
+        names[i] = arena_copy(&self->columns, fields.of[i].name);
+    self->plan->style.columns = names;
+    self->plan->style.column_count = self->columns.failed ? 0 : fields.count;
+}
+
+static bool check_if_seen(conversion *self, const result *row, case_note *note)
+{
+    enum { UNANSWERED = ANSWER_TRUE + 1 };
+    unsigned tag = is_verdict(row->expected) ? row->expected : UNANSWERED;
+    unsigned first;
+    if (!seen_set_add(&self->seen, note->hash, tag, &first))
+        return false;
+    note->is_duplicate = first != 0;
+    note->is_conflict = first != 0 && first != UNANSWERED && tag != UNANSWERED && first != tag;
+    return true;
+}
+
+static bool choose_case(conversion *self, const section *place, const result *row, arena *scratch)
+{
+    const convert_plan *plan = self->plan;
+    case_note *note = row->note;
+    bool has_tree = !why_not_its_tree(plan, row).at;
+    carried_fields fields = {0};
+    if (plan->style.format == FORMAT_CSV && plan->rules->lists_all_fields && has_tree)
+        fields = carry_fields(plan, place, row, (carry_notes){0}, scratch);
+    if (self->needs_columns && has_tree) {
+        set_columns(self, fields);
+        self->needs_columns = false;
+    }
+    /* A later copy may have a better answer or fewer fields, so this one hides none. */
+    if (why_not_the_rest(plan, row, &fields, scratch).at)
+        return true;
+    if (plan->is_unique && !check_if_seen(self, row, note))
+        return false;
+    if (plan->cases_per_file > 0 && has_tree && !note->is_duplicate)
+        note->starts_file = self->chosen++ % plan->cases_per_file == 0;
+    return true;
 }
 
 static bool choose_cases(void *context, const section *place, failure *why)
 {
     conversion *self = context;
-    const convert_plan *plan = &self->plan;
-    for (size_t i = 0; i < place->count; i++) {
+    const convert_plan *plan = self->plan;
+    arena *scratch = &self->scratch[plan->threads];
+    bool chooses_each = plan->is_unique || plan->cases_per_file > 0;
+    for (size_t i = 0; i < place->count && (chooses_each || self->needs_columns); i++) {
         const case_note *ahead =
             i + SEEN_LOOK_AHEAD < place->count ? place->results[i + SEEN_LOOK_AHEAD].note : NULL;
         if (ahead)
             seen_set_prefetch(&self->seen, ahead->hash);
-        const result *row = &place->results[i];
-        case_note *note = row->note;
-        /* A later copy may have a better answer, so one rejected for its answer hides none. */
-        if (plan->is_unique && is_chosen(plan, row) && !has_unwritable_answer(plan, row) &&
-            !seen_set_add(&self->seen, note->hash, &note->is_duplicate))
+        arena_reset(scratch);
+        if (disposition_of(plan, &place->results[i]) == ROW_WRITTEN &&
+            !choose_case(self, place, &place->results[i], scratch))
             return fail_memory(why);
-        if (plan->cases_per_file > 0 && disposition_of(plan, row) == ROW_WRITTEN)
-            note->starts_file = self->chosen++ % plan->cases_per_file == 0;
     }
-    return true;
+    return !(scratch->failed || self->columns.failed) || fail_memory(why);
 }
+
+/* Writing */
+
+/* An output block is its header, then frames of cases, and then these texts. */
+enum { REJECTS, FIRST_UNREPRESENTABLE, LOST, RENAMED, TEXT_COUNT };
+
+typedef struct block_header {
+    conversion_counts counts;
+    size_t frames_end;
+    size_t lengths[TEXT_COUNT];
+} block_header;
+
+/* Stands before each frame: cases that go to one file. */
+typedef struct frame_header {
+    uint64_t cases;
+    size_t length;
+} frame_header;
 
 /* An output block while a worker makes it. */
 typedef struct block_builder {
     const conversion *run;
-    unsigned worker;
+    arena *scratch;
     buffer *block;
     block_header head;
     size_t frame_start; /* after its head */
     uint64_t frame_cases;
-    buffer rejects;
-    buffer unrepresentable;
+    buffer texts[TEXT_COUNT];
 } block_builder;
 
 static void end_frame(block_builder *self)
@@ -174,104 +243,109 @@ static void end_frame(block_builder *self)
     self->frame_cases = 0;
 }
 
-static bool may_nest_a_case(const case_style *style, const kept_value *values)
+/* Returns why the format cannot hold it instead, or no text. */
+static span render_case(block_builder *self, const section *place, const result *row)
 {
-    static const char *const keys[] = {"root\"", "root'", "tree\"", "tree'", "input\"", "input'"};
-    for (size_t i = 0; values && style->format == FORMAT_JSON && i < style->kept->count; i++)
-        for (size_t k = 0; values[i].is_json && values[i].text.length > 0 &&
-                           closer_of(*values[i].text.at) && k < COUNT_OF(keys);
-             k++)
-            if (span_contains(values[i].text, keys[k]))
-                return true;
-    return false;
-}
-
-static bool render_case(block_builder *self, const result *row, arena *scratch, failure *why)
-{
-    const convert_plan *plan = &self->run->plan;
+    const convert_plan *plan = self->run->plan;
     const case_note *note = row->note;
+    carried_fields fields = carry_fields(
+        plan, place, row, (carry_notes){&self->texts[LOST], &self->texts[RENAMED]}, self->scratch);
+    span cause = why_not_its_tree(plan, row);
+    if (cause.at || (cause = why_not_the_rest(plan, row, &fields, self->scratch)).at)
+        return cause;
     if (note->starts_file)
         end_frame(self);
     if (self->frame_cases++ == 0) {
         (void)buffer_push(self->block, sizeof(frame_header));
         self->frame_start = self->block->length;
     }
-    self->head.counts.nested_cases += may_nest_a_case(&plan->style, row->origin->record.kept);
+    /* Otherwise the reader has looked for those keys, and carries no field that holds a case. */
+    if (plan->style.format == FORMAT_JSON &&
+        (plan->rules->names.given & (1U << KEY_TREE | 1U << KEY_INPUT) || plan->rules->kept))
+        self->head.counts.nested_cases += carry_may_nest_a_case(fields);
     written_case written = {
         .tree = note->entries.at ? NULL : &row->tree->board,
         .x_node = note->entries.at ? 0 : row->tree->x,
         .entries = note->entries,
         .n = row->game.n,
         .x = row->game.x,
-        .expected = plan->fixes_answers ? answer_of(blue_wins(&row->game)) : row->expected,
+        .expected = answer_to_write(plan, row),
         .answer_text = row->origin->answer,
-        .id = row->id,
-        .origin = row->origin->record,
+        .id = {row->id, row->origin->record.is_id_json},
+        .fields = fields.of,
+        .field_count = fields.count,
     };
-    return case_append(&plan->style, &written, scratch, self->block) || fail_memory(why);
+    self->block->failed |= !case_append(&plan->style, &written, self->scratch, self->block);
+    return (span){0};
 }
 
-static void render_reject(block_builder *self, const section *place, size_t index, arena *scratch)
+/* `cause` is no text if the row has its own. */
+static void render_reject(block_builder *self, const section *place, size_t index, span cause)
 {
     result row = place->results[index];
     section alone = section_of_one(place, index, &row);
-    if (!is_rejected_by_status(&self->run->plan, &row)) {
-        row.cause = span_of(why_unrepresentable(&self->run->plan, &row));
+    if (cause.at) {
+        row.cause = cause;
         row.status = TREECOLOR_STATUS_CONSTRAINT;
         if (self->head.counts.unrepresentable++ == 0)
-            problem_append(&alone, &row, &self->unrepresentable);
+            problem_append(&alone, &row, &self->texts[FIRST_UNREPRESENTABLE]);
     }
     if (self->run->rejects)
-        reject_line_append(&alone, &row, scratch, &self->rejects);
+        reject_line_append(&alone, &row, self->scratch, &self->texts[REJECTS]);
 }
 
-static bool render_section(block_builder *self, const section *place, failure *why)
+static void render_section(block_builder *self, const section *place)
 {
-    arena *scratch = &self->run->scratch[self->worker];
-    for (size_t i = 0; i < place->count; i++, arena_reset(scratch)) {
-        row_disposition disposition = disposition_of(&self->run->plan, &place->results[i]);
+    for (size_t i = 0; i < place->count && !self->scratch->failed; i++) {
+        const result *row = &place->results[i];
+        arena_reset(self->scratch);
+        row_disposition disposition = disposition_of(self->run->plan, row);
+        span cause = disposition == ROW_WRITTEN ? render_case(self, place, row) : (span){0};
+        disposition = cause.at ? ROW_REJECTED : disposition;
         self->head.counts.by_disposition[disposition]++;
+        if (disposition == ROW_DUPLICATE)
+            self->head.counts.conflicts += ((const case_note *)row->note)->is_conflict;
         if (disposition == ROW_REJECTED)
-            render_reject(self, place, i, scratch);
-        if (disposition == ROW_WRITTEN && !render_case(self, &place->results[i], scratch, why))
-            return false;
+            render_reject(self, place, i, cause);
     }
-    return !(scratch->failed || self->rejects.failed || self->unrepresentable.failed) ||
-           fail_memory(why);
-}
-
-static bool end_block(block_builder *self, failure *why)
-{
-    buffer *block = self->block;
-    end_frame(self);
-    self->head.frames_end = block->length;
-    buffer_append(block, self->rejects.bytes, self->rejects.length);
-    self->head.rejects_end = block->length;
-    memcpy(block->bytes, &self->head, sizeof self->head);
-    buffer_append(block, self->unrepresentable.bytes, self->unrepresentable.length);
-    return !block->failed || fail_memory(why);
 }
 
 static bool render_batch(void *context, const section *sections, size_t count, unsigned worker,
                          buffer *block, failure *why)
 {
-    block_builder self = {.run = context, .worker = worker, .block = block};
-    output_compress(self.run->to->out);
-    output_compress(self.run->rejects);
-    bool is_rendered = buffer_push(block, sizeof self.head) || fail_memory(why);
-    for (size_t i = 0; i < count && is_rendered; i++)
-        is_rendered = render_section(&self, &sections[i], why);
-    is_rendered = is_rendered && end_block(&self, why);
-    buffer_free(&self.rejects);
-    buffer_free(&self.unrepresentable);
-    return is_rendered;
+    const conversion *run = context;
+    block_builder self = {run, &run->scratch[worker], .block = block};
+    if (!buffer_push(block, sizeof self.head))
+        return fail_memory(why);
+    for (size_t i = 0; i < count; i++)
+        render_section(&self, &sections[i]);
+    end_frame(&self);
+    self.head.frames_end = block->length;
+    for (size_t i = 0; i < TEXT_COUNT; i++) {
+        self.head.lengths[i] = self.texts[i].length;
+        buffer_append(block, self.texts[i].bytes, self.texts[i].length);
+        block->failed |= self.texts[i].failed;
+        buffer_free(&self.texts[i]);
+    }
+    memcpy(block->bytes, &self.head, sizeof self.head);
+    return !(block->failed || self.scratch->failed) || fail_memory(why);
+}
+
+static void merge_counts(conversion_counts *total, const conversion_counts *more)
+{
+    for (size_t i = 0; i < DISPOSITION_COUNT; i++)
+        total->by_disposition[i] += more->by_disposition[i];
+    total->unrepresentable += more->unrepresentable;
+    total->conflicts += more->conflicts;
+    total->nested_cases += more->nested_cases;
 }
 
 static bool write_block(void *context, span block, failure *why)
 {
     conversion *self = context;
     const block_header *head = (const void *)block.at;
-    for (size_t at = sizeof *head; at < head->frames_end;) {
+    size_t at = sizeof *head;
+    while (at < head->frames_end) {
         frame_header next;
         memcpy(&next, block.at + at, sizeof next);
         if (!destination_write(self->to, next.cases,
@@ -279,41 +353,64 @@ static bool write_block(void *context, span block, failure *why)
             return false;
         at += sizeof next + next.length;
     }
-    span rejects = span_between(block.at + head->frames_end, block.at + head->rejects_end);
-    if (rejects.length > 0 && !output_write(self->rejects, rejects, why))
+    span texts[TEXT_COUNT];
+    for (size_t i = 0; i < TEXT_COUNT; at += head->lengths[i++])
+        texts[i] = (span){block.at + at, head->lengths[i]};
+    if (texts[REJECTS].length > 0 && !output_write(self->rejects, texts[REJECTS], why))
         return false;
     if (self->counts.unrepresentable == 0)
-        buffer_append(&self->first_unrepresentable, span_end(rejects),
-                      block.length - head->rejects_end);
-    self->counts.unrepresentable += head->counts.unrepresentable;
-    self->counts.nested_cases += head->counts.nested_cases;
-    for (size_t disposition = 0; disposition < DISPOSITION_COUNT; disposition++)
-        self->counts.by_disposition[disposition] += head->counts.by_disposition[disposition];
-    return !self->first_unrepresentable.failed || fail_memory(why);
+        buffer_append(&self->first_unrepresentable, texts[FIRST_UNREPRESENTABLE].at,
+                      texts[FIRST_UNREPRESENTABLE].length);
+    name_set_merge(&self->lost, texts[LOST]);
+    name_set_merge(&self->renamed, texts[RENAMED]);
+    merge_counts(&self->counts, &head->counts);
+    return !(self->first_unrepresentable.failed || self->lost.failed || self->renamed.failed) ||
+           fail_memory(why);
 }
 
-bool conversion_start(conversion *self, destination *to, output *rejects, consumer *sink,
-                      failure *why)
+/* Those that are known before any record is. */
+static void set_named_columns(conversion *self)
 {
-    *self =
-        (conversion){.plan = *to->plan, .to = to, .rejects = rejects, .key = siphash_random_key()};
-    self->plan.style.escaping.is_for_terminal = output_is_terminal(to->out);
-    *sink = (consumer){
-        .context = self,
-        .inspect = inspect_case,
-        .wants_tree = wants_tree,
-        .choose = self->plan.is_unique || self->plan.cases_per_file > 0 ? choose_cases : NULL,
-        .render = render_batch,
-        .deliver = write_block};
-    self->scratch = calloc(self->plan.threads, sizeof *self->scratch);
-    return self->scratch || fail_memory(why);
+    const kept_names *kept = self->plan->rules->kept;
+    record_field named[MOST_KEPT + FIELD_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; kept && i < kept->count; i++)
+        named[count++].name = kept->as[i];
+    for (size_t i = 0; i < self->plan->added.count; i++)
+        named[count++].name = span_of(field_names[self->plan->added.fields[i]]);
+    set_columns(self, (carried_fields){named, count});
+}
+
+bool conversion_start(conversion *self, convert_plan *plan, destination *to, output *rejects,
+                      consumer *sink, failure *why)
+{
+    *self = (conversion){.plan = plan,
+                         .to = to,
+                         .rejects = rejects,
+                         .key = siphash_random_key(),
+                         .needs_columns =
+                             plan->style.format == FORMAT_CSV && plan->rules->lists_all_fields,
+                         .scratch = calloc(plan->threads + 1, sizeof *self->scratch)};
+    plan->style.escaping.is_for_terminal = output_is_terminal(to->out);
+    set_named_columns(self);
+    bool needs_order = plan->is_unique || plan->cases_per_file > 0 || self->needs_columns;
+    *sink = (consumer){.context = self,
+                       .inspect = inspect_case,
+                       .wants_tree = wants_tree,
+                       .choose = needs_order ? choose_cases : NULL,
+                       .render = render_batch,
+                       .deliver = write_block};
+    return (self->scratch && !self->columns.failed) || fail_memory(why);
 }
 
 void conversion_free(conversion *self)
 {
-    for (unsigned worker = 0; self->scratch && worker < self->plan.threads; worker++)
-        arena_free(&self->scratch[worker]);
+    for (unsigned i = 0; self->scratch && i <= self->plan->threads; i++)
+        arena_free(&self->scratch[i]);
     free(self->scratch);
+    arena_free(&self->columns);
     seen_set_free(&self->seen);
     buffer_free(&self->first_unrepresentable);
+    buffer_free(&self->lost);
+    buffer_free(&self->renamed);
 }

@@ -1,7 +1,8 @@
 /* Writes cases back out, as a consumer of the pipeline.
  *
- * Workers spell, hash, write and compress. Only two things need the order of the whole input, and
- * so a serial step: which of two equal cases is the first, and where a numbered file ends. */
+ * Workers spell, hash, write and compress. Only three things need the order of the whole input, and
+ * so a serial step: which of two equal cases is the first, where a numbered file ends, and which
+ * record gives `csv` its columns. */
 #ifndef CONVERT_CONVERSION_H
 #define CONVERT_CONVERSION_H
 
@@ -21,26 +22,31 @@ typedef enum row_disposition {
 typedef struct conversion_counts {
     uint64_t by_disposition[DISPOSITION_COUNT];
     uint64_t unrepresentable; /* those rejected because the format cannot hold them */
-    uint64_t
-        nested_cases; /* those written with a kept value that may read back as a case of its own */
+    uint64_t conflicts;       /* duplicates with the opposite answer to the first's */
+    uint64_t nested_cases;    /* written with a field that may read back as a case of its own */
 } conversion_counts;
 
 typedef struct conversion {
-    convert_plan plan;
+    convert_plan *plan;
     destination *to;
     output *rejects; /* or NULL */
     conversion_counts counts;
     buffer first_unrepresentable; /* as "file:line: cause" */
+    buffer lost;                  /* these two as in carry_notes */
+    buffer renamed;
 
     hash128 key;
     seen_set seen;
-    uint64_t chosen; /* cases to be written, so far */
-    arena *scratch;  /* one for each worker */
+    uint64_t chosen;    /* cases to be written, so far */
+    bool needs_columns; /* until the first of those */
+    arena columns;
+    arena *scratch; /* one for each worker, and last one for choosing */
 } conversion;
 
-/* The run must keep origins. Call conversion_free whatever this returns. */
-bool conversion_start(conversion *self, destination *to, output *rejects, consumer *sink,
-                      failure *why);
+/* `plan` is that of `to`, and gets its columns here. The run must keep origins. Call
+ * conversion_free whatever this returns. */
+bool conversion_start(conversion *self, convert_plan *plan, destination *to, output *rejects,
+                      consumer *sink, failure *why);
 
 void conversion_free(conversion *self);
 

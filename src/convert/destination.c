@@ -9,10 +9,8 @@ static bool counts_first(const destination *self)
 
 static bool write_heading(destination *self, failure *why)
 {
-    case_style style = self->plan->style;
-    style.escaping.is_for_terminal = output_is_terminal(self->out);
     buffer text = {0};
-    bool is_written = case_append_heading(&style, self->cases, &text)
+    bool is_written = case_append_heading(&self->plan->style, self->cases, &text)
                           ? output_write(self->out, buffer_span(&text), why)
                           : fail_memory(why);
     buffer_free(&text);

@@ -3,23 +3,9 @@
 #ifndef CONVERT_DESTINATION_H
 #define CONVERT_DESTINATION_H
 
-#include "io/container.h"
+#include "convert/plan.h"
 #include "io/numbered_files.h"
 #include "io/spool.h"
-#include "report/case_text.h"
-
-/* Which cases are to be written, how, and where. */
-typedef struct convert_plan {
-    case_style style;
-    bool fixes_answers;
-    unsigned statuses; /* a bit for each solved status that is chosen */
-    bool rejects_wrong_n;
-    bool is_unique;
-    const char *path;        /* as output_open takes it; with `cases_per_file`, a directory */
-    uint64_t cases_per_file; /* 0 for a single output */
-    container compression;
-    unsigned threads; /* from 1 */
-} convert_plan;
 
 typedef struct destination {
     const convert_plan *plan;

@@ -135,7 +135,6 @@ static sched_outcome draw_cases(void *context, sched_job *job, const sched_turn 
 {
     generator *self = context;
     case_job *run = (case_job *)job;
-    output_compress(self->files.out);
     run->text.length = run->ends.length = 0;
     if (atomic_load(&self->is_full))
         run->count = 0;

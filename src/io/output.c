@@ -24,7 +24,7 @@
 #include "io/container.h"
 #include "io/gzip/framing.h"
 #include "io/safe_file.h"
-#include "sched/team.h"
+#include "sched/sched.h"
 
 enum { PIECE_TEXT = 4 * BGZF_BLOCK_TEXT, PIECES_PER_THREAD = 4 };
 
@@ -256,14 +256,30 @@ static bool compress_next(output *self)
     return true;
 }
 
-void output_compress(output *self)
+static void compress_waiting(void *context)
 {
-    if (!self || self->capacity == 1)
-        return;
+    output *self = context;
     pthread_mutex_lock(&self->lock);
     while (compress_next(self))
         continue;
     pthread_mutex_unlock(&self->lock);
+}
+
+static void serve(void *context, unsigned worker, unsigned granted)
+{
+    (void)worker;
+    (void)granted;
+    compress_waiting(context);
+}
+
+/* Within a run, its threads help. Outside one, a team is started once the writer would wait. */
+static void find_help(output *self, bool must_wait)
+{
+    size_t width = self->capacity / PIECES_PER_THREAD;
+    if (width == 0 || sched_offer(compress_waiting, self) || !must_wait)
+        return;
+    uint64_t waiting = self->queued - self->claimed;
+    team_run((unsigned)(waiting < width ? waiting : width), serve, self);
 }
 
 /* With `must_be`, it works or waits until the piece is. */
@@ -299,6 +315,7 @@ static bool write_piece(output *self, piece *done, failure *why)
 /* Writes the pieces that are ready, and as many more as leave at most `most_left` queued. */
 static bool write_pieces(output *self, size_t most_left, failure *why)
 {
+    find_help(self, self->queued - self->written > most_left);
     for (; !self->has_failed && self->written < self->queued; self->written++) {
         piece *oldest = piece_at(self, self->written);
         if (!is_compressed(self, oldest, self->queued - self->written > most_left))

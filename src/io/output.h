@@ -1,6 +1,6 @@
 /* Where a command's text goes: a safe file, compressed as the extension of its name says.
  *
- * An output is for one thread at a time, but any other may help it to compress. */
+ * An output is for one thread at a time, but has others compress for it. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
@@ -28,9 +28,6 @@ bool output_is_partial(const output *self);
 bool output_is_terminal(const output *self);
 
 bool output_write(output *self, span text, failure *why);
-
-/* For any thread: compresses the text that waits for it. With NULL it does nothing. */
-void output_compress(output *self);
 
 /* Writes the text that was held back to be compressed together with more. The bytes then depend on
  * where this was called. */

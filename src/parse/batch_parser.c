@@ -43,16 +43,17 @@ static span either(span first, span second)
 static record_list records_in(const batch_parser *self, buffer *storage)
 {
     storage->length = 0;
-    return (record_list){.records = *storage, .memory = self->kept, .unread = self->unread};
+    return (record_list){
+        .records = *storage, .memory = self->kept, .unread = self->unread, .lost = self->lost};
 }
 
 /* Completes the records that were found in a string. `owner` is the record that it stands in: that
- * one's id and answer come first, and its n and x are used where they have none. */
-static void inherit(const parse_rules *rules, record_list *inside, const record *owner)
+ * one's answer comes first, and its other fields are used where they have none. */
+static void inherit(record_list *inside, const record *owner)
 {
     if (record_count(inside) == 0)
         record_add_problem(inside, 0, TREECOLOR_STATUS_MISSING_FIELD,
-                           "the input holds no tree; write it as root = [...], n = ..., x = ...");
+                           owner->cause ? owner->cause : CAUSE_EMPTY_INPUT);
     size_t games = 0;
     for (size_t i = 0; i < record_count(inside); i++)
         games += record_at(inside, i)->kind != RECORD_PROBLEM;
@@ -68,10 +69,11 @@ static void inherit(const parse_rules *rules, record_list *inside, const record 
             *each = record_problem(0, TREECOLOR_STATUS_SYNTAX, key_given_twice(KEY_X));
         each->n = either(each->n, owner->n);
         each->x = either(each->x, owner->x);
-        each->origin = (record_origin){
-            owner->origin.source, kept_join(rules->kept, each->origin.kept, owner->origin.kept),
-            (owner->id.at ? owner : each)->origin.is_id_json};
-        each->id = either(owner->id, each->id);
+        each->origin = (record_origin){owner->origin.source,
+                                       field_list_join(each->origin.fields, owner->origin.fields),
+                                       each->origin.roles | owner->origin.roles,
+                                       (each->id.at ? each : owner)->origin.is_id_json};
+        each->id = either(each->id, owner->id);
         each->answer = games > 1 ? each->answer : either(owner->answer, each->answer);
         each->line = owner->line;
     }
@@ -88,7 +90,7 @@ static void parse_flat(batch_parser *self, const record *owner)
     window view = window_of(owner->body, 0, WINDOW_ENDS);
     text_reader_start(&self->text, self->rules);
     (void)text_read(&self->text, &view, &inside);
-    inherit(self->rules, &inside, owner);
+    inherit(&inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
         parse_one(self, record_at(&inside, i));
     self->in_text = inside.records;
@@ -107,7 +109,7 @@ static void parse_nested(batch_parser *self, const record *owner)
     window view = window_of(owner->body, 0, WINDOW_ENDS);
     json_reader_start(&self->json, &rules, true, 0, 0);
     (void)json_read(&self->json, &view, &inside);
-    inherit(self->rules, &inside, owner);
+    inherit(&inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
         parse_flat(self, record_at(&inside, i));
     self->in_json = inside.records;

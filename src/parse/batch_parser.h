@@ -16,7 +16,8 @@ typedef struct batch_parser {
     const parse_rules *rules;
     arena *scratch; /* for the trees; it is reset after each call of `take` */
     arena *kept;    /* for what must last as long as the rows */
-    buffer *unread; /* as in a record_list */
+    buffer *unread; /* these two as in a record_list */
+    buffer *lost;
     void (*take)(void *context, parsed_game *games, size_t count); /* gets them in order */
     void *context;
     uint64_t lines; /* of JSON Lines, so far; a game's `line` is counted likewise */

@@ -1,6 +1,7 @@
 #include "parse/file_head.h"
 
 #include "parse/lines.h"
+#include "parse/record_fields.h"
 
 enum { BINARY_PROBE = 512 };
 
@@ -30,7 +31,9 @@ static bool has_key_of_game(const parse_rules *rules, span text)
         key found = name && next < span_end(text) && *next == ':'
                         ? key_named(&rules->names, span_between(name, at)).key
                         : KEY_OTHER;
-        if (found == KEY_TREE || found == KEY_X || is_input_key(found))
+        if (found == KEY_TREE || found == KEY_X || is_input_key(found) ||
+            (name && rules->names.has_paths &&
+             field_is_in_role_path(rules, span_between(name, at))))
             return true;
         name = at + 1;
     }

@@ -1,6 +1,7 @@
 #include "parse/instance.h"
 
 #include "base/number.h"
+#include "game/shape_hash.h"
 #include "parse/edges/reader.h"
 
 static const char missing[] = {'n', 'u', 'l', 'l'};
@@ -129,4 +130,14 @@ bool instance_measure(instance *self, arena *memory, tree_measures *measures)
     uint32_t x_node;
     return instance_expand(self, memory, &expanded, &x_node) &&
            tree_measure(&expanded, x_node, memory, measures);
+}
+
+bool instance_hash_shape(instance *self, arena *memory, uint64_t *hash)
+{
+    if (self->kind != INSTANCE_EDGES)
+        return level_bits_hash(&self->array.shape, self->x_slot, memory, hash);
+    tree expanded;
+    uint32_t x_node;
+    return instance_expand(self, memory, &expanded, &x_node) &&
+           tree_hash(&expanded, x_node, memory, hash);
 }

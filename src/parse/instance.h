@@ -54,6 +54,9 @@ bool instance_expand(instance *self, arena *memory, tree *expanded, uint32_t *x_
 /* Likewise, the further columns. */
 bool instance_measure(instance *self, arena *memory, tree_measures *measures);
 
+/* Likewise, the column `shape_hash`. */
+bool instance_hash_shape(instance *self, arena *memory, uint64_t *hash);
+
 /* An array's entries in their plainest spelling, as in "1,null,2": in level order, with no space
  * and no missing child at the end. Most arrays are written so, and then this is their own text.
  * Else it is in `memory`. No text for an edge list, or without memory. */

@@ -1,44 +1,14 @@
 #include "parse/keys.h"
 
-#include "base/bits.h"
-
-kept_match kept_named(const kept_names *names, span name)
-{
-    kept_match match = {0};
-    folded_name rooms[2];
-    span folded = names ? fold_name(name, &rooms[0]) : (span){0};
-    for (size_t i = 0; names && i < names->count; i++) {
-        if (span_equals(name, names->from[i]))
-            match.exact |= UINT64_C(1) << i;
-        else if (folded.length > 0 && span_equals(folded, fold_name(names->from[i], &rooms[1])))
-            match.loose |= UINT64_C(1) << i;
-    }
-    return match;
-}
-
-void kept_offer(kept_value *values, kept_match match, span text, bool is_json)
-{
-    for (uint64_t rest = match.exact | match.loose; values && rest; rest &= rest - 1) {
-        kept_value *value = &values[lowest_bit(rest)];
-        bool is_loose = match.loose >> lowest_bit(rest) & 1;
-        if (!is_loose || !value->text.at)
-            *value = (kept_value){text, is_json};
-    }
-}
-
-kept_value *kept_join(const kept_names *names, kept_value *values, kept_value *others)
-{
-    for (size_t i = 0; values && others && i < names->count; i++)
-        if (!values[i].text.at)
-            values[i] = others[i];
-    return values ? values : others;
-}
+const char *const role_names[KEY_COUNT] = {
+    [KEY_TREE] = "tree",         [KEY_N] = "n",        [KEY_X] = "x", [KEY_ID] = "id",
+    [KEY_EXPECTED] = "expected", [KEY_INPUT] = "input"};
 
 span fold_name(span name, folded_name *room)
 {
     room->length = 0;
     for (size_t i = 0; i < name.length && name.length <= LONGEST_KEY; i++)
-        if (name.at[i] != ' ' && name.at[i] != '_' && name.at[i] != '-')
+        if (!is_ignored_in_name(name.at[i]))
             room->text[room->length++] = to_lower(name.at[i]);
     return (span){room->text, room->length};
 }
@@ -50,30 +20,28 @@ key_match usual_key(span name)
     if (span_starts_with(folded, "input.")) /* as a nested object is flattened */
         folded = span_between(folded.at + strlen("input."), span_end(folded));
     if (span_is(folded, "exampletestcases")) /* LeetCode's, which yields to `input` */
-        return (key_match){KEY_INPUT, true};
+        return (key_match){KEY_INPUT, RANK_LOOSE};
     key found = span_is(folded, "expectedoutput")   ? KEY_EXPECTED_OUTPUT
                 : span_is(folded, "expectedresult") ? KEY_EXPECTED_RESULT
                                                     : exact_key(folded);
-    return (key_match){found, folded.length < name.length};
+    return (key_match){found, folded.length < name.length ? RANK_LOOSE : RANK_EXACT};
 }
 
 key_match own_key(const own_names *names, span name)
 {
-    folded_name rooms[2];
-    span folded = fold_name(name, &rooms[0]);
-    key loose = KEY_OTHER;
-    for (key each = KEY_TREE; each < KEY_OTHER; each++) {
-        if (!(names->given >> each & 1))
+    key_match loose = {KEY_OTHER, RANK_LOOSE};
+    for (size_t i = 0; i < names->count; i++) {
+        const own_name *each = &names->of[i];
+        path_match found = match_path(name, own_name_text(each));
+        if (found.length < each->length || !(names->given >> each->key & 1))
             continue;
-        if (span_is(name, names->of[each]))
-            return (key_match){each, false};
-        if (folded.length > 0 &&
-            span_equals(folded, fold_name(span_of(names->of[each]), &rooms[1])))
-            loose = each;
+        if (found.closeness > MATCH_LOOSELY)
+            return (key_match){each->key, (uint8_t)(i * RANKS_PER_NAME + RANK_EXACT)};
+        if (loose.key == KEY_OTHER)
+            loose = (key_match){each->key, (uint8_t)(i * RANKS_PER_NAME + RANK_LOOSE)};
     }
     key_match usual = usual_key(name);
-    return loose != KEY_OTHER || names->given >> key_role(usual.key) & 1 ? (key_match){loose, true}
-                                                                         : usual;
+    return loose.key != KEY_OTHER || names->given >> key_role(usual.key) & 1 ? loose : usual;
 }
 
 void column_map_add(column_map *self, key_match name)
@@ -81,12 +49,11 @@ void column_map_add(column_map *self, key_match name)
     self->width++;
     if (name.key == KEY_OTHER)
         return;
-    bool was_loose = self->loose >> name.key & 1;
-    if (self->column[name.key] && was_loose == name.is_loose) {
-        self->repeated = name.key;
-    } else if (!self->column[name.key] || was_loose) {
+    if (!self->column[name.key] || name.rank < self->rank[name.key]) {
         self->column[name.key] = self->width;
-        self->loose = (self->loose & ~(1U << name.key)) | (unsigned)name.is_loose << name.key;
+        self->rank[name.key] = name.rank;
+    } else if (name.rank == self->rank[name.key]) {
+        self->repeated = name.key;
     }
 }
 

@@ -1,47 +1,62 @@
 /* The names of a record's fields, as JSON keys and as the columns of a table: ours, and those that
- * --field and --keep give. */
+ * --field gives. */
 #ifndef PARSE_KEYS_H
 #define PARSE_KEYS_H
 
 #include <stdint.h>
 
-#include "base/arena.h"
 #include "base/span.h"
 
-enum { MOST_KEPT = 64 };
+/* How closely a key matches a name. Loosely is without regard to spaces, _ and - as well. */
+typedef enum closeness { MATCH_LOOSELY = 1, MATCH_IN_ANY_CASE, MATCH_EXACTLY } closeness;
 
-/* The keys or columns that --keep carries from a record to the output. */
-typedef struct kept_names {
-    size_t count;
-    span from[MOST_KEPT]; /* as records have it */
-    span as[MOST_KEPT];   /* as it is written */
-} kept_names;
+/* A name may be a path, such as meta.label. A key matches all of it, or its start up to a dot. */
+typedef struct path_match {
+    size_t length; /* of that part; 0 if there is none */
+    closeness closeness;
+} path_match;
 
-/* A record has an array of these, one for each name. */
-typedef struct kept_value {
-    span text;    /* no text if the record lacks it */
-    bool is_json; /* as it is written, perhaps in Python's way; else it is a cell's plain text */
-} kept_value;
-
-/* A bit for each name that a key matches. As in key_match, a loose match yields to an exact one. */
-typedef struct kept_match {
-    uint64_t exact;
-    uint64_t loose;
-} kept_match;
-
-/* `names` may be NULL. */
-kept_match kept_named(const kept_names *names, span name);
-
-/* NULL if there are no names, or no memory. */
-static inline kept_value *kept_values_new(const kept_names *names, arena *memory)
+static inline bool is_ignored_in_name(char c)
 {
-    return names ? arena_take_zeroed(memory, names->count, sizeof(kept_value)) : NULL;
+    return c == ' ' || c == '_' || c == '-';
 }
 
-void kept_offer(kept_value *values, kept_match match, span text, bool is_json);
+static inline path_match match_path(span key, span path)
+{
+    closeness found = MATCH_EXACTLY;
+    size_t k = 0;
+    size_t p = 0;
+    while (k < key.length || (p < path.length && path.at[p] != '.')) {
+        bool has_both = k < key.length && p < path.length;
+        if (has_both && to_lower(key.at[k]) == to_lower(path.at[p])) {
+            if (key.at[k++] != path.at[p++] && found == MATCH_EXACTLY)
+                found = MATCH_IN_ANY_CASE;
+            continue;
+        }
+        found = MATCH_LOOSELY;
+        if (k < key.length && is_ignored_in_name(key.at[k]))
+            k++;
+        else if (p < path.length && is_ignored_in_name(path.at[p]))
+            p++;
+        else
+            return (path_match){0};
+    }
+    return (path_match){p, found};
+}
 
-/* Fills the gaps in `values` from `others`, and returns it. Either may be NULL. */
-kept_value *kept_join(const kept_names *names, kept_value *values, kept_value *others);
+/* Whether `next` takes the place of an earlier match. A key that really has the dot comes first,
+ * then the closer one, and then the later. */
+static inline bool is_better_match(path_match next, path_match earlier)
+{
+    return next.length > earlier.length || (next.length > 0 && next.length == earlier.length &&
+                                            next.closeness >= earlier.closeness);
+}
+
+/* What follows the dot, for a match that is not of all the path. */
+static inline span rest_of_path(span path, path_match taken)
+{
+    return span_between(path.at + taken.length + 1, span_end(path));
+}
 
 typedef enum key {
     KEY_TREE,
@@ -76,17 +91,41 @@ static inline key key_role(key name)
     return is_answer_key(name) ? KEY_EXPECTED : is_input_key(name) ? KEY_INPUT : name;
 }
 
-/* The names that --field puts in place of ours. A zeroed one has none. */
+enum { MOST_OWN_NAMES = 24 };
+
+typedef struct own_name {
+    uint8_t key; /* KEY_EXPECTED replaces every answer's */
+    uint8_t length;
+    bool is_path;
+    char text[LONGEST_KEY];
+} own_name;
+
+/* The names that --field puts in place of ours, in its order. A zeroed one has none. */
 typedef struct own_names {
-    unsigned given;                      /* a bit for each key that has one */
-    char of[KEY_COUNT][LONGEST_KEY + 1]; /* KEY_EXPECTED's replaces every answer's */
+    unsigned given; /* a bit for each key whose names count */
+    bool has_paths;
+    size_t count;
+    own_name of[MOST_OWN_NAMES];
 } own_names;
 
-/* Case never matters. A loose match also skips spaces, _ and -, and yields to an exact one. */
+static inline span own_name_text(const own_name *name)
+{
+    return (span){name->text, name->length};
+}
+
+/* Of several keys for one role, the lowest rank counts. Each name of the role has four, in the
+ * order of the names. Case never matters. */
+enum { RANK_EXACT, RANK_LOOSE, RANK_PATH, RANK_LOOSE_PATH, RANKS_PER_NAME };
+
 typedef struct key_match {
     key key;
-    bool is_loose;
+    uint8_t rank;
 } key_match;
+
+static inline bool are_of_one_name(unsigned rank, unsigned other)
+{
+    return rank / RANKS_PER_NAME == other / RANKS_PER_NAME;
+}
 
 static inline key exact_key(span name)
 {
@@ -120,7 +159,7 @@ static inline key_match key_named(const own_names *names, span name)
     if (names->given)
         return own_key(names, name);
     key exact = exact_key(name);
-    return exact != KEY_OTHER ? (key_match){exact, false} : usual_key(name);
+    return exact != KEY_OTHER ? (key_match){exact, RANK_EXACT} : usual_key(name);
 }
 
 /* A name in lower case, without spaces, _ and -. It is empty if too long for a key. */
@@ -131,12 +170,12 @@ typedef struct folded_name {
 
 span fold_name(span name, folded_name *room);
 
-/* Which column of a table has each key. */
+/* Which column of a table ranks first for each key. */
 typedef struct column_map {
     size_t width;
     size_t column[KEY_COUNT]; /* from 1; 0 if there is none */
-    unsigned loose;           /* a bit for each key whose name matched only loosely */
-    key repeated;             /* KEY_OTHER if no name is */
+    uint8_t rank[KEY_COUNT];
+    key repeated; /* KEY_OTHER if no name is */
 } column_map;
 
 #define NO_COLUMNS ((column_map){.repeated = KEY_OTHER})
@@ -150,6 +189,9 @@ static inline key column_key(const column_map *self, size_t column)
         each++;
     return each;
 }
+
+/* As --field spells it; NULL for a key that takes no names of its own. */
+extern const char *const role_names[KEY_COUNT];
 
 /* The cause of a `syntax` row for a record that has this field twice. */
 const char *key_given_twice(key repeated);

@@ -7,9 +7,6 @@
 #include "parse/array.h"
 #include "parse/edges/reader.h"
 
-#define CAUSE_NO_X \
-    "there is no x; name red's node x, give its name with --field x=NAME, or use --x LABEL"
-
 static treecolor_status refuse(record_parser *self, treecolor_status status, span cause)
 {
     self->cause = cause;
@@ -115,14 +112,11 @@ static treecolor_status parse_array_record(record_parser *self, const record *fo
         return refuse(self, TREECOLOR_STATUS_SYNTAX,
                       arena_printf(self->kept, "in the tree, '%s' %s",
                                    excerpt_of(cause.culprit).text, cause.phrase));
-    if (!has_tree)
-        return refuse(
-            self, TREECOLOR_STATUS_MISSING_FIELD,
-            span_of("there is no tree; name its array root or tree, or give its name with "
-                    "--field tree=NAME"));
-    if (!is_given(found->x) && !self->rules->has_x)
+    if (!has_tree || (!is_given(found->x) && !self->rules->has_x))
         return refuse(self, TREECOLOR_STATUS_MISSING_FIELD,
-                      span_of(found->cause ? found->cause : CAUSE_NO_X));
+                      span_of(found->cause ? found->cause
+                              : has_tree   ? CAUSE_NO_X
+                                           : CAUSE_NO_TREE));
     if (is_scanned)
         return TREECOLOR_STATUS_OK;
     if (is_ambiguous(self, &array, game))

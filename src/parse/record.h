@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/span.h"
 #include "parse/keys.h"
+#include "parse/record_fields.h"
 #include "parse/values.h"
 #include "treecolor.h"
 
@@ -88,11 +89,13 @@ typedef enum record_kind {
     RECORD_PROBLEM   /* `status` and `cause` say it all */
 } record_kind;
 
-/* What a record was, besides its game. It is sure to be set only if the rules keep origins. */
+/* What a record was, besides its game. `source` is sure to be set only if the rules keep origins.
+ */
 typedef struct record_origin {
-    span source;      /* no text if it was too long to hold, or lies in prose that has gone by */
-    kept_value *kept; /* NULL if it has none of them */
-    bool is_id_json;  /* the id is no string, but a number or some other JSON */
+    span source;        /* no text if it was too long to hold, or lies in prose that has gone by */
+    field_list *fields; /* those that the rules want */
+    uint16_t roles;     /* a bit for each key that it has a name for */
+    bool is_id_json;    /* the id is no string, but a number or some other JSON */
 } record_origin;
 
 /* A field that is not there has no text. Quoting and escapes are already undone. */
@@ -105,7 +108,7 @@ typedef struct record {
     span x;
     span id;
     span answer;
-    const char *cause; /* for an array, optional: what to say if there is no x */
+    const char *cause; /* optional for others than a problem: what to say if a field is missing */
     uint64_t line;     /* its first: from 0, or from the end of the last RECORD_JSON_LINES */
     record_origin origin;
 } record;
@@ -115,7 +118,8 @@ typedef struct record_list {
     buffer records;
     arena *memory;
     uint64_t prose_lines;
-    buffer *unread;  /* optional: a name set of true-or-false fields, in records with no answer */
+    buffer *unread; /* optional: a name set of true-or-false fields, in records with no answer */
+    buffer *lost;   /* likewise, of fields that came too late or were too large for their records */
     bool skips_rest; /* the last record ends the reading of its file */
 } record_list;
 
@@ -205,6 +209,11 @@ static inline void record_give_up(record_list *list, uint64_t line, treecolor_st
     list->skips_rest = true;
 }
 
+#define CAUSE_NO_TREE \
+    "there is no tree; name its array root or tree, or give its name with --field tree=NAME"
+#define CAUSE_NO_X \
+    "there is no x; name red's node x, give its name with --field x=NAME, or use --x LABEL"
+#define CAUSE_EMPTY_INPUT "the input holds no tree; write it as root = [...], n = ..., x = ..."
 #define CAUSE_TOO_LONG "the record is longer than --max-record allows; raise that limit"
 #define CAUSE_OTHER_ARGUMENT \
     "the argument '%s' is not one of this game's, which are the tree, n and x"

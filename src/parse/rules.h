@@ -23,6 +23,15 @@ typedef struct null_spelling {
     char text[64];
 } null_spelling;
 
+enum { MOST_KEPT = 64 };
+
+/* The fields that --keep or --by names. */
+typedef struct kept_names {
+    size_t count;
+    span from[MOST_KEPT]; /* as records have it */
+    span as[MOST_KEPT];   /* as it is written */
+} kept_names;
+
 typedef struct parse_rules {
     input_format format;
     layout layout;
@@ -36,6 +45,7 @@ typedef struct parse_rules {
     bool ignores_answers;
     bool keeps_origins;     /* so records have their source text */
     const kept_names *kept; /* or NULL; needs `keeps_origins` */
+    bool lists_all_fields;  /* and not just those that a name asks for; likewise */
     bool is_line_buffered;
     uint64_t max_record;
     size_t most_json_nodes; /* in a value that is read whole; tests make it small */

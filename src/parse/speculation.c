@@ -74,8 +74,9 @@ void speculative_scan_run(speculative_scan *self, const speculation *shared, are
                         record_scanner_resume(&self->scanner, &shared->resume_from, self->offset);
     if (!self->has_segment)
         return;
-    self->found = (record_list){self->found.records, memory, .unread = &self->unread};
-    self->found.records.length = self->unread.length = 0;
+    self->found =
+        (record_list){self->found.records, memory, .unread = &self->unread, .lost = &self->lost};
+    self->found.records.length = self->unread.length = self->lost.length = 0;
     window segment = window_of(self->text, self->offset, WINDOW_GOES_ON);
     const format *form = self->scanner.format;
     if (form->speculation->scan_segment)
@@ -89,7 +90,7 @@ void speculative_scan_join(speculative_scan *self, speculation *shared, record_s
 {
     if (!self->has_segment)
         return;
-    out->records.failed |= self->found.records.failed || self->unread.failed;
+    out->records.failed |= self->found.records.failed || self->unread.failed || self->lost.failed;
     window view = window_of(text, real->needed, WINDOW_GOES_ON);
     commit_request given = {shared->resume_from.state, self->scanner.state, self->offset, &view,
                             out};
@@ -104,6 +105,7 @@ void speculative_scan_join(speculative_scan *self, speculation *shared, record_s
     real->searched = window_offset(&view, view.end); /* which spares the search for a CR */
     out->prose_lines += self->found.prose_lines;
     name_set_merge(out->unread, buffer_span(&self->unread));
+    name_set_merge(out->lost, buffer_span(&self->lost));
     if (record_count(&self->found) > 0)
         record_add(out, &(record){.kind = RECORD_SPECULATED,
                                   .body = buffer_span(&self->found.records),
@@ -120,4 +122,5 @@ void speculative_scan_free(speculative_scan *self)
     record_scanner_free(&self->scanner);
     buffer_free(&self->found.records);
     buffer_free(&self->unread);
+    buffer_free(&self->lost);
 }

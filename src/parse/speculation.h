@@ -44,6 +44,7 @@ typedef struct speculative_scan {
     record_scanner scanner;
     record_list found;
     buffer unread;
+    buffer lost;
 } speculative_scan;
 
 /* Before the text's first byte. Every byte then goes through speculation_release or

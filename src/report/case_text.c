@@ -4,8 +4,7 @@
 
 #include "base/number.h"
 #include "base/rng.h"
-#include "base/utf8.h"
-#include "report/json_writer.h"
+#include "parse/json/strict.h"
 #include "report/short_text.h"
 
 void edges_append_pair(uint32_t first, uint32_t second, buffer *to)
@@ -105,7 +104,7 @@ bool case_append_heading(const case_style *style, uint64_t count, buffer *to)
     if (style->format == FORMAT_CSV) {
         buffer_printf(to, "%sroot,n,x%s", style->with_ids ? "id," : "",
                       style->with_answers ? ",expected" : "");
-        csv_append_kept_names(style->escaping, style->kept, to);
+        csv_append_names(style->escaping, style->columns, style->column_count, to);
         buffer_append_text(to, "\n");
     }
     return !to->failed;
@@ -152,25 +151,27 @@ static inline void append_short_text(const short_text *written, buffer *to)
         to->length = (size_t)(write_short_text(at, written) - to->bytes);
 }
 
-/* Appends text of the user's own: a cell of CSV, or a JSON value. */
-static void append_user_value(const case_style *style, kept_value value, arena *scratch, buffer *to)
+/* Appends a value of the user's own: as a cell of CSV, or as JSON. */
+static void append_user_value(const case_style *style, field_value value, arena *scratch,
+                              buffer *to)
 {
-    if (style->format != FORMAT_JSON)
-        csv_append_text(style->escaping, value.text, scratch, to);
-    else if (value.is_json)
-        json_append_value(to, value.text, scratch);
-    else
-        json_append_string(to, utf8_repair(value.text, scratch));
+    size_t start = to->length;
+    if (style->format == FORMAT_JSON) {
+        field_value_append_json(value, scratch, to);
+    } else {
+        field_value_append_text(value, scratch, to);
+        csv_protect_cell(style->escaping, start, to);
+    }
 }
 
 static void append_id(const case_style *style, const written_case *written, arena *scratch,
                       buffer *to)
 {
-    if (style->format == FORMAT_JSON && written->id.length == 0)
+    if (style->format == FORMAT_JSON && written->id.text.length == 0)
         return;
     if (style->format == FORMAT_JSON)
         buffer_append_text(to, "\"id\":");
-    append_user_value(style, (kept_value){written->id, written->origin.is_id_json}, scratch, to);
+    append_user_value(style, written->id, scratch, to);
     buffer_append(to, ",", 1);
 }
 
@@ -183,24 +184,20 @@ static void append_answer(const case_style *style, const written_case *written, 
         return;
     append_short_text(&punctuation_of[style->format].answer, to);
     if (written->expected == ANSWER_UNREADABLE)
-        append_user_value(style, (kept_value){written->answer_text, false}, scratch, to);
+        append_user_value(style, (field_value){written->answer_text, false}, scratch, to);
     else
         append_short_text(&words[written->expected], to);
 }
 
-static void append_kept(const case_style *style, const kept_value *values, arena *scratch,
-                        buffer *to)
+static void append_field(const case_style *style, const record_field *field, arena *scratch,
+                         buffer *to)
 {
-    if (style->format == FORMAT_CSV)
-        csv_append_kept(style->escaping, style->kept, values, scratch, to);
-    for (size_t i = 0; style->format == FORMAT_JSON && values && i < style->kept->count; i++) {
-        if (!values[i].text.at)
-            continue;
-        buffer_append(to, ",", 1);
-        json_append_string(to, style->kept->as[i]);
+    buffer_append(to, ",", 1);
+    if (style->format == FORMAT_JSON) {
+        json_append_string(to, field->name);
         buffer_append(to, ":", 1);
-        append_user_value(style, values[i], scratch, to);
     }
+    append_user_value(style, field->value, scratch, to);
 }
 
 bool case_append(const case_style *style, const written_case *written, arena *scratch, buffer *to)
@@ -224,8 +221,8 @@ bool case_append(const case_style *style, const written_case *written, arena *sc
     append_number(nodes ? nodes->label[written->x_node] : written->x, to);
     if (style->with_answers)
         append_answer(style, written, scratch, to);
-    if (style->kept)
-        append_kept(style, written->origin.kept, scratch, to);
+    for (size_t i = 0; i < written->field_count; i++)
+        append_field(style, &written->fields[i], scratch, to);
     append_short_text(&marks->end, to);
     return !to->failed && !scratch->failed;
 }

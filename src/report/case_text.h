@@ -19,9 +19,10 @@ void edges_append_pair(uint32_t first, uint32_t second, buffer *to);
 /* What all cases of a file share. Only the format need be set, and it is never FORMAT_AUTO. */
 typedef struct case_style {
     input_format format;
-    bool with_answers; /* `edges` never has them */
-    bool with_ids;     /* this and `kept` are for `json` and `csv` */
-    const kept_names *kept;
+    bool with_answers;   /* `edges` never has them */
+    bool with_ids;       /* for `json` and `csv` */
+    const span *columns; /* of `csv`, after ours */
+    size_t column_count;
     edge_order edge_order;
     csv_escaping escaping;
 } case_style;
@@ -34,9 +35,10 @@ typedef struct written_case {
     int64_t x;
 
     answer expected;
-    span answer_text; /* if that is unreadable, which `text` cannot say */
-    span id;          /* UTF-8 */
-    record_origin origin;
+    span answer_text;           /* if that is unreadable, which `text` cannot say */
+    field_value id;             /* UTF-8, like the fields */
+    const record_field *fields; /* for `csv`, one for each of the style's columns */
+    size_t field_count;
 } written_case;
 
 /* With its dot. */

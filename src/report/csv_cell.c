@@ -1,18 +1,8 @@
 #include "report/csv_cell.h"
 
+#include "base/number.h"
 #include "base/utf8.h"
 #include "parse/array.h"
-#include "parse/json/tokenizer.h"
-#include "report/json_writer.h"
-
-static bool is_plain_integer(span text)
-{
-    size_t at = text.at[0] == '-' || text.at[0] == '+';
-    size_t first_digit = at;
-    while (at < text.length && is_digit(text.at[at]))
-        at++;
-    return at == text.length && at > first_digit;
-}
 
 static bool looks_like_formula(span text)
 {
@@ -21,7 +11,7 @@ static bool looks_like_formula(span text)
     char first = text.at[0];
     return (first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' ||
             first == '\r') &&
-           !is_plain_integer(text);
+           number_parse(text, &(int64_t){0}) == NUMBER_NONE;
 }
 
 static size_t count_specials(span text, size_t *quotes)
@@ -74,45 +64,19 @@ void csv_protect_cell(csv_escaping escaping, size_t start, buffer *to)
 void csv_append_text(csv_escaping escaping, span text, arena *scratch, buffer *to)
 {
     size_t start = to->length;
-    text = utf8_repair(text, scratch);
-    buffer_append(to, text.at, text.length);
+    field_value_append_text((field_value){text, false}, scratch, to);
     csv_protect_cell(escaping, start, to);
 }
 
-void csv_append_kept_names(csv_escaping escaping, const kept_names *names, buffer *to)
-{
-    for (size_t i = 0; names && i < names->count; i++) {
-        buffer_append(to, ",", 1);
-        size_t start = to->length;
-        buffer_append(to, names->as[i].at, names->as[i].length);
-        csv_protect_cell(escaping, start, to);
-    }
-}
-
-/* A string is its text, null is nothing, and any other value is JSON. */
-static void append_value(kept_value value, arena *scratch, buffer *to)
-{
-    size_t start = to->length;
-    if (value.is_json && !is_json_string(value.text)) {
-        json_append_value(to, value.text, scratch);
-        if (to->failed || !is_one_of(to->bytes[start], "\"n"))
-            return;
-        to->length = start;
-        if (to->bytes[start] == 'n')
-            return;
-    }
-    span text = utf8_repair(value.is_json ? json_text(value.text, scratch) : value.text, scratch);
-    buffer_append(to, text.at, text.length);
-}
-
 /* Most values are a count or a simple name, which is its own cell whatever the escaping. */
-static bool append_if_simple(kept_value value, buffer *to)
+static bool append_if_simple(field_value value, buffer *to)
 {
     span text = value.text;
-    bool is_string = value.is_json && text.length >= 2 && *text.at == '"';
+    bool is_json = value.is_json;
+    bool is_string = is_json && text.length >= 2 && *text.at == '"';
     if (is_string)
         text = (span){text.at + 1, text.length - 2};
-    bool is_count = value.is_json && !is_string;
+    bool is_count = is_json && !is_string;
     if (is_count && text.length > 1 && *text.at == '0') /* which JSON writes without the zero */
         return false;
     char *cell = buffer_reserve(to, 1 + text.length);
@@ -129,16 +93,22 @@ static bool append_if_simple(kept_value value, buffer *to)
     return true;
 }
 
-void csv_append_kept(csv_escaping escaping, const kept_names *names, const kept_value *values,
-                     arena *scratch, buffer *to)
+void csv_append_field(csv_escaping escaping, field_value value, arena *scratch, buffer *to)
 {
-    for (size_t i = 0; names && i < names->count; i++) {
-        if (values && append_if_simple(values[i], to))
-            continue;
+    if (append_if_simple(value, to))
+        return;
+    buffer_append(to, ",", 1);
+    size_t start = to->length;
+    field_value_append_text(value, scratch, to);
+    csv_protect_cell(escaping, start, to);
+}
+
+void csv_append_names(csv_escaping escaping, const span *names, size_t count, buffer *to)
+{
+    for (size_t i = 0; i < count; i++) {
         buffer_append(to, ",", 1);
         size_t start = to->length;
-        if (values && values[i].text.length > 0)
-            append_value(values[i], scratch, to);
+        buffer_append(to, names[i].at, names[i].length);
         csv_protect_cell(escaping, start, to);
     }
 }

@@ -3,7 +3,7 @@
 #define REPORT_CSV_CELL_H
 
 #include "base/buffer.h"
-#include "parse/keys.h"
+#include "parse/record_fields.h"
 
 /* How text that came from an input is made safe. */
 typedef struct csv_escaping {
@@ -18,9 +18,8 @@ void csv_protect_cell(csv_escaping escaping, size_t start, buffer *to);
 /* Appends any bytes as one cell: repaired to be UTF-8, and protected. */
 void csv_append_text(csv_escaping escaping, span text, arena *scratch, buffer *to);
 
-/* These append a comma and a cell for each name of --keep. `names` and `values` may be NULL. */
-void csv_append_kept_names(csv_escaping escaping, const kept_names *names, buffer *to);
-void csv_append_kept(csv_escaping escaping, const kept_names *names, const kept_value *values,
-                     arena *scratch, buffer *to);
+/* These append a comma before each cell. The names must be UTF-8. */
+void csv_append_field(csv_escaping escaping, field_value value, arena *scratch, buffer *to);
+void csv_append_names(csv_escaping escaping, const span *names, size_t count, buffer *to);
 
 #endif

@@ -22,7 +22,8 @@ static void append_cell(const csv_style *style, const section *place, const resu
 
 static void append_kept_cells(const csv_style *style, const result *row, arena *scratch, buffer *to)
 {
-    csv_append_kept(style->escaping, style->kept, row->origin->record.kept, scratch, to);
+    for (size_t i = 0; i < style->kept->count; i++)
+        csv_append_field(style->escaping, row->origin->kept[i], scratch, to);
     arena_reset(scratch);
 }
 
@@ -96,7 +97,7 @@ static char *write_plain_cells(char *to, const result *row)
 /* The further columns, over the line end. */
 static char *write_further_cells(char *to, const section *place, const result *row)
 {
-    _Static_assert(FIELD_COUNT == TREECOLOR_FIELD_CENTROID + 1, "a new column goes here too");
+    _Static_assert(FIELD_COUNT == TREECOLOR_FIELD_SHAPE_HASH + 1, "a new column goes here too");
     const tree_measures measures = *row->measures;
     to[-1] = ',';
     to = write_cell(to, (int64_t)(place->first_line + row->line));
@@ -105,8 +106,9 @@ static char *write_further_cells(char *to, const section *place, const result *r
     to = write_cell(to, measures.x_depth);
     to = write_cell(to, measures.winning_moves);
     to = write_cell(to, measures.centroid);
-    to[-1] = '\n';
-    return to;
+    to = field_write_integer(to, TREECOLOR_FIELD_SHAPE_HASH, (int64_t)*row->shape_hash);
+    *to = '\n';
+    return to + 1;
 }
 
 static bool is_plain(const result *row)
@@ -189,7 +191,8 @@ bool csv_append_header(const csv_style *style, buffer *to)
 {
     for (size_t i = 0; i < style->columns.count; i++)
         buffer_printf(to, "%s%s", i > 0 ? "," : "", field_names[style->columns.fields[i]]);
-    csv_append_kept_names(style->escaping, style->kept, to);
+    if (style->kept)
+        csv_append_names(style->escaping, style->kept->as, style->kept->count, to);
     return buffer_append_text(to, "\n");
 }
 

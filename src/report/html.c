@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "batch/fields.h"
 #include "report/prose.h"
 
 static const char *replacement_for(char c)
@@ -80,6 +81,11 @@ static const char style[] =
     ".list th, .list td { padding: .4rem .6rem; vertical-align: baseline }\n"
     ".list tbody tr { border-top: 1px solid var(--rule) }\n"
     ".list .bad { background: var(--alert) } .list strong { color: var(--red) }\n"
+    ".wide { overflow-x: auto } .grid { font-size: .875rem } .grid bdi { overflow-wrap: break-word "
+    "}\n"
+    ".grid th, .grid td { padding: .25rem .5rem } .grid .track { width: 20%; min-width: 5rem }\n"
+    ".grid tbody tr { border-top: 1px solid var(--rule) } .grid th { max-width: 20rem }\n"
+    "summary { cursor: pointer } details .charts { margin-top: .5rem }\n"
     "ol { margin: .75rem 0; padding-left: 2em; font: .85rem/1.7 ui-monospace, monospace }\n"
     "@media (max-width: 34rem) { .share, .list thead { display: none }\n"
     "  .bars th { white-space: normal; min-width: 6.75rem }\n"
@@ -106,6 +112,34 @@ void html_open_page(buffer *to, const char *title, span subject)
 void html_close_page(buffer *to)
 {
     buffer_append_text(to, "</main>\n</body>\n</html>\n");
+}
+
+static void start_section(buffer *to, const char *id, const char *heading, const char *note)
+{
+    buffer_printf(to, "<section%s%s%s>\n<h2>%s</h2>\n<p class=\"note\">%s", id ? " id=\"" : "",
+                  id ? id : "", id ? "\"" : "", heading, note);
+}
+
+void html_open_section(buffer *to, const char *id, const char *heading, const char *note)
+{
+    start_section(to, id, heading, note);
+    buffer_append_text(to, "</p>\n");
+}
+
+void html_close_section(buffer *to)
+{
+    buffer_append_text(to, "</section>\n");
+}
+
+void html_append_tiles(buffer *to, const html_tile *tiles, size_t count)
+{
+    buffer_append_text(to, "<dl class=\"tiles\">\n");
+    for (size_t i = 0; i < count; i++) {
+        buffer_printf(to, "<div><dt>%s</dt><dd>", tiles[i].name);
+        html_append_number(to, (int64_t)tiles[i].count);
+        buffer_append_text(to, "</dd></div>\n");
+    }
+    buffer_append_text(to, "</dl>\n");
 }
 
 void html_append_foreign(buffer *to, span text)
@@ -166,6 +200,16 @@ void html_append_bars(buffer *to, const chart_bar *bars, size_t count)
     buffer_append_text(to, "</table>\n");
 }
 
+void html_append_regions(buffer *to, const uint64_t counts[REGION_COUNT])
+{
+    chart_bar bars[REGION_COUNT];
+    size_t count = 0;
+    for (int region = 0; region < REGION_COUNT; region++)
+        if (region_is_listed(counts, region))
+            bars[count++] = (chart_bar){region_names[region], counts[region], TONE_BLUE};
+    html_append_bars(to, bars, count);
+}
+
 static bar_tone side_of(const histogram_bin *bin)
 {
     if (bin->least == 0)
@@ -173,8 +217,16 @@ static bar_tone side_of(const histogram_bin *bin)
     return bin->least < 0 ? TONE_RED : TONE_BLUE;
 }
 
-void html_append_histogram(buffer *to, const histogram *values, bool has_sides)
+void html_append_histogram(buffer *to, const char *id, const char *heading, const char *what,
+                           const histogram *values, bool has_sides)
 {
+    start_section(to, id, heading, what);
+    buffer_append_text(to, ": from ");
+    html_append_number(to, values->range.least);
+    buffer_append_text(to, " to ");
+    html_append_number(to, values->range.most);
+    buffer_printf(to, ", mean %.1f.</p>\n", value_range_mean(&values->range));
+
     histogram_bin bins[HISTOGRAM_BINS];
     size_t count = histogram_list(values, bins);
     chart_scale scale = {0};
@@ -191,4 +243,5 @@ void html_append_histogram(buffer *to, const histogram *values, bool has_sides)
         finish_row(to, bins[i].count, has_sides ? side_of(&bins[i]) : TONE_PLAIN, scale);
     }
     buffer_append_text(to, "</table>\n");
+    html_close_section(to);
 }

@@ -1,5 +1,5 @@
-/* Writes JSON, always valid, onto a buffer, which remembers if memory ran out: single strings and
- * values in compact form, or one indented document.
+/* Writes one indented JSON document, always valid, onto a buffer, which remembers if memory ran
+ * out.
  *
  *     json_writer json = {.to = &text};
  *     json_open_object(&json, NULL);
@@ -12,15 +12,7 @@
 
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "base/buffer.h"
-
-/* `text` must be UTF-8. */
-void json_append_string(buffer *to, span text);
-
-/* For a value as the JSON reader accepts it, which may be in Python's spelling or have comments.
- * NaN becomes null, and anything else that JSON cannot say becomes a string. */
-void json_append_value(buffer *to, span written, arena *scratch);
+#include "parse/json/strict.h"
 
 typedef struct json_writer {
     buffer *to;
@@ -41,6 +33,9 @@ void json_write_integer(json_writer *self, const char *name, int64_t value);
 
 /* Six significant digits; null for what is infinite or no number. */
 void json_write_real(json_writer *self, const char *name, double value);
+
+/* For text that is JSON already. */
+void json_write_raw(json_writer *self, const char *name, span json);
 
 /* null for no text at all. */
 void json_write_text(json_writer *self, const char *name, span text);

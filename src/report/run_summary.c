@@ -1,5 +1,6 @@
 #include "report/run_summary.h"
 
+#include "base/name_set.h"
 #include "base/utf8.h"
 
 static void write_files(json_writer *json, const remarks *made)
@@ -49,4 +50,8 @@ void run_summary_write(json_writer *json, const run_report *report)
     json_write_count(json, "prose_lines", counted->prose_lines);
     write_files(json, &report->remarks);
     write_left_out(json, &report->remarks.left_out);
+    json_open_array(json, "lost_fields");
+    for (span rest = buffer_span(&report->remarks.lost), name; name_set_take(&rest, &name);)
+        json_write_text(json, NULL, name);
+    json_close_array(json);
 }

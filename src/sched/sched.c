@@ -53,7 +53,12 @@ typedef struct scheduler {
     sched_times times;
     failure *why;
     bool failed;
+    void (*help)(void *context); /* the latest offer */
+    void *help_context;
+    size_t offers;
 } scheduler;
+
+static _Thread_local scheduler *serving;
 
 /* A step that can run: of a job, or with no job slot the planning of a new one. */
 typedef struct choice {
@@ -286,6 +291,33 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
         finish_step(self, held, outcome, state);
 }
 
+bool sched_offer(void (*help)(void *context), void *context)
+{
+    scheduler *self = serving;
+    if (!self)
+        return false;
+    pthread_mutex_lock(&self->lock);
+    self->help = help;
+    self->help_context = context;
+    self->offers += self->offers < self->times.threads;
+    pthread_mutex_unlock(&self->lock);
+    pthread_cond_signal(&self->wake);
+    return true;
+}
+
+static void take_offer(scheduler *self, bool has_other_work, double *since)
+{
+    void (*help)(void *context) = self->help;
+    void *context = self->help_context;
+    self->offers--;
+    pthread_mutex_unlock(&self->lock);
+    if (has_other_work)
+        pthread_cond_signal(&self->wake);
+    help(context);
+    pthread_mutex_lock(&self->lock);
+    *since = clock_seconds();
+}
+
 static void sleep_until_needed(scheduler *self, double *since)
 {
     double start = clock_seconds();
@@ -302,19 +334,27 @@ static void sleep_until_needed(scheduler *self, double *since)
 static void serve(void *context, unsigned worker, unsigned threads)
 {
     scheduler *self = context;
+    scheduler *outer = serving; /* a library's callback may start a run of its own */
+    serving = self;
     failure why = {0};
     pthread_mutex_lock(&self->lock);
     self->times.threads = threads;
     double since = clock_seconds();
     while (!self->failed && self->head < self->task->groups) {
         choice chosen;
-        if (choose(self, &chosen))
+        bool has_step = choose(self, &chosen);
+        bool is_serial =
+            has_step && (!chosen.job_slot || self->task->steps[chosen.job_slot->step].is_serial);
+        if (self->offers > 0 && !is_serial)
+            take_offer(self, has_step, &since);
+        else if (has_step)
             take_step(self, chosen, worker, &why, &since);
         else
             sleep_until_needed(self, &since);
     }
     pthread_cond_broadcast(&self->wake);
     pthread_mutex_unlock(&self->lock);
+    serving = outer;
 }
 
 static void free_tickets(const sched_task *task, job_slot *list)

@@ -96,4 +96,9 @@ static inline size_t sched_slots(unsigned threads)
  * NULL. */
 bool sched_run(const sched_task *task, sched_times *times, failure *why);
 
+/* From a step: has `help` called once more, by the next thread that has no serial step to take. It
+ * is for work that the caller would otherwise do itself, since an offer may lapse, or give way to a
+ * later one. `context` must outlast the run. Outside a step it returns false. */
+bool sched_offer(void (*help)(void *context), void *context);
+
 #endif

@@ -141,7 +141,7 @@ class RoundTrips(ConvertTest):
 
     def test_any_spelling_becomes_the_plainest(self):
         for text in ("[1, None, 2, 3, None, None] 3 2", "root = {1,#,+2,3.0}, x = 2",
-                     '{"root":[1,null,2,3,null],"n":9,"x":2}', '{"root":[1,None,2,3],"x":2}'):
+                     '{"root":[1,null,2,3,null],"n":3,"x":2}', '{"root":[1,None,2,3],"x":2}'):
             self.assertEqual(self.convert(stdin=text, code=None),
                              b'{"root":[1,null,2,3],"n":3,"x":2}\n')
 
@@ -182,16 +182,14 @@ class Choosing(ConvertTest):
         return [(each["id"], each.get("expected")) for each in records(text)], totals
 
     def test_answers(self):
-        for choice, answers in {"keep": [False, True, None, "maybe", None],
-                                "drop": [None] * 5}.items():
+        for choice, answers in {"keep": [False, True, "maybe", None], "drop": [None] * 4,
+                                "fix": [True] * 4}.items():
             self.assertEqual(self.chosen("--answers", choice),
-                             (list(zip([1, "2", 4, 5, 7], answers)), [5, 0, 0, 2]))
-        self.assertEqual(self.chosen("--answers", "fix"),
-                         ([(1, True), ("2", True), (5, True), (7, True)], [4, 0, 0, 3]))
+                             (list(zip([1, "2", 5, 7], answers)), [4, 0, 0, 3]))
 
     def test_only_and_unique(self):
-        for words, ids, tally in [(["--unique"], [1, 4, 5, 7], [4, 0, 1, 2]),
-                                  (["--only", "ok", "--unique"], ["2", 7], [2, 3, 0, 2]),
+        for words, ids, tally in [(["--unique"], [1, 5, 7], [3, 0, 1, 3]),
+                                  (["--only", "ok", "--unique"], ["2", 7], [2, 2, 0, 3]),
                                   (["--only", "n-mismatch,wrong-answer"], [1, 4, 5], [3, 2, 0, 2])]:
             written, counts = self.chosen(*words)
             self.assertEqual(([each[0] for each in written], counts), (ids, tally))
@@ -200,11 +198,12 @@ class Choosing(ConvertTest):
         self.write("a", "\r\n".join(self.LINES))
         done = self.treecolor("convert", "a", self.write("b", "2\n" + STAR * 2), "absent",
                               "--unique", "--to", "text", "--rejects", "r", code=3)
-        self.assertIn(b"3 written, 0 filtered, 2 duplicates, 5 rejected", done.stderr)
+        self.assertIn(b"2 written, 0 filtered, 2 duplicates, 6 rejected", done.stderr)
         rejects = records(self.read("r"))
         self.assertTrue(all(each.pop("message") for each in rejects))
         self.assertEqual([tuple(each.values()) for each in rejects], [
-            ("a", 3, 3, "x-absent", self.LINES[2]), ("a", 5, 5, "constraint", self.LINES[4]),
+            ("a", 3, 3, "x-absent", self.LINES[2]), ("a", 4, 4, "n-mismatch", self.LINES[3]),
+            ("a", 5, 5, "constraint", self.LINES[4]),
             ("a", 6, 6, "syntax", self.LINES[5]), ("b", 2, 1, "constraint", STAR.strip()),
             ("absent", None, None, "unreadable", "")])
 
@@ -264,6 +263,8 @@ class Choosing(ConvertTest):
         for words in (["--only", "syntax"], ["--to", "xml"], ["--to", "text", "--keep", "a"],
                       ["--to", "edges", "--answers", "fix"], ["--edge-order", "shuffled"],
                       ["--cases-per-file", 2], ["--cases-per-file", 0, "-o", "d"],
+                      ["--with", "n"], ["--with", "line", "--keep", "line"], ["--with", "typo"],
+                      ["--to", "text", "--with", "line"],
                       ["--keep", "output"], ["--keep", "a,A"], ["--keep", "a="], ["-o", "a"],
                       ["--rejects", "a"], ["--summary", "a"], ["--rejects", "-"],
                       ["-o", "b", "--rejects", "b"], ["--rejects", "b", "--summary", "b"],

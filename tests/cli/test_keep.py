@@ -3,18 +3,19 @@ import csv
 import io
 import json
 import random
+import re
 
 from support import ProgramTest, parse_csv
 from support.corpora import json_lines
 
 HOSTILE = ["=1+1", "@a", "-b", "+5", "\t=c", "a,b", 'a"b', "a\nb\r\n", "\\", '"},"x":9', " a ",
            "\x1b[2J", "\x9b1m", "\0", "[1,2", "{", "]", "}", "é树😀", "\u2028", "# a", "//", "null",
-           "'", "", "true", "model-7.b_c", "-", "-a-b", "007", "a-b,"]
+           "'", "", "true", "model-7.b_c", "-", "-a-b", "007", "a-b,", "-0.5", "-1e-3", "-1+1"]
 
 
 def guarded(text):
-    is_integer = text[1:].isdigit()
-    return "'" + text if text.startswith(tuple("=+-@\t\r")) and not is_integer else text
+    is_number = re.fullmatch(r"[-+](\d+\.?\d*|\.\d+)(e[-+]?\d+)?", text)
+    return "'" + text if text.startswith(tuple("=+-@\t\r")) and not is_number else text
 
 
 def random_value(luck, depth=0):
@@ -82,7 +83,7 @@ class Keep(ProgramTest):
                 if isinstance(value, str) or value is None:
                     self.assertEqual(cell, guarded(value or ""))
                 else:
-                    self.assertEqual(json.loads(cell.lstrip("'")), value)
+                    self.assertEqual(json.loads(cell), value)
 
     def test_a_number_loses_its_leading_zeros_and_a_string_keeps_them(self):
         done = self.treecolor("solve", "--no-header", "--columns", "n", "--keep", "a,b,c",

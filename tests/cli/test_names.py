@@ -39,7 +39,8 @@ class NamesTest(FormatTest):
         self.check(json.dumps({"input": f"{T} 3 2\n{T} 3 1", "output": True}), "2 1 missing-field")
 
     def test_a_bad_field_is_refused(self):
-        for value in ("tree", "tree=", "leaf=a", "tree=a,x=a", "x=a,x=b", "x=" + "a" * 64, "x=a,"):
+        for value in ("tree", "tree=", "leaf=a", "tree=a,x=a", "call=a,call=b", "x=" + "a" * 64,
+                      "x=a,", ",".join(f"x=a{i}" for i in range(25))):
             self.assertIn(b"--field", self.treecolor("solve", "--field", value, code=2).stderr)
 
     def test_x_is_for_records_that_have_none(self):
@@ -75,7 +76,7 @@ class JsonTest(FormatTest):
     def test_an_object_lends_its_only_record_an_id_and_an_answer(self):
         text = f'{{"id":7,"case":{B},"expected":true}}\n{{"expected":false,"id":8,"case":{A}}}'
         self.assertEqual(self.cells("id,x,expected", stdin=text), ["7,2,true", "8,1,false"])
-        self.assertEqual(self.cells("id", stdin=f'{{"id":7,"a":{A},"b":{B}}}'), ['""', '""'])
+        self.assertEqual(self.cells("id", stdin=f'{{"id":7,"a":{A},"b":{B}}}'), ["7", "7"])
 
     def test_an_answer_beside_several_records_gets_a_row(self):
         self.check(f'{{"cases":[{A},{B}],"expected":[false,true]}}', "1 2 missing-field")

@@ -7,7 +7,7 @@ import unittest
 from support import TOP, ProgramTest, has_openmp, parse_csv
 from support.corpora import CLASSIC, HEADER, gzipped, json_lines
 
-FURTHER = ["line", "height", "leaves", "x_depth", "winning_moves", "centroid"]
+FURTHER = ["line", "height", "leaves", "x_depth", "winning_moves", "centroid", "shape_hash"]
 SOLVED = ("ok", "constraint", "n-mismatch", "wrong-answer")
 
 
@@ -41,7 +41,7 @@ class CsvTest(ProgramTest):
         full = self.solve("a", "--columns", "all", code=1)
         self.assertEqual(list(full[0]), HEADER.strip().split(",") + FURTHER)
         self.assertEqual([{name: row[name] for name in plain[0]} for row in full], plain)
-        self.assertEqual([full[-1][name] for name in FURTHER], ["301", "", "", "", "", ""])
+        self.assertEqual([full[-1][name] for name in FURTHER], ["301"] + [""] * 6)
 
     def test_the_help_and_the_manual_name_every_column(self):
         help_text = self.treecolor("solve", "--help").stdout.decode()
@@ -54,8 +54,9 @@ class CsvTest(ProgramTest):
         self.assertEqual(self.solve("--columns", "id", stdin=CLASSIC), [{"id": ""}])
 
     def test_ids_are_quoted_and_guarded(self):
-        plain = ["a,b", 'say "hi"', "two\nlines", " x ", "é🌳", "-5", "+5", "a=b", "'q", "z" * 9000]
-        risky = ["=1+1", "+a", "-", "-1.5", "@x", "\tx", "\rx", '=a,"b"']
+        plain = ["a,b", 'say "hi"', "two\nlines", " x ", "é🌳", "-5", "+5", "-1.5", "-1e-3", "a=b",
+                 "'q", "z" * 9000]
+        risky = ["=1+1", "+a", "-", "-1.5+1", "@x", "\tx", "\rx", '=a,"b"']
         text = "\n".join(json.dumps({"id": id, "root": [1, 2], "x": 1}) for id in plain + risky)
         for columns in ([], ["--columns", "id,n"]):
             self.assertEqual([row["id"] for row in self.solve(*columns, stdin=text)],

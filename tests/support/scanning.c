@@ -42,6 +42,18 @@ static span speculate(scanning *self, span piece, char **own_copy)
 
 /* `piece` has just arrived. Moves the start of `needed` past what no longer is, and its end past
  * what the scanner has seen. */
+static void append_unread_fields(scanning *self, const field_list *list)
+{
+    for (; list; list = list->outer) {
+        for (const record_field *each = list->of; each < list->of + list->count; each++) {
+            if (each->is_read)
+                continue;
+            json_append_string(&self->rows, utf8_repair(each->name, &self->memory));
+            field_value_append_text(each->value, &self->memory, &self->rows);
+        }
+    }
+}
+
 static void show(scanning *self, span *needed, span piece, bool is_speculative,
                  window_ending ending)
 {
@@ -81,6 +93,8 @@ static void show(scanning *self, span *needed, span piece, bool is_speculative,
             cut->rules->keeps_origins ? place.results[i].origin->record.source : (span){0};
         if (source.at)
             json_append_string(&self->rows, utf8_repair(source, &self->memory));
+        if (cut->rules->lists_all_fields)
+            append_unread_fields(self, place.results[i].origin->record.fields);
     }
     self->cases += place.count;
     self->records.records.length = self->results.results.length = 0;
@@ -93,10 +107,11 @@ buffer scanning_rows(const settings *options, span text, scanning_report *report
 {
     scanning self = {
         .style = {.columns = options->columns, .kept = options->rules.kept},
-        .solver = {&options->rules, .wants_measures = columns_need_measures(&options->columns)},
+        .solver = {.rules = &options->rules},
         .records = {.memory = &self.memory, .unread = &self.unread},
         .results = {.kept = &self.memory, .unread = &self.unread},
     };
+    solver_set_columns(&self.solver, &options->columns);
     REQUIRE(record_scanner_start(&self.scanner, &options->rules, text, WINDOW_ENDS, &self.records));
     file_head file = file_head_of(text, &options->rules);
     /* The first window reaches past the titles, and past two CRs that a scanner might hold back. */
@@ -159,5 +174,6 @@ void scanning_check_consistent(const settings *options, span text, int variation
     keeping.rules.kept = &wanted;
     keeping.rules.keeps_origins = true;
     check_consistent(options, text, variations, luck);
+    keeping.rules.lists_all_fields = dice_one_in(luck, 2);
     check_consistent(&keeping, text, 1, luck);
 }

@@ -513,6 +513,45 @@ TEST_CASE(each_thread_of_the_callers_team_may_run)
     treecolor_options_free(options);
 }
 
+static int append_kept(const treecolor_result *result, void *to)
+{
+    for (size_t i = 0; i < 4; i++) {
+        size_t length;
+        const char *text = treecolor_result_kept(result, i, &length);
+        buffer_printf(to, "%s|%zu ", text ? text : "-", length);
+    }
+    append_cells(result, TREECOLOR_FIELD_CENTROID, TREECOLOR_FIELD_SHAPE_HASH, to);
+    return 0;
+}
+
+static void a_result_has_its_kept_fields_and_its_hash(void **state)
+{
+    static const char text[] = "{\"root\":[1],\"x\":1,\"a\":\"\xE9\\n\",\"m\":{\"b\":[1, 2]}}\n"
+                               "{\"root\":[1],\"x\":2,\"a\":null,\"c\":-0.5}\n";
+    (void)state;
+    char names[] = "a,new=m.b";
+    treecolor_options *options = options_with("keep", names);
+    *names = 'z';
+    assert_int_equal(treecolor_options_set(options, "keep", "d,e="), TREECOLOR_ERROR_ARGUMENT);
+    const char *const more[][2] = {
+        {"keep", "c"}, {"encoding", "latin1"}, {"columns", "shape_hash"}, {"field", "id=typo"}};
+    for (size_t i = 0; i < COUNT_OF(more); i++)
+        assert_int_equal(treecolor_options_set(options, more[i][0], more[i][1]), TREECOLOR_SUCCESS);
+    buffer got = {0};
+    treecolor_summary *summary = treecolor_summary_new();
+    assert_int_equal(
+        treecolor_run_buffer(options, NULL, text, strlen(text), append_kept, &got, summary),
+        TREECOLOR_SUCCESS);
+    CHECK_SAME_TEXT(
+        buffer_span(&got),
+        span_of("\xC3\xA9\n|3 [1,2]|5 -|0 -|0 ,910a2dec89025cc1\n-|0 -|0 -0.5|4 -|0 ,\n"),
+        "kept fields");
+    assert_int_equal(treecolor_summary_count(summary, TREECOLOR_COUNT_UNMATCHED_ROLES), 1);
+    treecolor_summary_free(summary);
+    buffer_free(&got);
+    treecolor_options_free(options);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -531,6 +570,7 @@ int main(void)
         cmocka_unit_test(a_buffer_gives_what_its_file_would),
         cmocka_unit_test(a_run_decodes_and_ranks_as_solve_does),
         cmocka_unit_test(a_summary_has_the_counts_and_the_files),
+        cmocka_unit_test(a_result_has_its_kept_fields_and_its_hash),
         cmocka_unit_test(an_id_may_hold_a_nul),
         cmocka_unit_test(a_callback_can_stop_the_run),
         cmocka_unit_test(runs_on_several_threads_do_not_disturb_each_other),

@@ -6,9 +6,9 @@
 
 static bool was_seen(seen_set *set, fingerprint print)
 {
-    bool was_there;
-    REQUIRE(seen_set_add(set, print, &was_there));
-    return was_there;
+    unsigned first_tag;
+    REQUIRE(seen_set_add(set, print, 1, &first_tag));
+    return first_tag != 0;
 }
 
 static fingerprint random_print(dice *luck)
@@ -76,7 +76,7 @@ static void bins_tile_the_whole_range(void **state)
         assert_true(bins[i].least == next);
         assert_int_equal(bins[i].count, next == 0 ? 0 : 2);
     }
-    assert_true(next == whole.most + 1);
+    assert_true(next == whole.range.most + 1);
 }
 
 /* The values are OpenSSL's, with one round for each word and three at the end. */
@@ -100,7 +100,7 @@ static void the_hash_is_siphash(void **state)
     }
 }
 
-static void the_set_compares_105_bits(void **state)
+static void the_set_compares_104_bits(void **state)
 {
     (void)state;
     seen_set set = {0};
@@ -109,7 +109,7 @@ static void the_set_compares_105_bits(void **state)
     for (uint64_t bit = 1; bit; bit <<= 1)
         distinct +=
             (size_t)!was_seen(&set, (fingerprint){bit, 0}) + !was_seen(&set, (fingerprint){0, bit});
-    assert_int_equal(distinct, 105);
+    assert_int_equal(distinct, 104);
     seen_set_free(&set);
 }
 
@@ -119,7 +119,7 @@ int main(void)
         cmocka_unit_test(the_set_forgets_nothing_and_stays_small),
         cmocka_unit_test(a_zero_fingerprint_is_not_a_free_slot),
         cmocka_unit_test(the_hash_is_siphash),
-        cmocka_unit_test(the_set_compares_105_bits),
+        cmocka_unit_test(the_set_compares_104_bits),
         cmocka_unit_test(bins_tile_the_whole_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -286,12 +286,51 @@ TEST_CASE(a_table_may_have_only_two_steps)
     assert_in_range(times.threads, 1, 3);
 }
 
+static void note_help(void *context)
+{
+    atomic_store((atomic_bool *)context, true);
+}
+
+static sched_outcome wait_for_help(void *context, sched_job *job, const sched_turn *turn)
+{
+    (void)job;
+    (void)turn;
+    while (sched_offer(note_help, context) && !atomic_load((atomic_bool *)context))
+        (void)sched_yield();
+    return SCHED_NEXT;
+}
+
+static void count_team(void *context, unsigned worker, unsigned granted)
+{
+    if (worker == 0)
+        *(unsigned *)context = granted;
+}
+
+TEST_CASE(an_offer_wakes_a_thread_while_its_step_still_runs)
+{
+    atomic_bool is_helped = false;
+    assert_false(sched_offer(note_help, &is_helped));
+    unsigned granted = 0;
+    team_run(2, count_team, &granted);
+    if (granted < 2)
+        skip();
+    sched_task task = {.context = &is_helped,
+                       .groups = 1,
+                       .threads = 2,
+                       .job_size = sizeof(sched_job),
+                       .steps = (const sched_step[]){{plan_one_job, true}, {wait_for_help, true}},
+                       .ready_step = 1,
+                       .last_step = 1};
+    assert_true(sched_run(&task, NULL, &(failure){0}) && is_helped);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_job_takes_every_step_in_order),
         cmocka_unit_test(a_failure_at_any_step_stops_the_run_and_frees_all),
         cmocka_unit_test(a_table_may_have_only_two_steps),
+        cmocka_unit_test(an_offer_wakes_a_thread_while_its_step_still_runs),
     };
     alarm(PATIENCE_SECONDS);
     return cmocka_run_group_tests_name("sched", tests, NULL, NULL);

@@ -22,7 +22,9 @@ typedef struct csv_resume {
 
 typedef struct csv_column {
     key key;
-    kept_match kept;
+    uint8_t rank;
+    bool is_wanted;
+    span name; /* in the records' memory, once a row of this call has needed it */
 } csv_column;
 
 /* A row that is too long to hold, while it goes by. */
@@ -45,6 +47,9 @@ typedef struct csv_scanner {
     csv_header header; /* its text lies in `header_text` */
     buffer header_text;
     buffer columns; /* a csv_column for each */
+    size_t wanted;  /* of those */
+    bool has_names;
+    uint16_t roles; /* as in a record_origin */
     buffer refusal; /* the cause for each row, if none can be read under this header */
 } csv_scanner;
 
@@ -77,10 +82,20 @@ static void set_header(csv_scanner *self, span text, char delimiter)
     self->named_verdicts = 0;
     (void)buffer_append(&self->header_text, text.at, text.length);
     self->header = csv_header_of(self->rules, buffer_span(&self->header_text), delimiter);
+    self->wanted = self->roles = 0;
+    self->has_names = false;
+    const column_map *map = &header->table.map;
     csv_row row = csv_row_of(&header->table, header->text);
     for (csv_cell cell; csv_next_cell(&row, &cell);) {
-        csv_column column = {column_key(&header->table.map, row.width),
-                             kept_named(self->rules->kept, span_trim(cell.text))};
+        key_match match = key_named(&self->rules->names, span_trim(cell.text));
+        key first = column_key(map, row.width);
+        /* Under another of its role's names, it serves the rows in which the first is blank. */
+        bool is_spare =
+            match.key != KEY_OTHER && !are_of_one_name(match.rank, map->rank[match.key]);
+        csv_column column = {is_spare ? match.key : first, match.rank,
+                             .is_wanted = field_is_wanted(self->rules, span_trim(cell.text))};
+        self->wanted += column.is_wanted;
+        self->roles |= column.key == KEY_OTHER ? 0 : 1U << column.key;
         (void)buffer_append(&self->columns, &column, sizeof column);
     }
     if (header->markup.at)
@@ -92,9 +107,21 @@ static void set_header(csv_scanner *self, span text, char delimiter)
         describe_lack(self);
 }
 
+/* The header may change, or be freed, while its rows are still in use. */
+static void copy_names(csv_scanner *self, arena *memory)
+{
+    csv_column *column = (csv_column *)self->columns.bytes;
+    csv_row row = csv_row_of(&self->header.table, self->header.text);
+    for (csv_cell cell; !self->columns.failed && csv_next_cell(&row, &cell); column++)
+        if (column->is_wanted)
+            column->name = arena_copy(memory, csv_cell_text(&cell, memory));
+    self->has_names = true;
+}
+
 typedef struct row_fields {
     span fields[KEY_COUNT];
-    kept_value *kept;
+    uint8_t ranks[KEY_COUNT];
+    field_list *wanted;
     size_t filled;     /* cells that are not blank */
     uint64_t verdicts; /* a bit for each unknown column that has true or false */
     uint64_t digits;   /* those of them that have 1 or 0 */
@@ -120,18 +147,34 @@ static void read_fields(const csv_scanner *self, csv_row *row, arena *memory, ro
     size_t width = self->columns.length / sizeof *columns;
     for (csv_cell cell; !row->is_done && csv_next_cell(row, &cell);) {
         const csv_column *column = row->width <= width ? &columns[row->width - 1] : &surplus;
-        if (column->kept.exact | column->kept.loose)
-            kept_offer(found->kept, column->kept, csv_cell_text(&cell, memory), false);
+        bool is_read = column->key != KEY_OTHER;
+        span text = is_read || column->is_wanted ? csv_cell_text(&cell, memory) : cell.text;
+        /* The bars round a row make cells that have neither. */
+        if (column->is_wanted && found->wanted && (column->name.length > 0 || text.length > 0))
+            found->wanted->of[found->wanted->count++] = (record_field){
+                column->name,
+                {text, false},
+                .is_read = text.length == 0 && is_read && column->key <= KEY_EXPECTED};
         if (cell.text.length == 0)
             continue;
         found->filled++;
         found->has_number |= is_digit(*cell.text.at);
         found->has_surplus |= row->width > self->header.last_column;
-        if (column->key != KEY_OTHER)
-            found->fields[column->key] = csv_cell_text(&cell, memory);
-        else
+        if (!is_read) {
             note_verdict(row, cell.text, found);
+        } else if (!found->fields[column->key].at || column->rank < found->ranks[column->key]) {
+            found->fields[column->key] = text;
+            found->ranks[column->key] = column->rank;
+        }
     }
+}
+
+static void mark_read(field_list *cells, const record *made)
+{
+    const span parts[] = {made->body, made->n, made->x, made->id, made->answer};
+    for (record_field *each = cells->of; each < cells->of + cells->count; each++)
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            each->is_read |= each->value.text.at == parts[i].at;
 }
 
 static void name_verdicts(csv_scanner *self, const row_fields *found, record_list *out)
@@ -186,7 +229,9 @@ static void add_row(csv_scanner *self, const window *view, const csv_row *row,
     span text = span_between(window_at(view, self->offset), row->at);
     const char *cause = syntax_cause(row, text, found);
     record_set_fields(made, found->fields);
-    made->origin = (record_origin){.source = text, .kept = found->kept};
+    made->origin = (record_origin){text, found->wanted, self->roles, false};
+    if (found->wanted)
+        mark_read(found->wanted, made);
     if (text.length > self->rules->max_record && span_trim(text).length > self->rules->max_record)
         *made = record_problem(self->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
     else if (self->refusal.length > 0)
@@ -275,7 +320,10 @@ static bool scan_row(csv_scanner *self, const window *view, record_list *out)
 {
     const char *start = window_at(view, self->offset);
     csv_row row = csv_row_of(&self->header.table, span_between(start, view->lines_end));
-    row_fields found = {.kept = kept_values_new(self->rules->kept, out->memory)};
+    row_fields found = {.wanted =
+                            self->wanted ? field_list_new(self->wanted, NULL, out->memory) : NULL};
+    if (self->wanted && !self->has_names)
+        copy_names(self, out->memory);
     read_fields(self, &row, out->memory, &found);
     if (row.quoting == CSV_STILL_OPEN && view->ending != WINDOW_ENDS)
         return false;
@@ -322,6 +370,7 @@ static uint64_t scan(void *state, const window *view, record_list *out)
 {
     csv_scanner *self = state;
     uint64_t end = window_offset(view, view->end);
+    self->has_names = false;
     if (end < self->offset) /* the header is still going by */
         return end;
     if (self->skipped.is_open)

@@ -7,17 +7,59 @@
 
 /* Fields */
 
-void json_read_members(const json_node *object, field_set *fields)
+static bool is_blank(const json_node *value)
+{
+    return json_is_null(value) || json_inside_of(value).length == 0;
+}
+
+static inline void offer(field_set *fields, unsigned role, unsigned rank, const json_node *value)
+{
+    const json_node *older = role == KEY_OTHER ? NULL : field(fields, role);
+    if (older) {
+        if (role < KEY_OTHER && rank == fields->rank[role])
+            fields->cause = key_given_twice(role);
+        /* Data frames of mixed corpora fill the other names with null. */
+        bool is_filled_once =
+            !are_of_one_name(rank, fields->rank[role]) && is_blank(older) != is_blank(value);
+        if (is_filled_once ? is_blank(value) : rank > fields->rank[role])
+            return;
+    }
+    set_field(fields, role, value);
+    fields->rank[role] = (uint8_t)rank;
+}
+
+static void offer_paths(const own_names *names, span key_text, const json_node *value,
+                        field_set *fields)
+{
+    char room[JSON_LONGEST_NAME];
+    span name = json_name(key_text, room);
+    for (size_t i = 0; i < names->count; i++) {
+        span path = own_name_text(&names->of[i]);
+        path_match start = match_path(name, path);
+        const json_node *found =
+            start.length > 0 && start.length < path.length && names->given >> names->of[i].key & 1
+                ? json_find(value, rest_of_path(path, start))
+                : NULL;
+        unsigned rank = start.closeness > MATCH_LOOSELY ? RANK_PATH : RANK_LOOSE_PATH;
+        if (found)
+            offer(fields, names->of[i].key, (unsigned)i * RANKS_PER_NAME + rank, found);
+    }
+}
+
+void json_offer(const own_names *names, const json_node *member, const json_node *value,
+                field_set *fields)
+{
+    offer(fields, member->role, member->rank, value);
+    if (names->has_paths && value->kind == JSON_OBJECT)
+        offer_paths(names, member->name, value, fields);
+}
+
+void json_read_members(const own_names *names, const json_node *object, field_set *fields)
 {
     fields->given = 0;
     fields->cause = NULL;
-    FOR_EACH_CHILD (member, object) {
-        const json_node *older = field(fields, member->role);
-        if (older && member->role < KEY_OTHER && older->is_loose == member->is_loose)
-            fields->cause = key_given_twice(member->role);
-        if (!older || older->is_loose || !member->is_loose)
-            set_field(fields, member->role, member);
-    }
+    FOR_EACH_CHILD (member, object)
+        json_offer(names, member, member, fields);
 }
 
 span json_inside_of(const json_node *value)
@@ -139,7 +181,7 @@ key_match json_key_of(const own_names *names, const json_node *name)
     char room[JSON_LONGEST_NAME];
     return name->kind == JSON_STRING && !name->is_open
                ? key_named(names, json_name(name->text, room))
-               : (key_match){KEY_OTHER, false};
+               : (key_match){.key = KEY_OTHER};
 }
 
 static bool names_tree(const own_names *names, const json_node *columns)
@@ -210,7 +252,7 @@ static bool is_empty_table(const field_set *fields)
 static unsigned facts_of_object(const own_names *names, json_node *object)
 {
     field_set fields;
-    json_read_members(object, &fields);
+    json_read_members(names, object, &fields);
     const json_node *tree = field(&fields, KEY_TREE);
     if (tree && tree->kind == JSON_FLAT && !(fields.given & INPUT_ROLES))
         return JSON_IS_RECORD;

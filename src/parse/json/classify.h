@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "parse/json/tokenizer.h"
 
-/* A node's facts. The last five hold if they do for any node within it. */
+/* A node's facts. Those named HAS hold if they do for any node within it. */
 enum {
     JSON_IS_RECORD = 1 << 0,
     JSON_IS_TABLE = 1 << 1,
@@ -19,11 +19,15 @@ enum {
     JSON_HAS_OBJECT_CASES = 1 << 8,
     JSON_HAS_NEAR = 1 << 9,
     JSON_HAS_UNANSWERED = 1 << 10,
-    JSON_HAS_TOO_DEEP = 1 << 11
+    JSON_HAS_TOO_DEEP = 1 << 11,
+    JSON_IS_READ = 1 << 12, /* as a part of a case */
+    JSON_IS_COLUMN = 1 << 13,
+    JSON_IS_OUTER_CASE = 1 << 14 /* a part of a record that has others within it */
 };
 
 enum {
     INHERITED = JSON_HAS_CASES | JSON_HAS_OBJECT_CASES | JSON_HAS_NEAR | JSON_HAS_TOO_DEEP,
+    JSON_GIVES_ROWS = JSON_HAS_CASES | JSON_HAS_NEAR | JSON_HAS_TOO_DEEP,
     ANSWER_ROLES = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED),
     INPUT_ROLES = 1U << KEY_INPUT | 1U << KEY_ARGS
 };
@@ -51,6 +55,7 @@ typedef struct field_set {
     unsigned given;
     const char *cause; /* of a `syntax` row, or NULL */
     const json_node *of[ROLE_COUNT];
+    uint8_t rank[ROLE_COUNT];
 } field_set;
 
 static inline const json_node *field(const field_set *self, unsigned role)
@@ -62,6 +67,7 @@ static inline void set_field(field_set *self, unsigned role, const json_node *va
 {
     self->given |= 1U << role;
     self->of[role] = value;
+    self->rank[role] = RANK_EXACT;
 }
 
 static inline bool is_list(const json_node *value)
@@ -74,7 +80,12 @@ static inline bool is_collection(const json_node *value)
     return value && value->kind >= JSON_FLAT;
 }
 
-void json_read_members(const json_node *object, field_set *fields);
+/* Gives `value` the role of `member`, which is itself or its column, unless another outranks it;
+ * and likewise what lies within it at a path of --field. */
+void json_offer(const own_names *names, const json_node *member, const json_node *value,
+                field_set *fields);
+
+void json_read_members(const own_names *names, const json_node *object, field_set *fields);
 
 span json_inside_of(const json_node *value);
 

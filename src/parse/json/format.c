@@ -89,7 +89,6 @@ static uint64_t read_long_line(json_reader *self, const window *view, record_lis
 
 static uint64_t scan(void *state, const window *view, record_list *out)
 {
-    enum { CROWDED_LINE = 1 << 20 };
     json_reader *self = state;
     if (!self->is_one_line)
         return json_read(self, view, out);
@@ -104,7 +103,8 @@ static uint64_t scan(void *state, const window *view, record_list *out)
     self->offset = window_offset(view, rest.at);
     if (view->ending == WINDOW_BREAKS_OFF) {
         add_json_lines(self, RECORD_LAST_JSON_LINE, rest, out);
-    } else if (rest.length > LONG_LINE || is_crowded(self->rules->kernel, rest, CROWDED_LINE)) {
+    } else if (rest.length > LONG_LINE ||
+               is_crowded(self->rules->kernel, rest, LONGEST_JSON_VALUE)) {
         json_reader_start(self, self->rules, true, self->offset, 0);
         return read_long_line(self, view, out);
     }
@@ -140,8 +140,11 @@ static bool resume_like(void *state, const void *other, uint64_t offset)
     self->containers.length = 0;
     if (!buffer_append(&self->containers, from->containers.bytes, (depth + 1) * sizeof *known))
         return false;
+    if (!buffer_append(&self->fields, from->fields.bytes,
+                       depth < from->depth ? known[1].fields_start : from->fields.length))
+        return false;
     json_container *own = json_container_at(self, depth);
-    *own = (json_container){known->resume, .has_values = true};
+    *own = (json_container){known->resume, .has_values = true, .fields_start = known->fields_start};
     memcpy(own->opening, known->opening, sizeof own->opening);
     return known->resume.has_cases && *known->opening;
 }
@@ -184,7 +187,8 @@ static bool is_between_values(const json_reader *self, const json_reader *resume
 {
     if (self->is_broken || self->is_finished || self->is_skipping ||
         self->depth != resume_from->floor || self->offset != offset || !self->wants_comma ||
-        !self->has_had_row)
+        !self->has_had_row ||
+        !span_equals(buffer_span(&self->fields), buffer_span(&resume_from->fields)))
         return false;
     const json_resume *own = &json_container_at(self, self->depth)->resume;
     const json_resume *wanted = &json_container_at(resume_from, self->depth)->resume;
@@ -208,6 +212,7 @@ static bool commit(void *state, const commit_request *given, uint64_t *first_lin
     const json_container *seen = json_container_at(ahead, self->depth);
     own->case_values += seen->case_values;
     own->has_unanswered |= seen->has_unanswered;
+    own->has_had_cases |= seen->has_had_cases;
     own->has_verdict |= seen->has_verdict;
     own->has_lost_field |= seen->has_lost_field;
     *first_line = self->line;

@@ -174,9 +174,24 @@ static inline size_t common_length(const char *a, const char *b, size_t length)
     return same;
 }
 
-static const char *take_by_template(const char *at, const char *end, const kernel *with,
-                                    const value_template *last)
+/* What follows a leaf lies as far from that leaf's end as it did in the template. */
+static inline void move_paths(value_template *last, const template_leaf *leaf, size_t leaf_end)
 {
+    for (size_t i = 0; i < last->path_count; i++) {
+        const template_path *path = &last->paths[i];
+        if (path->start >= leaf->end)
+            last->moved[i].start = leaf_end + (path->start - leaf->end);
+        if (path->end >= leaf->end)
+            last->moved[i].end = leaf_end + (path->end - leaf->end);
+    }
+}
+
+static const char *take_by_template(const char *at, const char *end, const kernel *with,
+                                    value_template *last)
+{
+    const char *start = at;
+    for (size_t i = 0; i < last->path_count; i++)
+        last->moved[i] = last->paths[i];
     const template_leaf *leaf = last->leaves;
     const template_leaf *leaves_end = leaf + last->leaf_count;
     for (size_t done = 0; last->length > 0; done = leaf++->end) {
@@ -192,6 +207,7 @@ static const char *take_by_template(const char *at, const char *end, const kerne
             !(at = take_leaf(at + (leaf->start - done), end, with, leaf->spelling, &has_verdict)) ||
             has_verdict != leaf->has_verdict)
             break;
+        move_paths(last, leaf, (size_t)(at - start));
     }
     return NULL;
 }
@@ -219,8 +235,31 @@ static bool add_member(const json_node *member, const char *start, const kernel 
     return true;
 }
 
+static void add_path(const json_node *value, span name, span path, value_template *made)
+{
+    path_match start = match_path(name, path);
+    if (start.length == 0 || start.length == path.length || made->path_count == TEMPLATE_PATHS)
+        return;
+    span rest = rest_of_path(path, start);
+    const json_node *found = json_find(value, rest);
+    size_t offset = found ? (size_t)(found->text.at - value->text.at) : 0;
+    made->moved[made->path_count] = made->paths[made->path_count] =
+        (template_path){rest.at, offset, found ? offset + found->text.length : 0};
+    made->path_count++;
+}
+
+/* For the value under the key `name`. */
+static void add_paths(const parse_rules *rules, const json_node *value, span name,
+                      value_template *made)
+{
+    for (size_t i = 0; i < rules->names.count; i++)
+        add_path(value, name, own_name_text(&rules->names.of[i]), made);
+    for (size_t i = 0; rules->kept && i < rules->kept->count; i++)
+        add_path(value, name, rules->kept->from[i], made);
+}
+
 /* A leaf may be any scalar on later lines, so an x beside an answer's key could become a query. */
-static const char *take_anew(const char *at, const char *end, const parse_rules *rules,
+static const char *take_anew(const char *at, const char *end, const parse_rules *rules, span name,
                              value_template *made)
 {
     enum { MOST_NODES = 256 };
@@ -228,7 +267,7 @@ static const char *take_anew(const char *at, const char *end, const parse_rules 
     span line = span_between(at, find_line_end(rules->kernel, at, end));
     json_tape tape = json_tokenize(&(json_request){rules->kernel, &rules->names, line, .depth = 1,
                                                    .nodes = nodes, .room = MOST_NODES});
-    made->length = made->leaf_count = made->verdicts.count = 0;
+    made->length = made->leaf_count = made->path_count = made->verdicts.count = 0;
     if (tape.ending != JSON_DONE || tape.comments > 0)
         return NULL;
     bool has_x = false;
@@ -242,6 +281,7 @@ static const char *take_anew(const char *at, const char *end, const parse_rules 
             return NULL;
         each = opens_level(each->text.at, tape.end) ? each + 1 : json_next(each);
     }
+    add_paths(rules, nodes, name, made);
     if (nodes->text.length > TEMPLATE_LENGTH)
         return tape.end;
     made->length = nodes->text.length;
@@ -252,12 +292,12 @@ static const char *take_anew(const char *at, const char *end, const parse_rules 
 }
 
 /* An object, or a list of objects. */
-static const char *take_nested(const char *at, const char *end, const parse_rules *rules,
+static const char *take_nested(const char *at, const char *end, const parse_rules *rules, span name,
                                value_template *last, verdict_names *found)
 {
     const char *next = take_by_template(at, end, rules->kernel, last);
     if (!next)
-        next = take_anew(at, end, rules, last);
+        next = take_anew(at, end, rules, name, last);
     for (size_t i = 0; next && i < last->verdicts.count; i++)
         if (!add_verdict_name(found, last->verdicts.of[i]))
             return NULL;
@@ -266,7 +306,9 @@ static const char *take_nested(const char *at, const char *end, const parse_rule
 
 /* What a line has shown, besides its game. */
 typedef struct plain_line {
-    unsigned seen; /* a bit for each key */
+    unsigned seen;  /* a bit for each key that has its value */
+    unsigned named; /* for each that was under a name of its own */
+    size_t fields;
     size_t members;
     size_t nested;
     verdict_names verdicts;
@@ -299,7 +341,8 @@ static const char *learn_key(const parse_rules *rules, const char *at, const cha
     known->name_start = (size_t)(name.at - at);
     known->name_length = name.length;
     known->key = key_named(&rules->names, name).key;
-    known->kept = rules->kept ? kept_named(rules->kept, name) : (kept_match){0};
+    known->is_wanted = field_is_wanted(rules, name) ||
+                       (known->key == KEY_OTHER && field_is_in_role_path(rules, name));
     known->is_metadata = known->key == KEY_OTHER && is_metadata_key(name);
     known->spelling = known->is_metadata ? verdicts_under(name) : NO_VERDICTS;
     return next;
@@ -334,7 +377,7 @@ static const char *take_other(plain_reader *self, const char *at, const char *en
     if (opens_level(at, end))
         return line->nested == COUNT_OF(self->templates)
                    ? NULL
-                   : take_nested(at, end, self->rules, &self->templates[line->nested++],
+                   : take_nested(at, end, self->rules, name, &self->templates[line->nested++],
                                  &line->verdicts);
     bool has_verdict;
     at = take_leaf(at, end, self->rules->kernel, known->spelling, &has_verdict);
@@ -395,7 +438,10 @@ static const char *take_input_object(plain_reader *self, const char *at, const c
     for (char opener = '{';; opener = ',') {
         const known_key *known;
         if (!(at = recall_key(self, at, end, opener, line, &known)) ||
-            !(at = take_game_value(self, at, end, known->key, line, game)) || take_closer(&at, end))
+            !(at = take_game_value(self, at, end, known->key, line, game)))
+            return NULL;
+        line->named |= 1U << known->key;
+        if (take_closer(&at, end))
             return at;
     }
 }
@@ -408,7 +454,7 @@ static const char *take_input(plain_reader *self, const char *at, const char *en
         return NULL;
     if (*at == '"')
         at = take_quoted_case(self, at + 1, end, game);
-    else if (*at != '{' || self->rules->kept ||
+    else if (*at != '{' || self->rules->kept || self->rules->names.has_paths ||
              !(at = take_input_object(self, at, end, line, game)) ||
              (line->seen & GAME_KEYS) != GAME_KEYS)
         return NULL;
@@ -431,6 +477,21 @@ static inline const char *take_value(plain_reader *self, const char *at, const c
                                         : NULL;
 }
 
+/* For the nested value at `value`, which the template has just matched. */
+static const found_value *list_paths(const value_template *last, const char *value, arena *memory)
+{
+    found_value *found = arena_take(memory, last->path_count + 1, sizeof *found);
+    for (size_t i = 0; found && i < last->path_count; i++) {
+        const template_path *each = &last->moved[i];
+        found[i] = (found_value){
+            each->path,
+            each->end > 0 ? span_between(value + each->start, value + each->end) : (span){0}};
+    }
+    if (found)
+        found[last->path_count].path = NULL;
+    return found;
+}
+
 static inline const char *take_member(plain_reader *self, const char *start, const char *end,
                                       char opener, plain_line *line, parsed_game *game)
 {
@@ -438,15 +499,45 @@ static inline const char *take_member(plain_reader *self, const char *start, con
     const char *at = recall_key(self, start, end, opener, line, &known);
     if (!at)
         return NULL;
-    kept_match kept = known->kept;
-    const char *next =
-        known->key == KEY_OTHER
-            ? take_other(self, at, end, (span){start + known->name_start, known->name_length},
-                         known, line)
-            : take_value(self, at, end, known->key, line, game);
-    if (next && (kept.exact | kept.loose))
-        kept_offer(game->origin.kept, kept, span_between(at, next), true);
+    span name = {start + known->name_start, known->name_length};
+    key role = known->key; /* an input's keys may take the place of `known` */
+    bool is_wanted = known->is_wanted;
+    size_t nested = line->nested;
+    const char *next = role == KEY_OTHER ? take_other(self, at, end, name, known, line)
+                                         : take_value(self, at, end, role, line, game);
+    line->named |= 1U << role;
+    if (!next || !is_wanted)
+        return next;
+    if (line->fields == COUNT_OF(self->fields))
+        return NULL;
+    self->fields[line->fields++] = (record_field){
+        name,
+        {span_between(at, next), true},
+        role != KEY_OTHER && (role != KEY_ID || game->id.length > 0),
+        line->nested > nested ? list_paths(&self->templates[nested], at, self->lasting) : NULL};
     return next;
+}
+
+/* Lists the line's fields, and takes what lies at the paths of --field. A tree there, or a role
+ * under two of its names, is left to the reader. */
+static bool take_fields(plain_reader *self, plain_line *line, parsed_game *game)
+{
+    const own_names *names = &self->rules->names;
+    field_list *list = game->origin.fields = field_list_new(line->fields, NULL, self->lasting);
+    if (!list)
+        return false;
+    memcpy(list->of, self->fields, (list->count = line->fields) * sizeof *list->of);
+    for (const own_name *each = names->of; each < names->of + names->count; each++) {
+        span found = each->is_path ? field_list_find(list, own_name_text(each), self->scratch).text
+                                   : (span){0};
+        if (!found.at)
+            continue;
+        if (each->key == KEY_TREE || each->key == KEY_INPUT ||
+            take_value(self, found.at, span_end(found), each->key, line, game) != span_end(found))
+            return false;
+        line->named |= 1U << each->key;
+    }
+    return true;
 }
 
 /* Takes the members that gen writes, as far as the line starts with them. */
@@ -474,9 +565,9 @@ const char *json_parse_plain_line(plain_reader *self, const char *at, const char
     const unsigned needed = 1U << KEY_TREE | (unsigned)!rules->has_x << KEY_X;
     const char *start = at;
     plain_line line;
-    line.seen = 0;
-    line.members = line.nested = line.verdicts.count = 0;
-    game->origin.kept = kept_values_new(rules->kept, self->lasting);
+    line.seen = line.named = 0;
+    line.fields = line.members = line.nested = line.verdicts.count = 0;
+    game->origin.fields = NULL;
     game->id = (span){0};
     game->origin.is_id_json = false;
     game->expected = ANSWER_NONE;
@@ -485,7 +576,7 @@ const char *json_parse_plain_line(plain_reader *self, const char *at, const char
     at = take_usual_members(self, at, end, &line, game);
     while (at && (at == start || !take_closer(&at, end)))
         at = take_member(self, at, end, at == start ? '{' : ',', &line, game);
-    if (!at)
+    if (!at || (line.fields > 0 && !take_fields(self, &line, game)))
         return NULL;
     at = skip_spaces(at, end);
     if ((at < end && !is_line_end(*at)) || (line.seen & needed) != needed ||
@@ -494,6 +585,7 @@ const char *json_parse_plain_line(plain_reader *self, const char *at, const char
     for (size_t i = 0; i < line.verdicts.count && game->expected == ANSWER_NONE; i++)
         name_set_add(self->unread, line.verdicts.of[i]);
     game->origin.source = span_between(start, at);
+    game->origin.roles = (uint16_t)(line.named & bits_below(KEY_COUNT));
     game->has_n = line.seen >> KEY_N & 1;
     instance_adopt_scan(&game->tree, rules->kernel);
     return skip_line_end(at, end);

@@ -7,7 +7,7 @@
 #include "parse/parser.h"
 #include "parse/rules.h"
 
-enum { MOST_VERDICT_NAMES = 8, TEMPLATE_LENGTH = 1024, TEMPLATE_LEAVES = 64 };
+enum { MOST_VERDICT_NAMES = 8, TEMPLATE_LENGTH = 1024, TEMPLATE_LEAVES = 64, TEMPLATE_PATHS = 16 };
 
 /* The unknown keys of a line that have true or false under them. */
 typedef struct verdict_names {
@@ -30,12 +30,22 @@ typedef struct template_leaf {
     bool has_verdict;
 } template_leaf;
 
+/* Where a path of the rules leads within a value; nowhere if it ends at 0. */
+typedef struct template_path {
+    const char *path;
+    size_t start;
+    size_t end;
+} template_path;
+
 /* From line to line, a value under an unknown key differs in a few leaves at most, so the last one
  * serves as a template: text that equals it needs no second look. A zeroed one matches nothing. */
 typedef struct value_template {
     size_t length;
     size_t leaf_count;
     verdict_names verdicts; /* they lie in `text` */
+    size_t path_count;
+    template_path paths[TEMPLATE_PATHS];
+    template_path moved[TEMPLATE_PATHS]; /* the same in the latest value that it matched */
     template_leaf leaves[TEMPLATE_LEAVES];
     char text[TEMPLATE_LENGTH];
 } value_template;
@@ -48,7 +58,7 @@ typedef struct known_key {
     size_t name_start;
     size_t name_length;
     key key;
-    kept_match kept;
+    bool is_wanted; /* by the rules, or for a path of --field */
     bool is_metadata;
     verdict_spelling spelling;
 } known_key;
@@ -57,11 +67,12 @@ typedef struct known_key {
 typedef struct plain_reader {
     const parse_rules *rules;
     arena *scratch; /* for the tree */
-    arena *lasting; /* for the values of --keep */
+    arena *lasting; /* for the fields */
     buffer *unread; /* as in a record_list */
     text_index *known;
     known_key keys[32];
     value_template templates[4];
+    record_field fields[64]; /* of the line at hand */
 } plain_reader;
 
 /* Reads the line at `at`, and returns where the next starts, or NULL. Lines stop at `end`. */

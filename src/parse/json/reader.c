@@ -2,11 +2,14 @@
 
 #include <inttypes.h>
 
+#include "base/name_set.h"
 #include "base/utf8.h"
 #include "parse/array.h"
 #include "parse/json/tokenizer.h"
 #include "parse/lines.h"
 #include "parse/scanner.h"
+
+#define CAUSE_NO_RECORD "the line holds no record" NEEDS_KEYS
 
 /* One call's view of the reader. */
 typedef struct reading {
@@ -14,6 +17,9 @@ typedef struct reading {
     const window *view;
     record_list *out;
     line_counter lines;
+    const json_scope *scope; /* of the open containers, */
+    bool has_scope;          /* until their fields change */
+    record stranger;         /* for a line that holds no record */
 } reading;
 
 void json_reader_start(json_reader *self, const parse_rules *rules, bool is_one_line,
@@ -25,8 +31,9 @@ void json_reader_start(json_reader *self, const parse_rules *rules, bool is_one_
                           .line = line,
                           .containers = self->containers,
                           .members = self->members,
+                          .fields = self->fields,
                           .nodes = self->nodes};
-    self->containers.length = self->members.length = 0;
+    self->containers.length = self->members.length = self->fields.length = 0;
     (void)buffer_append(&self->containers, &(json_container){.role = KEY_OTHER},
                         sizeof(json_container));
 }
@@ -36,17 +43,25 @@ void json_reader_free(void *state)
     json_reader *self = state;
     buffer_free(&self->containers);
     buffer_free(&self->members);
+    buffer_free(&self->fields);
     buffer_free(&self->nodes);
 }
 
 static bool has_failed(const json_reader *self)
 {
-    return self->containers.failed || self->members.failed || self->nodes.failed;
+    return self->containers.failed || self->members.failed || self->fields.failed ||
+           self->nodes.failed;
 }
 
 static json_container *innermost(const json_reader *self)
 {
     return json_container_at(self, self->depth);
+}
+
+static void copy_name(char to[LONGEST_KEY + 1], span name)
+{
+    size_t length = name.length < LONGEST_KEY ? name.length : LONGEST_KEY;
+    *(char *)mempcpy(to, name.at ? name.at : "", length) = '\0';
 }
 
 /* Each step returns where the next starts; or NULL to wait for more text, or once it is broken. */
@@ -137,6 +152,42 @@ static void note_opening(json_container *owner, span text)
     *(char *)mempcpy(owner->opening, text.at, length) = '\0';
 }
 
+/* Makes an object of members that each have a comma after them. Without memory, no text. */
+static span object_of(span members, arena *memory)
+{
+    char *text = arena_take(memory, members.length + 2, 1);
+    if (!text)
+        return (span){0};
+    *text = '{';
+    char *closer = (char *)mempcpy(text + 1, members.at, members.length) - (members.length > 0);
+    *closer = '}';
+    return span_between(text, closer + 1);
+}
+
+/* Rows point into it, so it lies in their memory. */
+static const json_scope *scope_of_containers(reading *self)
+{
+    const json_reader *state = self->state;
+    json_context made = {state->rules, .out = self->out};
+    for (size_t depth = 1; depth <= state->depth && !self->has_scope; depth++) {
+        size_t start = json_container_at(state, depth)->fields_start + 1;
+        size_t end = depth < state->depth ? json_container_at(state, depth + 1)->fields_start
+                                          : state->fields.length;
+        const json_node *object =
+            start < end
+                ? json_parse_with(&state->rules->names,
+                                  object_of((span){state->fields.bytes + start, end - start},
+                                            self->out->memory),
+                                  self->out->memory)
+                : NULL;
+        if (object)
+            json_enter_scope(&made, object);
+    }
+    self->scope = self->has_scope ? self->scope : made.scope;
+    self->has_scope = true;
+    return self->scope;
+}
+
 static void add_rows(reading *self, json_node *value, const char *limit)
 {
     json_reader *state = self->state;
@@ -146,10 +197,15 @@ static void add_rows(reading *self, json_node *value, const char *limit)
         note_cases(self);
     size_t rows = record_count(self->out);
     bool is_element = place->closer != '}';
-    json_add_rows(&(json_context){state->rules, self->out, &self->lines, limit,
-                                  is_element && place->has_cases, place->is_under_names,
-                                  place->is_in_field},
-                  value);
+    json_context context = {state->rules,
+                            self->out,
+                            &self->lines,
+                            limit,
+                            is_element && place->has_cases,
+                            place->is_under_names,
+                            place->is_in_field,
+                            scope_of_containers(self)};
+    json_add_rows(&context, value);
     owner->has_unanswered |= (value->facts & JSON_HAS_UNANSWERED) != 0;
     state->has_had_row |= record_count(self->out) > rows;
     if (record_count(self->out) == rows + 1 && state->depth == 0 && state->is_one_line &&
@@ -157,29 +213,47 @@ static void add_rows(reading *self, json_node *value, const char *limit)
         record_set_source(self->out, value->text);
     if (record_count(self->out) > rows)
         return;
+    if (state->is_one_line && state->depth == 0)
+        self->stranger = json_problem_of(&context, value, CAUSE_NO_RECORD);
     if (is_element && !place->has_cases && !place->is_in_field && value->kind == JSON_OBJECT &&
         owner->strangers++ == 0)
         owner->stranger_line = json_line_at(&self->lines, value->text.at);
     span suspect = state->has_had_row || *state->suspect ? (span){0} : json_find_suspect(value);
     if (suspect.length > 0) {
-        size_t length = suspect.length < LONGEST_KEY ? suspect.length : LONGEST_KEY;
-        *(char *)mempcpy(state->suspect, suspect.at, length) = '\0';
+        copy_name(state->suspect, suspect);
         state->suspect_line = json_line_at(&self->lines, value->text.at);
     }
 }
 
-/* Whether a container's member may matter when that closes: as its field, or as a verdict that the
- * summary should name. */
+/* The key of a container's member, if the records beside it are to have it; or no text. */
+static span name_as_field(const reading *self, const json_node *member)
+{
+    if (!member->name.at)
+        return (span){0};
+    const parse_rules *rules = self->state->rules;
+    span name = json_text(member->name, self->out->memory);
+    return member->role == KEY_ID || field_is_wanted(rules, name) ||
+                   field_is_in_role_path(rules, name)
+               ? name
+               : (span){0};
+}
+
+/* Whether a container's member may matter when that closes: as a part of its case, or as a verdict
+ * that the summary should name. */
 static bool is_kept_aside(const json_reader *self, const json_node *member)
 {
     enum { FEW_MEMBERS = 1 << 10 }; /* bytes */
-    char room[JSON_LONGEST_NAME];
-    kept_match kept = kept_named(self->rules->kept, json_name(member->name, room));
     if (member->facts & JSON_HAS_OBJECT_CASES)
         return is_input_key(member->role) && member->facts & JSON_IS_RECORD;
-    return member->role != KEY_OTHER || kept.exact || kept.loose ||
+    return member->role != KEY_OTHER ||
            (member->kind == JSON_WORD &&
             self->members.length - innermost(self)->members_start < FEW_MEMBERS);
+}
+
+static void append_member(const json_node *member, buffer *to)
+{
+    buffer_append(to, member->name.at, (size_t)(span_end(member->text) - member->name.at));
+    buffer_append(to, ",", 1);
 }
 
 static const char *take_whole(reading *self, json_tape tape)
@@ -192,18 +266,24 @@ static const char *take_whole(reading *self, json_tape tape)
     self->out->prose_lines += tape.comments;
     owner->has_values = true;
     owner->resume.is_under_names |= value->name.at && json_has_names(value);
+    owner->has_had_cases |= (value->facts & JSON_HAS_CASES) != 0;
     if (value->facts & JSON_HAS_CASES)
         note_opening(owner, value->text);
     if (!value->name.at && value->kind <= JSON_STRING)
         owner->has_verdict |=
             answer_of_word(json_text(value->text, self->out->memory)) != ANSWER_NONE;
-    if (!value->name.at || !is_kept_aside(state, value)) {
+    span field = value->facts & JSON_GIVES_ROWS ? (span){0} : name_as_field(self, value);
+    if (!value->name.at || !(field.at || is_kept_aside(state, value))) {
         add_rows(self, value, self->view->end);
     } else if (is_too_long_to_hold(state->members.length, state->rules->max_record)) {
         owner->has_lost_field = true;
     } else {
-        buffer_append(&state->members, value->name.at, (size_t)(tape.end - value->name.at));
-        buffer_append(&state->members, ",", 1);
+        append_member(value, &state->members);
+        if (field.at)
+            append_member(value, &state->fields);
+        if (field.at && owner->has_had_cases)
+            name_set_add(self->out->lost, field);
+        self->has_scope &= !field.at;
     }
     state->wants_comma = true;
     return tape.end;
@@ -228,7 +308,10 @@ static const char *open_container(reading *self, const json_node *value, bool is
         value->role,
         .start = window_offset(self->view, value->text.at),
         .line = json_line_at(&self->lines, value->text.at),
-        .members_start = state->members.length};
+        .members_start = state->members.length,
+        .fields_start = state->fields.length};
+    copy_name(made.name, name_as_field(self, value));
+    buffer_append(&state->fields, "{", value->kind == JSON_OBJECT);
     note_opening(owner, value->text);
     owner->has_values = true;
     if (!buffer_append(&state->containers, &made, sizeof made))
@@ -246,13 +329,10 @@ static void read_kept_members(reading *self, const json_container *closed, uint6
     json_reader *state = self->state;
     span members = span_between(buffer_span(&state->members).at + closed->members_start,
                                 span_end(buffer_span(&state->members)));
-    char *text = arena_take(self->out->memory, members.length + 2, 1);
-    if (!text)
+    span text = object_of(members, self->out->memory);
+    if (!text.at)
         return;
-    *text = '{';
-    char *closer = (char *)mempcpy(text + 1, members.at, members.length) - (members.length > 0);
-    *closer = '}';
-    json_tape tape = tokenize(self, span_between(text, closer + 1), true, false, UINT32_MAX);
+    json_tape tape = tokenize(self, text, true, false, UINT32_MAX);
     if (tape.ending != JSON_DONE)
         return;
     json_node *object = tape.nodes;
@@ -273,6 +353,8 @@ static const char *close_container(reading *self, const char *at)
     json_container closed = *innermost(state);
     state->containers.length -= sizeof closed;
     state->depth--;
+    self->has_scope &= state->fields.length <= closed.fields_start + 1;
+    state->fields.length = closed.fields_start;
     json_container *owner = innermost(state);
     bool is_lost =
         closed.has_lost_field ||
@@ -290,6 +372,10 @@ static const char *close_container(reading *self, const char *at)
                            CAUSE_LOOSE_ANSWER);
     }
     state->has_had_row |= record_count(self->out) > rows;
+    bool gave_rows = closed.resume.has_cases || record_count(self->out) > rows;
+    owner->has_had_cases |= gave_rows;
+    if (*closed.name && !gave_rows)
+        name_set_add(self->out->lost, span_of(closed.name));
     state->members.length = closed.members_start;
     owner->has_unanswered |= closed.has_unanswered;
     state->wants_comma = true;
@@ -362,7 +448,7 @@ static const char *take_broken(reading *self, json_tape tape, const char *at)
     if ((uint64_t)(tape.end - at) > state->rules->max_record && state->is_one_line) {
         *row = record_problem(row->line, TREECOLOR_STATUS_TOO_LARGE, CAUSE_TOO_LONG);
     } else if (tape.count > 0) {
-        row->id = json_open_id(tape.nodes, self->out->memory);
+        row->id = json_open_id(&state->rules->names, tape.nodes, self->out->memory);
         row->origin.source = state->is_one_line ? (span){0} : span_between(at, tape.end);
     }
     return NULL;
@@ -382,7 +468,12 @@ static const char *take_value(reading *self, const char *at)
     /* Nothing round a document's list has a say in its rows, so that need not wait to be large. */
     bool is_list_of_cases = state->depth == 0 && tape.count > 0 && value->kind == JSON_LIST &&
                             value->facts & JSON_HAS_CASES;
-    if ((is_larger || is_list_of_cases) && tape.count > 0 &&
+    /* An object's last fields count for its first records, so a line is held as long as can be. */
+    bool is_short_line = state->is_one_line && state->depth == 0 && *at == '{' &&
+                         self->view->end - at <= LONGEST_JSON_VALUE;
+    if (is_larger && is_short_line && self->view->ending == WINDOW_GOES_ON)
+        return wait_for_more(self);
+    if ((is_larger || is_list_of_cases) && tape.count > 0 && !is_short_line &&
         !json_needs_whole(&rules->names, value) &&
         (value->role == KEY_OTHER || value->role == ROLE_DATA))
         return open_container(self, value, false);
@@ -435,9 +526,10 @@ static void finish(reading *self)
     else if (!state->has_had_row && *state->suspect)
         record_add_problem(self->out, state->suspect_line, TREECOLOR_STATUS_MISSING_FIELD,
                            cause_for_suspect(span_of(state->suspect), self->out->memory));
-    else if (!state->has_had_row && state->is_one_line)
-        record_add_problem(self->out, state->line, TREECOLOR_STATUS_MISSING_FIELD,
-                           "the line holds no record" NEEDS_KEYS);
+    else if (!state->has_had_row && state->is_one_line) {
+        self->stranger.line = state->line;
+        record_add(self->out, &self->stranger);
+    }
 }
 
 /* Half of a wide blank would pass for a word, so a character waits until all of it is in view. */
@@ -457,8 +549,11 @@ uint64_t json_read(json_reader *state, const window *given, record_list *out)
     const char *at = window_at(given, state->offset);
     const window whole = without_half_character(*given, at);
     const window *view = &whole;
-    reading self = {
-        state, view, out, {state->is_one_line ? NULL : state->rules->kernel, at, state->line}};
+    reading self = {state,
+                    view,
+                    out,
+                    {state->is_one_line ? NULL : state->rules->kernel, at, state->line},
+                    .stranger = record_problem(0, TREECOLOR_STATUS_MISSING_FIELD, CAUSE_NO_RECORD)};
     state->is_finished = view->ending != WINDOW_GOES_ON;
     for (const char *next = at; next && !state->is_broken && !has_failed(state);) {
         at = state->is_skipping ? next

@@ -5,7 +5,8 @@
  * LONGEST_JSON_VALUE bytes, becomes a container: its bracket is stepped over, and its values are
  * read one by one. Whether that happens depends on the bytes alone, and not on how many are in
  * view. Of an object's members, those that may matter when it closes are copied aside, and are read
- * then as an object of their own. */
+ * then as an object of their own. So are its id and the fields that the rules want, for the records
+ * that follow; those before them are gone by then. */
 #ifndef PARSE_JSON_READER_H
 #define PARSE_JSON_READER_H
 
@@ -26,6 +27,7 @@ typedef struct json_container {
     json_resume resume;
     uint8_t role;
     bool has_values;
+    bool has_had_cases; /* whereas `has_cases` may look ahead */
     bool has_unanswered;
     bool has_verdict;    /* among a list's values */
     bool has_lost_field; /* its tree or input was too large to hold */
@@ -34,8 +36,10 @@ typedef struct json_container {
     uint64_t case_values; /* those that hold cases */
     uint64_t strangers;   /* the values before its first case that would have got a row after it */
     uint64_t stranger_line;
-    size_t members_start; /* in the reader's `members` */
-    char opening[24];     /* how its latest value with a case started, for guess_boundary */
+    size_t members_start;       /* in the reader's `members` */
+    size_t fields_start;        /* in its `fields` */
+    char name[LONGEST_KEY + 1]; /* its key, if the records beside it are to have that field */
+    char opening[24];           /* how its latest value with a case started, for guess_boundary */
 } json_container;
 
 /* A zeroed reader may be started, any number of times, and then freed. */
@@ -59,6 +63,7 @@ typedef struct json_reader {
 
     buffer containers; /* the top level first */
     buffer members;
+    buffer fields; /* for each open object, a brace and the members that its records get */
     buffer nodes;
 } json_reader;
 

@@ -1,6 +1,8 @@
 #include "parse/json/records.h"
 
+#include "base/bits.h"
 #include "base/name_set.h"
+#include "base/utf8.h"
 #include "parse/array.h"
 #include "parse/json/tokenizer.h"
 #include "parse/lines.h"
@@ -17,6 +19,125 @@ uint64_t json_line_at(line_counter *self, const char *at)
     return self->line;
 }
 
+/* Fields */
+
+static void mark(const json_node *node, unsigned facts)
+{
+    if (node)
+        ((json_node *)node)->facts |= (uint16_t)facts;
+}
+
+/* Records within a member get rows of their own, unless the one is this record's input. */
+static bool holds_other_records(const json_node *member)
+{
+    const json_node *end = json_next(member);
+    for (const json_node *each = member; member->facts & JSON_HAS_OBJECT_CASES && each < end;
+         each++)
+        if (each->facts & JSON_IS_READ && each->facts & JSON_IS_TAKEN)
+            return false;
+    return member->facts & JSON_HAS_OBJECT_CASES;
+}
+
+static void list_field(const json_context *context, span key_text, const json_node *value,
+                       field_list *list)
+{
+    span name = json_text(key_text, context->out->memory);
+    if (list && field_is_wanted(context->rules, name))
+        list->of[list->count++] =
+            (record_field){name,
+                           {value->text, true},
+                           .is_read = value->facts & JSON_IS_READ || holds_other_records(value)};
+}
+
+/* Lists the members that have none of the facts `left_out`. */
+static field_list *list_members(const json_context *context, const json_node *object,
+                                unsigned left_out, field_list *outer)
+{
+    if (!object || object->kind != JSON_OBJECT || !rules_want_fields(context->rules))
+        return outer;
+    size_t room = 0;
+    FOR_EACH_CHILD (member, object)
+        room += !(member->facts & left_out);
+    field_list *list = field_list_new(room, outer, context->out->memory);
+    FOR_EACH_CHILD (member, object)
+        if (!(member->facts & left_out))
+            list_field(context, member->name, member, list);
+    return list && list->count > 0 ? list : outer;
+}
+
+/* After a value's own fields come those of the `input` that was read in its place, if any. */
+static field_list *list_inputs(const json_context *context, const json_node *value)
+{
+    field_list *lists = NULL;
+    while (value && rules_want_fields(context->rules)) {
+        const json_node *object = value;
+        lists = field_list_join(lists, list_members(context, object, 0, NULL));
+        value = NULL;
+        FOR_EACH_CHILD (member, object)
+            if (member->facts & JSON_IS_READ && is_input_key(member->role))
+                value = member;
+    }
+    return lists;
+}
+
+static field_list *outer_fields(const json_context *context)
+{
+    return context->scope ? context->scope->fields : NULL;
+}
+
+void json_enter_scope(json_context *context, const json_node *object)
+{
+    const json_scope *outer = context->scope;
+    field_set own;
+    json_read_members(&context->rules->names, object, &own);
+    const json_node *id = json_is_null(field(&own, KEY_ID)) ? NULL : own.of[KEY_ID];
+    id = id && !(id->facts & (JSON_GIVES_ROWS | JSON_IS_COLUMN)) ? id : NULL;
+    if (id && own.rank[KEY_ID] % RANKS_PER_NAME == RANK_EXACT)
+        mark(id, JSON_IS_READ);
+    for (key role = KEY_TREE; role < KEY_OTHER && object->facts & JSON_IS_RECORD; role++)
+        mark(role == KEY_ID ? NULL : field(&own, role), JSON_IS_OUTER_CASE);
+    field_list *fields =
+        list_members(context, object, JSON_GIVES_ROWS | JSON_IS_COLUMN | JSON_IS_OUTER_CASE,
+                     outer_fields(context));
+    json_scope *made = id || fields != outer_fields(context)
+                           ? arena_take(context->out->memory, 1, sizeof *made)
+                           : NULL;
+    if (made) {
+        *made = (json_scope){outer, object, id || !outer ? id : outer->id, fields};
+        context->scope = made;
+    }
+}
+
+/* The key that a user meant is most likely among the first. */
+static const char *with_keys(const char *cause, const json_node *value, arena *memory)
+{
+    enum { MOST_LISTED = 12 };
+    static const char opening[] = "; its keys are '";
+    char keys[MOST_LISTED * (sizeof(excerpt) + sizeof opening)] = "";
+    char *to = keys;
+    size_t count = 0;
+    FOR_EACH_CHILD (member, value) {
+        char room[JSON_LONGEST_NAME];
+        if (member->name.at && count++ < MOST_LISTED)
+            to = stpcpy(stpcpy(stpcpy(to, count == 1 ? opening : ", '"),
+                               excerpt_of(json_name(member->name, room)).text),
+                        "'");
+    }
+    return arena_printf(memory, "%s%s%s", cause, keys, count > MOST_LISTED ? " and more" : "").at;
+}
+
+record json_problem_of(const json_context *context, const json_node *value, const char *cause)
+{
+    record made = record_problem(0, TREECOLOR_STATUS_MISSING_FIELD,
+                                 with_keys(cause, value, context->out->memory));
+    made.origin.fields = list_members(context, value, JSON_HAS_TOO_DEEP, NULL);
+    field_set own = {0};
+    if (value->kind == JSON_OBJECT)
+        json_read_members(&context->rules->names, value, &own);
+    made.origin.roles = (uint16_t)(own.given & bits_below(KEY_COUNT));
+    return made;
+}
+
 /* Records */
 
 static span text_of(const json_node *value, arena *memory)
@@ -24,13 +145,13 @@ static span text_of(const json_node *value, arena *memory)
     return json_is_null(value) ? (span){0} : json_text(value->text, memory);
 }
 
-span json_open_id(const json_node *value, arena *memory)
+span json_open_id(const own_names *names, const json_node *value, arena *memory)
 {
     for (const json_node *each = value; each < json_next(value); each++) {
         if (!each->is_open || !(each->facts & JSON_IS_RECORD))
             continue;
         field_set fields;
-        json_read_members(each, &fields);
+        json_read_members(names, each, &fields);
         return field(&fields, KEY_ID) && !fields.of[KEY_ID]->is_open
                    ? text_of(fields.of[KEY_ID], memory)
                    : (span){0};
@@ -41,6 +162,12 @@ span json_open_id(const json_node *value, arena *memory)
 static bool has_tree_of_its_own(const json_node *input)
 {
     return json_is_input(input) && input->kind != JSON_STRING;
+}
+
+static void mark_game(const field_set *fields)
+{
+    for (key role = KEY_TREE; role <= KEY_X; role++)
+        mark(field(fields, role), JSON_IS_READ);
 }
 
 static void merge_fields(field_set *own, const field_set *inner, arena *memory)
@@ -59,8 +186,9 @@ static void merge_fields(field_set *own, const field_set *inner, arena *memory)
 
 /* Puts the fields of an object's `input` in its place, unless it has a tree of its own. That input
  * may have one in turn. A string stays, for the text format to read. */
-static void join_input(field_set *own, arena *memory)
+static void join_input(const own_names *names, field_set *own, arena *memory)
 {
+    mark_game(own);
     while (own->given & INPUT_ROLES) {
         const json_node *args = field(own, KEY_ARGS);
         const json_node *input = field(own, KEY_INPUT);
@@ -70,6 +198,7 @@ static void join_input(field_set *own, arena *memory)
             own->cause = key_given_twice(KEY_TREE);
         input = !input || json_is_input(args) ? args : input;
         own->given &= ~(INPUT_ROLES | (!has_tree && json_is_input(input) ? 1U << KEY_TREE : 0));
+        mark(has_tree ? NULL : input, JSON_IS_READ);
         if (has_tree || !input || input->kind < JSON_LIST) {
             if (!has_tree && input && input->kind == JSON_STRING)
                 set_field(own, KEY_INPUT, input);
@@ -77,9 +206,10 @@ static void join_input(field_set *own, arena *memory)
         }
         field_set inner;
         if (input->kind == JSON_OBJECT)
-            json_read_members(input, &inner);
+            json_read_members(names, input, &inner);
         else
             json_read_arguments(input, false, &inner);
+        mark_game(&inner);
         merge_fields(own, &inner, memory);
     }
 }
@@ -106,18 +236,23 @@ static record *add_record(const json_context *context, const json_node *place, f
         record_start(context->out, RECORD_ARRAY, json_line_at(context->lines, place->text.at));
     if (!made)
         return NULL;
-    join_input(fields, memory);
+    unsigned roles = fields->given | (lender ? lender->given & (ANSWER_ROLES | 1U << KEY_ID) : 0);
+    join_input(&context->rules->names, fields, memory);
     const json_node *tree = json_is_null(field(fields, KEY_TREE)) ? NULL : fields->of[KEY_TREE];
     const json_node *id = field(fields, KEY_ID);
     id = json_is_null(id) && lender ? field(lender, KEY_ID) : id;
+    id = json_is_null(id) && context->scope ? context->scope->id : id;
     made->kind = !tree && field(fields, KEY_INPUT) ? RECORD_TEXT : RECORD_ARRAY;
     made->body = text_of(tree ? tree : field(fields, KEY_INPUT), memory);
     made->limit = tree && made->body.at == json_inside_of(tree).at ? context->limit : NULL;
     made->n = text_of(field(fields, KEY_N), memory);
     made->x = text_of(field(fields, KEY_X), memory);
     made->id = text_of(id, memory);
-    made->origin =
-        (record_origin){.source = place->text, .is_id_json = id && id->kind != JSON_STRING};
+    mark(made->id.length > 0 ? id : NULL, JSON_IS_READ);
+    roles |= fields->given | (id ? 1U << KEY_ID : 0);
+    made->origin = (record_origin){.source = place->text,
+                                   .roles = (uint16_t)(roles & bits_below(KEY_COUNT)),
+                                   .is_id_json = id && id->kind != JSON_STRING};
     key rank = best_rank(fields, memory, &made->answer);
     span lent = {0};
     key lent_rank = lender ? best_rank(lender, memory, &lent) : KEY_OTHER;
@@ -125,6 +260,10 @@ static record *add_record(const json_context *context, const json_node *place, f
     if (lent.at && lent_rank == rank && answer_parse(lent) != answer_parse(made->answer))
         cause = key_given_twice(rank);
     made->answer = lent_rank < rank ? lent : made->answer;
+    mark(lent_rank < rank   ? lender->of[lent_rank]
+         : rank < KEY_OTHER ? fields->of[rank]
+                            : NULL,
+         JSON_IS_READ);
     cause = lent.at && lender->cause ? lender->cause : cause;
     if (cause)
         record_spoil(made, TREECOLOR_STATUS_SYNTAX, cause);
@@ -151,214 +290,258 @@ static bool refuse_size(const json_context *context, const json_node *value)
     return is_too_deep || value->text.length > context->rules->max_record;
 }
 
-/* The values that an object, or else its `input`, has under the names of --keep. */
-static kept_value *kept_values_of(const json_context *context, const json_node *object)
+/* What a record that was read from an object lacks, or NULL. */
+static const char *lack_of(const parse_rules *rules, const record *made, const json_node *object)
 {
-    const kept_names *names = context->rules->kept;
-    kept_value *values = NULL;
-    while (names && object && object->kind == JSON_OBJECT) {
-        kept_value *own = kept_values_new(names, context->out->memory);
-        const json_node *input = NULL;
-        FOR_EACH_CHILD (member, object) {
-            char room[JSON_LONGEST_NAME];
-            kept_offer(own, kept_named(names, json_name(member->name, room)), member->text, true);
-            input = member->facts & JSON_IS_TAKEN && member->kind == JSON_OBJECT ? member : input;
-        }
-        values = kept_join(names, values, own);
-        object = input;
-    }
-    return values;
+    if (made->kind == RECORD_TEXT)
+        return object->facts & JSON_IS_RECORD ? NULL : CAUSE_EMPTY_INPUT;
+    if (made->kind != RECORD_ARRAY)
+        return NULL;
+    return is_no_value(span_trim(made->body)) ? CAUSE_NO_TREE
+           : made->x.at || rules->has_x       ? NULL
+                                              : CAUSE_NO_X;
 }
 
 /* For an object, or a list of arguments. Returns NULL if it has no record to show for it. */
 static record *add_value(const json_context *context, const json_node *value,
                          const json_node *lender)
 {
+    const own_names *names = &context->rules->names;
     field_set fields;
     field_set lent;
     if (refuse_size(context, value))
         return NULL;
     if (value->kind == JSON_OBJECT)
-        json_read_members(value, &fields);
+        json_read_members(names, value, &fields);
     else
         json_read_arguments(value, true, &fields);
     if (lender)
-        json_read_members(lender, &lent);
+        json_read_members(names, lender, &lent);
     if (lender && value->role == ROLE_INPUTS && field(&lent, ROLE_OUTPUTS))
         set_field(&lent, KEY_OUTPUT, lent.of[ROLE_OUTPUTS]);
     record *made = add_record(context, value, &fields, lender ? &lent : NULL);
-    if (made && lender)
+    if (!made)
+        return NULL;
+    const char *lack = value->kind == JSON_OBJECT ? lack_of(context->rules, made, value) : NULL;
+    if (lack)
+        made->cause = with_keys(lack, value, context->out->memory);
+    if (lender)
         made->origin.source = lender->text;
-    if (made && context->rules->kept)
-        made->origin.kept = kept_join(context->rules->kept, kept_values_of(context, value),
-                                      kept_values_of(context, lender));
+    made->origin.fields =
+        field_list_join(list_inputs(context, value),
+                        list_members(context, lender, JSON_GIVES_ROWS, outer_fields(context)));
     return made;
 }
 
 /* Tables */
 
-/* Our columns by their key, and then those of --keep. */
-enum { MOST_COLUMNS = KEY_COUNT + MOST_KEPT };
+typedef struct table_column {
+    json_node head; /* for its name, role and rank */
+    json_cursor cursor;
+    const json_node *cell; /* in the row at hand, or NULL */
+} table_column;
 
-/* Goes down all columns of a table at once. */
+/* Goes down all columns of a table at once. The first has the trees, or in `split` form the rows,
+ * whose cells then fill the columns from `own_width` on. */
 typedef struct table_cursor {
+    json_context context;
+    const json_node *table;
+    const json_node *body;
+    table_column *columns;
+    size_t case_width; /* the first so many hold the case */
+    size_t own_width;
     size_t width;
-    const json_node *columns[MOST_COLUMNS]; /* NULL for what is none */
-    json_cursor cursors[MOST_COLUMNS];
-    const json_node *row[MOST_COLUMNS];
 } table_cursor;
 
-static void rewind_table(table_cursor *self)
+static void add_column(table_cursor *self, const json_node *member, key_match match)
 {
-    for (size_t i = 0; i < self->width; i++)
-        if (self->columns[i])
-            self->cursors[i] = json_cursor_of(self->columns[i]);
+    table_column *made = &self->columns[self->width++];
+    *made = (table_column){*member, json_cursor_of(member), NULL};
+    made->head.role = (uint8_t)match.key;
+    made->head.rank = match.rank;
+    mark(member, JSON_IS_COLUMN);
 }
 
-/* Returns false after the last row. Sets *is_ragged if the columns do not go together. */
-static bool take_row(table_cursor *self, bool *is_ragged)
+/* One lost value would shift all after it. */
+static bool go_together(const json_node *column, const json_node *other)
 {
-    const json_node *const *first = NULL;
-    for (size_t i = 0; i < self->width; i++) {
-        if (!self->columns[i])
-            continue;
-        const json_node *cell = self->row[i] = json_take(&self->cursors[i]);
-        first = first ? first : &self->row[i];
-        *is_ragged |=
-            !cell != !*first || (cell && *first && !span_equals(cell->name, (*first)->name));
+    json_cursor cursors[] = {json_cursor_of(column), json_cursor_of(other)};
+    for (;;) {
+        const json_node *cells[] = {json_take(&cursors[0]), json_take(&cursors[1])};
+        if (!cells[0] || !cells[1] || !span_equals(cells[0]->name, cells[1]->name))
+            return !cells[0] && !cells[1];
     }
-    return first && *first && !*is_ragged;
 }
 
-/* Returns why there can be no rows, or NULL. One lost value would shift all after it. A kept value
- * that is no column holds for every row. */
-static const char *open_table(table_cursor *self, const json_node *table, const field_set *fields,
-                              const kept_names *names, const kept_value *kept)
+#define CAUSE_RAGGED "the columns of this table differ in their lengths or their index"
+
+/* These return why there can be no rows, or NULL. */
+
+static const char *add_case_columns(table_cursor *self, const field_set *fields)
 {
-    self->width = KEY_COUNT + (kept ? names->count : 0);
-    for (size_t i = 0; i < self->width; i++) {
-        const json_node *column = i < KEY_COUNT ? field(fields, (unsigned)i) : NULL;
-        FOR_EACH_CHILD (member, table)
-            column =
-                i >= KEY_COUNT && member->text.at == kept[i - KEY_COUNT].text.at ? member : column;
-        if (i <= KEY_OUTPUT && i != KEY_ID && !is_collection(column) && !json_is_null(column))
+    for (key role = KEY_TREE; role < KEY_ARGS; role++) {
+        const json_node *column = field(fields, role);
+        if (is_collection(column) && !go_together(column, self->body))
+            return CAUSE_RAGGED;
+        if (is_collection(column))
+            add_column(self, column, (key_match){role, fields->rank[role]});
+        else if (role <= KEY_OUTPUT && role != KEY_ID && !json_is_null(column))
             return "the trees are a column, so n, x and the answers must be columns too";
-        self->columns[i] = is_collection(column) && i != KEY_ARGS ? column : NULL;
-        self->row[i] = NULL;
     }
-    bool is_ragged = false;
-    for (rewind_table(self); take_row(self, &is_ragged);)
-        ;
-    rewind_table(self);
-    return is_ragged ? "the columns of this table differ in their lengths or their index" : NULL;
+    return fields->cause;
+}
+
+/* A list, or an object whose keys are numbers. Any other member holds for every row. */
+static bool looks_like_column(const json_node *member)
+{
+    return is_list(member) || (member->kind == JSON_OBJECT && member->size > 1 &&
+                               is_digit(member[1].name.at[is_quote(*member[1].name.at)]));
+}
+
+static const char *add_other_columns(table_cursor *self, bool have_roles)
+{
+    const parse_rules *rules = self->context.rules;
+    FOR_EACH_CHILD (member, self->table) {
+        span name = json_text(member->name, self->context.out->memory);
+        bool has_role = have_roles && member->role < KEY_ARGS;
+        if (member->facts & JSON_IS_COLUMN || !is_collection(member) ||
+            !(has_role || field_is_wanted(rules, name) || field_is_in_role_path(rules, name)))
+            continue;
+        if (go_together(member, self->body)) {
+            add_column(self, member,
+                       (key_match){has_role ? member->role : KEY_OTHER, member->rank});
+        } else if (looks_like_column(member)) {
+            if (!has_role && !rules->lists_all_fields)
+                return CAUSE_RAGGED;
+            mark(member, JSON_IS_COLUMN);
+            name_set_add(self->context.out->lost, name);
+        }
+    }
+    return NULL;
+}
+
+static const char *open_table(table_cursor *self, field_set *fields, unsigned part)
+{
+    const json_node *names = part == ROLE_DATA ? fields->of[ROLE_COLUMNS] : NULL;
+    size_t room = KEY_COUNT + (names ? names->size : 0);
+    FOR_EACH_CHILD (member, self->table)
+        room++;
+    self->body = fields->of[part];
+    self->columns = arena_take(self->context.out->memory, room, sizeof *self->columns);
+    if (!self->columns)
+        return CAUSE_TOO_LONG; /* and the arena has failed */
+    if (part == ROLE_INPUTS) {
+        set_field(fields, KEY_INPUT, fields->of[ROLE_INPUTS]);
+        set_field(fields, KEY_OUTPUT, fields->of[ROLE_OUTPUTS]);
+    }
+    const char *cause = names ? NULL : add_case_columns(self, fields);
+    self->case_width = self->width;
+    mark(self->body, JSON_IS_COLUMN);
+    mark(names, JSON_IS_COLUMN);
+    cause = cause ? cause : add_other_columns(self, !names);
+    self->own_width = self->width;
+    for (const json_node *name = names ? names + 1 : NULL; name && name < json_next(names);
+         name = json_next(name)) {
+        add_column(self, name, json_key_of(&self->context.rules->names, name));
+        self->columns[self->width - 1].head.name = name->text;
+    }
+    json_enter_scope(&self->context, self->table);
+    return cause;
+}
+
+/* The entries of a flat list share one node, so each gets a copy. */
+static void take_cell(table_column *column, json_cursor *from)
+{
+    const json_node *cell = json_take(from);
+    if (cell == &from->entry) {
+        column->cursor.entry = (json_node){cell->text, .size = 1, .role = KEY_OTHER};
+        cell = &column->cursor.entry;
+    }
+    column->cell = cell;
 }
 
 /* A row has no text of its own here, so its source is a list of its cells. */
-static span source_of_row(const table_cursor *self, arena *memory)
+static span source_of_row(const table_cursor *self)
 {
     size_t length = 1;
-    for (size_t i = 0; i < KEY_COUNT; i++)
-        length += self->row[i] ? self->row[i]->text.length + 1 : 0;
-    char *list = arena_take(memory, length, 1);
+    for (size_t i = 0; i < self->case_width; i++)
+        length += self->columns[i].cell->text.length + 1;
+    char *list = arena_take(self->context.out->memory, length, 1);
     char *to = list;
-    for (size_t i = 0; list && i < KEY_COUNT; i++) {
-        if (self->row[i]) {
-            *to = to == list ? '[' : ',';
-            to = mempcpy(to + 1, self->row[i]->text.at, self->row[i]->text.length);
-        }
+    for (size_t i = 0; list && i < self->case_width; i++) {
+        *to = i == 0 ? '[' : ',';
+        to = mempcpy(to + 1, self->columns[i].cell->text.at, self->columns[i].cell->text.length);
     }
     if (list)
         *to++ = ']';
     return span_between(list, to);
 }
 
-/* These return whether every row has an answer. */
-static bool add_columns(const json_context *context, const json_node *table,
-                        const field_set *columns)
+static field_list *list_cells(const table_cursor *self)
 {
-    const parse_rules *rules = context->rules;
-    const kept_value *kept = kept_values_of(context, table);
-    table_cursor cursor;
-    const char *cause = open_table(&cursor, table, columns, rules->kept, kept);
-    cause = columns->cause ? columns->cause : cause;
-    if (cause)
-        add_problem(context, table, TREECOLOR_STATUS_SYNTAX, cause);
-    bool is_answered = !cause;
-    for (bool is_ragged = false; !cause && take_row(&cursor, &is_ragged);) {
-        field_set cells = {0};
-        for (key role = KEY_TREE; role < KEY_OTHER; role++)
-            if (cursor.row[role])
-                set_field(&cells, role, cursor.row[role]);
-        record *made = add_record(context, table, &cells, NULL);
-        if (!made)
-            break;
-        is_answered &= made->answer.at != NULL;
-        made->origin.source =
-            rules->keeps_origins ? source_of_row(&cursor, context->out->memory) : (span){0};
-        made->origin.kept = kept_values_new(rules->kept, context->out->memory);
-        for (size_t i = KEY_COUNT; made->origin.kept && i < cursor.width; i++)
-            made->origin.kept[i - KEY_COUNT] =
-                cursor.row[i] ? (kept_value){cursor.row[i]->text, true} : kept[i - KEY_COUNT];
+    const json_context *context = &self->context;
+    if (!rules_want_fields(context->rules))
+        return NULL;
+    field_list *cells = field_list_new(self->width, NULL, context->out->memory);
+    field_list *inputs = NULL;
+    for (const table_column *each = self->columns; each < self->columns + self->width; each++) {
+        if (each->cell)
+            list_field(context, each->head.name, each->cell, cells);
+        if (each->cell && each->cell->facts & JSON_IS_READ && is_input_key(each->head.role))
+            inputs = list_inputs(context, each->cell);
     }
-    return is_answered;
+    return field_list_join(field_list_join(cells, inputs), outer_fields(context));
 }
 
-static bool add_data_row(const json_context *context, const json_node *table,
-                         const json_node *names, const column_map *map, const json_node *row)
+/* `row` is the body's value for it. Returns whether it has an answer. */
+static bool add_table_row(table_cursor *self, const json_node *row)
 {
-    const parse_rules *rules = context->rules;
-    json_node entries[KEY_COUNT];
-    field_set cells = {.cause = map->repeated == KEY_OTHER ? NULL : key_given_twice(map->repeated)};
-    kept_value *kept = kept_values_new(rules->kept, context->out->memory);
-    json_cursor values = json_cursor_of(row);
-    const json_node *name = names + 1;
-    const json_node *unread = NULL;
-    size_t width = 0;
-    for (const json_node *cell; is_list(row) && (cell = json_take(&values)) && width++ < map->width;
-         name = json_next(name)) {
-        char room[JSON_LONGEST_NAME];
-        key role = column_key(map, width);
-        if (role != KEY_OTHER && cell == &values.entry)
-            cell = memcpy(&entries[role], cell, sizeof *cell);
-        if (role != KEY_OTHER)
-            set_field(&cells, role, cell);
-        else if (!unread && json_could_hold_answer(name->text, cell))
-            unread = name;
-        if (kept)
-            kept_offer(kept, kept_named(rules->kept, json_name(name->text, room)), cell->text,
-                       true);
+    const parse_rules *rules = self->context.rules;
+    bool is_split = self->own_width < self->width;
+    json_cursor values = is_list(row) ? json_cursor_of(row) : (json_cursor){0};
+    field_set cells = {0};
+    const table_column *unread = NULL;
+    bool is_ragged = false;
+    for (size_t i = 0; i < self->width && !is_ragged; i++) {
+        table_column *each = &self->columns[i];
+        take_cell(each, i < self->own_width ? &each->cursor : &values);
+        is_ragged = !each->cell;
+        if (each->cell)
+            json_offer(&rules->names, &each->head, each->cell, &cells);
+        if (!unread && each->cell && i >= self->own_width && each->head.role == KEY_OTHER &&
+            json_could_hold_answer(each->head.name, each->cell))
+            unread = each;
     }
-    if (width != map->width)
+    if (is_split && (is_ragged || json_take(&values)))
         cells.cause = "the row has not as many values as there are columns";
-    record *made = add_record(context, table, &cells, NULL);
+    record *made = add_record(&self->context, self->table, &cells, NULL);
     if (!made)
         return true;
-    made->origin.source = row->text;
-    made->origin.kept = kept;
+    made->origin.source = is_split               ? row->text
+                          : rules->keeps_origins ? source_of_row(self)
+                                                 : (span){0};
+    made->origin.fields = is_ragged ? NULL : list_cells(self);
     if (unread && !made->answer.at)
-        name_set_add(context->out->unread, json_inside_of(unread));
+        name_set_add(self->context.out->unread, json_inside_of(&unread->head));
     return made->answer.at != NULL;
 }
 
+/* Returns whether every row has an answer. */
 static bool add_table(const json_context *context, const json_node *table)
 {
     field_set fields;
-    json_read_members(table, &fields);
-    unsigned part = json_table_part(&context->rules->names, &fields);
+    json_read_members(&context->rules->names, table, &fields);
     if (refuse_size(context, table))
         return true;
-    if (part == ROLE_INPUTS) {
-        set_field(&fields, KEY_INPUT, fields.of[ROLE_INPUTS]);
-        set_field(&fields, KEY_OUTPUT, fields.of[ROLE_OUTPUTS]);
-    }
-    if (part != ROLE_DATA)
-        return add_columns(context, table, &fields);
-    column_map map = NO_COLUMNS;
-    FOR_EACH_CHILD (name, fields.of[ROLE_COLUMNS])
-        column_map_add(&map, json_key_of(&context->rules->names, name));
-    bool is_answered = true;
-    FOR_EACH_CHILD (row, fields.of[ROLE_DATA])
-        is_answered &= add_data_row(context, table, fields.of[ROLE_COLUMNS], &map, row);
+    table_cursor self = {*context, .table = table};
+    const char *cause =
+        open_table(&self, &fields, json_table_part(&context->rules->names, &fields));
+    if (cause)
+        add_problem(context, table, TREECOLOR_STATUS_SYNTAX, cause);
+    bool is_answered = !cause;
+    json_cursor rows = json_cursor_of(self.body);
+    for (const json_node *row; !cause && (row = json_take(&rows));)
+        is_answered &= add_table_row(&self, row);
     return is_answered;
 }
 
@@ -366,7 +549,7 @@ static bool add_table(const json_context *context, const json_node *table)
 
 /* The walk that adds rows. `record` and `named` are the outermost such values round it, or NULL. */
 typedef struct walk {
-    const json_context *context;
+    json_context context;
     json_node *root;
     const json_node *record;
     const json_node *named;  /* an object with a list of names */
@@ -389,7 +572,7 @@ static bool has_loose_answer(const json_node *value)
 
 static void add_case(const walk *self, json_node *value)
 {
-    const json_context *context = self->context;
+    const json_context *context = &self->context;
     bool is_answered = true;
     if (value->facts & JSON_IS_TABLE) {
         is_answered = add_table(context, value);
@@ -408,7 +591,7 @@ static void add_case(const walk *self, json_node *value)
 /* For a value that holds no case, and nothing that got a row. */
 static void add_other(const walk *self, const json_node *value)
 {
-    const json_context *context = self->context;
+    const json_context *context = &self->context;
     const json_node *owner = value - value->parent;
     bool is_among_records =
         (value == self->root ? context->is_among_records
@@ -427,7 +610,7 @@ static void add_other(const walk *self, const json_node *value)
         else if (made && (suspect.at || !(value->facts & JSON_HAS_NEAR)))
             record_spoil(made, TREECOLOR_STATUS_MISSING_FIELD,
                          suspect.at ? cause_for_suspect(suspect, context->out->memory)
-                                    : CAUSE_AMONG_RECORDS);
+                                    : with_keys(CAUSE_AMONG_RECORDS, value, context->out->memory));
     } else if (value->kind == JSON_TOO_DEEP && !self->record) {
         (void)refuse_size(context, value);
     }
@@ -439,15 +622,16 @@ static void leave(walk *self, json_node *value)
     unsigned facts = value->facts;
     self->record = self->record == value ? NULL : self->record;
     self->named = self->named == value ? NULL : self->named;
+    if (self->context.scope && self->context.scope->object == value)
+        self->context.scope = self->context.scope->outer;
     if (facts & JSON_IS_TAKEN) {
         /* Its owner has the row. */
     } else if (facts & (JSON_IS_RECORD | JSON_IS_TABLE) ||
-               (facts & JSON_IS_TRIPLE && !self->record && !self->context->is_in_field)) {
+               (facts & JSON_IS_TRIPLE && !self->record && !self->context.is_in_field)) {
         add_case(self, value);
     } else if (facts & JSON_HAS_CASES) {
         if (facts & JSON_HAS_UNANSWERED && has_loose_answer(value) && !json_only_record(value))
-            record_add_problem(self->context->out,
-                               json_line_at(self->context->lines, value->text.at),
+            record_add_problem(self->context.out, json_line_at(self->context.lines, value->text.at),
                                TREECOLOR_STATUS_MISSING_FIELD, CAUSE_LOOSE_ANSWER);
     } else if (facts & JSON_IS_QUERY ||
                !(json_facts_within(value) & (JSON_HAS_NEAR | JSON_HAS_TOO_DEEP))) {
@@ -465,6 +649,8 @@ static bool enter(walk *self, const json_node *value)
         self->record = value;
     if (json_only_record(value))
         self->lender = value;
+    else if (value->kind == JSON_OBJECT)
+        json_enter_scope(&self->context, value);
     if (!self->named && value->kind == JSON_OBJECT)
         FOR_EACH_CHILD (member, value)
             self->named = json_has_names(member) ? value : self->named;
@@ -473,7 +659,7 @@ static bool enter(walk *self, const json_node *value)
 
 void json_add_rows(const json_context *context, json_node *value)
 {
-    walk self = {context, .root = value};
+    walk self = {*context, .root = value};
     for (json_node *each = value;; each += each->size) {
         while (enter(&self, each))
             each++;

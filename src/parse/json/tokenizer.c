@@ -21,7 +21,7 @@ static bool read_code(const char **at, const char *end, char letter, int digits,
     return true;
 }
 
-static bool read_character(const char **at, const char *end, uint32_t *character)
+bool json_read_character(const char **at, const char *end, uint32_t *character)
 {
     if (!read_code(at, end, 'u', 4, character))
         return read_code(at, end, 'x', 2, character) || read_code(at, end, 'U', 8, character);
@@ -48,7 +48,7 @@ span json_unescape(span inside, char *to)
         if (letter) {
             *to++ = meanings[letter - letters];
             at += 2;
-        } else if (read_character(&at, end, &character)) {
+        } else if (json_read_character(&at, end, &character)) {
             to = utf8_write(to, character);
         } else {
             *to++ = *at++;
@@ -202,7 +202,7 @@ static void find_role(const own_names *names, json_node *member)
     key_match match = key_named(names, name);
     int part = match.key == KEY_OTHER ? span_find(name, parts, COUNT_OF(parts)) : -1;
     member->role = (uint8_t)(part < 0 ? (int)match.key : ROLE_COLUMNS + part);
-    member->is_loose = match.is_loose;
+    member->rank = match.rank;
     member->is_in_field = match.key != KEY_OTHER;
 }
 
@@ -346,11 +346,12 @@ json_tape json_tokenize(const json_request *request)
     return self.tape;
 }
 
-const json_node *json_parse(span text, arena *memory)
+const json_node *json_parse_with(const own_names *names, span text, arena *memory)
 {
     size_t room = text.length < UINT32_MAX ? text.length : UINT32_MAX;
     json_request request = {kernel_at(0),
-                            .text = text,
+                            names,
+                            text,
                             .is_whole = true,
                             .allows_end_comma = true,
                             .nodes = arena_take(memory, room, sizeof(json_node)),
@@ -361,6 +362,27 @@ const json_node *json_parse(span text, arena *memory)
     return tape.ending == JSON_DONE && skip_blanks(tape.end, span_end(text)) == span_end(text)
                ? tape.nodes
                : NULL;
+}
+
+const json_node *json_find(const json_node *value, span path)
+{
+    while (value && value->kind == JSON_OBJECT) {
+        const json_node *object = value;
+        path_match best = {0};
+        value = NULL;
+        FOR_EACH_CHILD (member, object) {
+            char room[JSON_LONGEST_NAME];
+            path_match next = match_path(json_name(member->name, room), path);
+            if (is_better_match(next, best)) {
+                best = next;
+                value = member;
+            }
+        }
+        if (best.length == path.length)
+            return value;
+        path = rest_of_path(path, best);
+    }
+    return NULL;
 }
 
 json_cursor json_cursor_of(const json_node *collection)

@@ -25,6 +25,9 @@ static inline span json_inside(span written)
     return (span){written.at + 1, written.length - 2};
 }
 
+/* Steps over an escape that gives a character's number, or over a pair of surrogates. */
+bool json_read_character(const char **at, const char *end, uint32_t *character);
+
 /* Writes the inside of a string with its escapes undone, which is never longer, and returns that
  * text. An escape that neither language knows is kept as it is. */
 span json_unescape(span inside, char *to);
@@ -65,7 +68,7 @@ typedef struct json_node {
     uint32_t parent; /* how far back that is; 0 for the first node */
     uint8_t kind;
     uint8_t role; /* of its key */
-    bool is_loose;
+    uint8_t rank; /* likewise */
     bool is_open; /* the text ends in it */
     bool is_in_object;
     bool is_in_field; /* under one of our keys, where any word passes and spoils only its record */
@@ -101,7 +104,15 @@ typedef struct json_tape {
 json_tape json_tokenize(const json_request *request);
 
 /* The same for all of a text, with nodes from `memory`. Returns the first, or NULL. */
-const json_node *json_parse(span text, arena *memory);
+const json_node *json_parse_with(const own_names *names, span text, arena *memory);
+
+static inline const json_node *json_parse(span text, arena *memory)
+{
+    return json_parse_with(NULL, text, memory);
+}
+
+/* The value at `path` within `value`, or NULL. */
+const json_node *json_find(const json_node *value, span path);
 
 /* Steps over blanks and comments, and counts those. Stops at one that may go on beyond `end`. */
 const char *json_skip_filler(const char *at, const char *end, bool is_whole, uint64_t *comments);
