@@ -247,6 +247,6 @@ void say_summary(const run_report *report, uint64_t problems_shown)
 
 void say_files_not_read(const remarks *made)
 {
-    say_skipped_rests(made, "");
+    say_skipped_rests(made, status_names[TREECOLOR_STATUS_UNREADABLE]); /* its problem names it */
     say_left_out(made, true);
 }

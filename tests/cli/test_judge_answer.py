@@ -43,6 +43,11 @@ class Answer(ProgramTest):
         self.assertEqual(done.stdout, b"true\n")
         self.assertRegex(done.stderr, b"^treecolor: 1 file left out: tests/2.inn")
 
+    def test_a_missing_file_has_no_rest_to_skip(self):
+        said = self.treecolor("judge", "answer", "absent", code=3).stderr
+        self.assertIn(b"absent: cannot open", said)
+        self.assertNotIn(b"skipped", said)
+
     def test_write_names_a_compressed_test_that_it_leaves_out(self):
         self.write("tests/1.in", WIN)
         self.write("tests/2.in.gz", gzip.compress(WIN.encode()))
