@@ -14,6 +14,7 @@ from figures import MIB, Figure, memory, ratio
 from setting import OBVIOUS_ROUNDS, Bench, Figures
 
 FIELDS = ("--field", "tree=values,n=size,x=red")
+NESTED_FIELDS: tuple[str, ...] = ("--field", "tree=values,tree=root,id=meta.sample")
 KEPT = ("--keep", "model,sample")
 
 JQ_RENAMED = "{root: .values, n: .size, x: .red, model, sample}"
@@ -53,7 +54,8 @@ def converting(bench: Bench) -> Figures:
     small, foreign = bench.corpora.plain("small"), bench.corpora.with_own_names()
     library = Command([str(bench.build / "bench" / "empty_callback"), small],
                       {"OMP_NUM_THREADS": "2"})
-    check_same_output(Command(["cat", small]), convert(small), convert(foreign, *FIELDS, "--keep", ""))
+    check_same_output(Command(["cat", small]), convert(small),
+                      convert(foreign, *FIELDS, "--keep", ""))
     if int(library.output()) != count_lines(small):
         raise BenchError(f"{library} does not count every row")
     solve, plain, unique, keeping, called = bench.race(
@@ -65,11 +67,11 @@ def converting(bench: Bench) -> Figures:
     yield ratio("treecolor_run with an empty callback", called, solve, at_most=1)
 
     prompted = bench.corpora.with_prompts()
-    for words in ([], ["--field", "tree=values,tree=root,id=meta.sample"]):
+        for words in ((), NESTED_FIELDS):
         first = json.loads(convert(prompted, *words).output().partition(b"\n")[0])
         if not {"prompt", "meta"} <= set(first):
             raise BenchError(f"convert loses a field of {prompted}")
-        yield ratio(f"convert, with a 500-byte prompt and metadata {' '.join(words)}",
+        yield ratio(f"convert, with a 500-byte prompt and metadata{', --field' * bool(words)}",
                     *bench.race(convert(prompted, *words), bench.solve(prompted, *words)),
                     at_most=2.5)
 
@@ -112,7 +114,8 @@ def check_same_table(ours: Command, theirs: Command) -> None:
     rows = list(csv.DictReader(ours.output().decode().splitlines()))
     others = [json.loads(line) for line in theirs.output().splitlines()]
     if len(rows) != len(others) or not all(
-            cell == other[name] if name == "model" else math.isclose(float(cell), float(other[name]))
+            cell == other[name] if name == "model"
+            else math.isclose(float(cell), float(other[name]))
             for row, other in zip(rows, others) for name, cell in row.items()):
         raise BenchError(f"{theirs} does not give the table of {ours}")
 
@@ -135,6 +138,5 @@ def statistics(bench: Bench) -> Figures:
         check_same_table(by_model, duckdb(stats_sql(rows)))
         yield ratio("DuckDB on our CSV, over that", *bench.race(duckdb(stats_sql(rows)), by_model))
         rows.unlink()
-    on_small = stats(small, "--by", "n,x").peak_bytes()
-    yield memory("peak on 2 GiB, by n and x", stats(bench.corpora.huge(), "--by", "n,x").peak_bytes(),
-                 on_small + 8 * MIB)
+    peaks = [stats(each, "--by", "n,x").peak_bytes() for each in (small, bench.corpora.huge())]
+    yield memory("peak on 2 GiB, by n and x", peaks[1], peaks[0] + 8 * MIB)

@@ -26,8 +26,8 @@ METADATA = (b'{"source":"leetcode","problem":"binary-tree-coloring-game","diffic
 FOREIGN = b'{"model":"model-7b","values":%(root)s,"size":%(n)s,"red":%(x)s,"sample":%(number)d}\n'
 NESTED = (b'{"meta":{"source":"leetcode","sample":%(number)d,"tags":["tree","dfs"],'
           b'"model":{"name":"model-7b","temperature":0.7}},"root":%(root)s,"n":%(n)s,"x":%(x)s}\n')
-PROMPT = ("Two players play a turn based game on a binary tree.\\nRed has chosen the node \\\"x\\\". " * 6
-          )[:500].encode()
+PROMPT = (rb'Two players play a turn based game on a binary tree.\nRed has chosen the node \"x\". '
+          * 6)[:500]
 PROMPTED = b'{"prompt":"' + PROMPT + b'",' + NESTED[1:]
 QUOTED = b'{"input": "root = %(root)s, n = %(n)s, x = %(x)s"}\n'
 NAMED = b"root = %(root)s, n = %(n)s, x = %(x)s\n"

@@ -13,9 +13,9 @@ typedef struct carrier {
 } carrier;
 
 /* The nearest field of this name in the lists before `end`, or NULL. */
-static const record_field *find_named(const field_list *list, const field_list *end, span name)
+static const record_field *find_named(const field_list *first, const field_list *end, span name)
 {
-    for (; list != end; list = list->outer)
+    for (const field_list *list = first; list != end; list = list->outer)
         for (size_t i = 0; i < list->count; i++)
             if (span_equals(list->of[i].name, name))
                 return &list->of[i];

@@ -218,7 +218,7 @@ class Carrying(FieldTest):
         for fields, row in zip(added, self.solve("--columns", "all", stdin=text, code=1)):
             self.assertEqual(len(fields), len(row) - 4 + bool(row["expected"]))
             for name, value in fields.items():
-                cell = "" if value is None else value if isinstance(value, str) else json.dumps(value)
+                cell = value if isinstance(value, str) else json.dumps(value).replace("null", "")
                 self.assertEqual(cell, row[name])
 
     def test_csv_has_the_columns_of_the_first_record(self):

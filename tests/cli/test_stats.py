@@ -97,7 +97,8 @@ class Stats(ProgramTest):
                                   for each in bins])
             tenths = collections.Counter(max(1, -(-10 * int(row["blue_score"]) // int(row["n"])))
                                          for row in own if row["n"])
-            self.assertEqual([each["cases"] for each in group["histograms"]["largest_share"]["bins"]],
+            shares = group["histograms"]["largest_share"]["bins"]
+            self.assertEqual([each["cases"] for each in shares],
                              [tenths[tenth] for tenth in range(1, 11)])
 
     def test_no_rows_give_one_group_or_none(self):
@@ -138,7 +139,8 @@ class Stats(ProgramTest):
                 text += shown.read1()
             os.close(device)
         tables = [table.splitlines() for table in text[:-3].decode().split("\r\n\r\n")]
-        self.assertEqual([word for table in tables for word in table[0].split()[1:]], list(sums([])))
+        self.assertEqual([word for table in tables for word in table[0].split()[1:]],
+                         list(sums([])))
         for lines in tables:
             self.assertEqual(len(lines), 7)
             self.assertTrue("".join(lines).isprintable())
@@ -159,11 +161,12 @@ class Stats(ProgramTest):
         self.assertEqual(list(self.stats("--by", "own=size,size", stdin=text)[0].values())[:2],
                          ["big", "1"])
         for names in "rows", "n,n", "a,A", "n=a", "size=a", "", "a,":
-            self.assertIn(b"--by", self.treecolor("stats", "--by", names, stdin=text, code=2).stderr)
+            self.assertIn(b"--by", self.treecolor("stats", "--by", names, code=2).stderr)
         self.assertIn(b"'typo'", self.treecolor("stats", "--by", "typo", stdin=text).stderr)
 
     def test_outputs_get_their_names_only_if_all_was_read(self):
-        words = "stats", self.write("a", with_keys("a")), "absent", "-o", "s.csv", "--html", "s.html"
+        self.write("a", with_keys("a"))
+        words = "stats", "a", "absent", "-o", "s.csv", "--html", "s.html"
         self.treecolor(*words, code=3)
         self.assertEqual(sorted(os.listdir(self.folder)), ["a", "s.csv.partial", "s.html.partial"])
         self.treecolor(*words, "--keep-going", code=3)

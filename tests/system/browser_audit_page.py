@@ -1,4 +1,4 @@
-"""The page of `audit --html` as Chromium shows it. $CHROMIUM and $CHROMEDRIVER outrank PATH."""
+"""The pages of `audit` and `stats` in Chromium. $CHROMIUM and $CHROMEDRIVER outrank PATH."""
 import json
 import os
 import shutil
@@ -134,3 +134,18 @@ class AuditPage(ProgramTest):
         self.assertEqual(self.counts(".tiles dd"), [0, 0, 0, 0])
         self.assertEqual(len(self.find("#mistakes .bad")), 11)
         self.assertEqual(self.find(".bars"), [])
+
+    def test_the_groups_of_stats_stay_text_and_fit(self):
+        keys = ["<script>document.title = 'run'</script>", "</table><img src=x>", "w" * 300]
+        self.write("a", "".join(json.dumps({"root": [1, 2, 3], "x": 2, "k": key}) + "\n"
+                                for key in keys))
+        self.treecolor("stats", "a", "--by", "k", "--html", "page.html")
+        self.browser.get((self.folder / "page.html").as_uri())
+        shown = self.browser.find_elements(By.CSS_SELECTOR, "#groups tbody th")
+        self.assertEqual([each.text for each in shown], sorted(keys))
+        self.assertEqual(self.browser.find_elements(By.CSS_SELECTOR, "script, img"), [])
+        self.browser.find_element(By.TAG_NAME, "summary").click()
+        for width in WIDTHS:
+            self.resize(width)
+            self.assertLessEqual(
+                self.browser.execute_script("return document.documentElement.scrollWidth"), width)

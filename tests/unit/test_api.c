@@ -251,7 +251,7 @@ TEST_CASE(fields_statuses_and_refused_options_have_texts)
 {
     assert_string_equal(treecolor_field_name(TREECOLOR_FIELD_BEST_MOVE), "best_move");
     assert_string_equal(treecolor_status_name(TREECOLOR_STATUS_X_ABSENT), "x-absent");
-    assert_null(treecolor_field_name((treecolor_field)(LAST_FIELD + 1)));
+    assert_null(treecolor_field_name((treecolor_field)(TREECOLOR_FIELD_SHAPE_HASH + 1)));
     assert_null(treecolor_status_name((treecolor_status)(TREECOLOR_STATUS_UNREADABLE + 1)));
     assert_true(treecolor_status_is_solved(TREECOLOR_STATUS_WRONG_ANSWER));
     assert_false(treecolor_status_is_solved(TREECOLOR_STATUS_X_DUPLICATE));
@@ -524,11 +524,10 @@ static int append_kept(const treecolor_result *result, void *to)
     return 0;
 }
 
-static void a_result_has_its_kept_fields_and_its_hash(void **state)
+TEST_CASE(a_result_has_its_kept_fields_and_its_hash)
 {
     static const char text[] = "{\"root\":[1],\"x\":1,\"a\":\"\xE9\\n\",\"m\":{\"b\":[1, 2]}}\n"
                                "{\"root\":[1],\"x\":2,\"a\":null,\"c\":-0.5}\n";
-    (void)state;
     char names[] = "a,new=m.b";
     treecolor_options *options = options_with("keep", names);
     *names = 'z';

@@ -95,7 +95,7 @@ static void set_header(csv_scanner *self, span text, char delimiter)
         csv_column column = {is_spare ? match.key : first, match.rank,
                              .is_wanted = field_is_wanted(self->rules, span_trim(cell.text))};
         self->wanted += column.is_wanted;
-        self->roles |= column.key == KEY_OTHER ? 0 : 1U << column.key;
+        self->roles |= (uint16_t)(column.key == KEY_OTHER ? 0 : 1U << column.key);
         (void)buffer_append(&self->columns, &column, sizeof column);
     }
     if (header->markup.at)

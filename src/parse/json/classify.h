@@ -32,6 +32,13 @@ enum {
     INPUT_ROLES = 1U << KEY_INPUT | 1U << KEY_ARGS
 };
 
+/* Adds facts that only the reading of a record can tell. NULL takes none. */
+static inline void json_mark(const json_node *node, unsigned facts)
+{
+    if (node)
+        ((json_node *)node)->facts |= (uint16_t)facts;
+}
+
 /* Sets the facts of every node. Open ones are judged by what they have so far. */
 void json_classify(const own_names *names, json_node *nodes, size_t count);
 

@@ -11,6 +11,9 @@
 
 #define CAUSE_NO_RECORD "the line holds no record" NEEDS_KEYS
 
+/* Makes a line of LONGEST_JSON_VALUE bytes by default, and a short one in tests. */
+enum { LINE_BYTES_PER_NODE = 128 };
+
 /* One call's view of the reader. */
 typedef struct reading {
     json_reader *state;
@@ -469,8 +472,9 @@ static const char *take_value(reading *self, const char *at)
     bool is_list_of_cases = state->depth == 0 && tape.count > 0 && value->kind == JSON_LIST &&
                             value->facts & JSON_HAS_CASES;
     /* An object's last fields count for its first records, so a line is held as long as can be. */
-    bool is_short_line = state->is_one_line && state->depth == 0 && *at == '{' &&
-                         self->view->end - at <= LONGEST_JSON_VALUE;
+    bool is_short_line =
+        state->is_one_line && state->depth == 0 && *at == '{' &&
+        (size_t)(self->view->end - at) <= rules->most_json_nodes * LINE_BYTES_PER_NODE;
     if (is_larger && is_short_line && self->view->ending == WINDOW_GOES_ON)
         return wait_for_more(self);
     if ((is_larger || is_list_of_cases) && tape.count > 0 && !is_short_line &&

@@ -9,104 +9,7 @@
 
 #define CAUSE_TOO_DEEP "the JSON is nested deeper than 256"
 
-uint64_t json_line_at(line_counter *self, const char *at)
-{
-    if (self->kernel && at > self->at)
-        self->line += count_line_ends(self->kernel, span_between(self->at, at));
-    else if (self->kernel && at < self->at)
-        self->line -= count_line_ends(self->kernel, span_between(at, self->at));
-    self->at = at;
-    return self->line;
-}
-
-/* Fields */
-
-static void mark(const json_node *node, unsigned facts)
-{
-    if (node)
-        ((json_node *)node)->facts |= (uint16_t)facts;
-}
-
-/* Records within a member get rows of their own, unless the one is this record's input. */
-static bool holds_other_records(const json_node *member)
-{
-    const json_node *end = json_next(member);
-    for (const json_node *each = member; member->facts & JSON_HAS_OBJECT_CASES && each < end;
-         each++)
-        if (each->facts & JSON_IS_READ && each->facts & JSON_IS_TAKEN)
-            return false;
-    return member->facts & JSON_HAS_OBJECT_CASES;
-}
-
-static void list_field(const json_context *context, span key_text, const json_node *value,
-                       field_list *list)
-{
-    span name = json_text(key_text, context->out->memory);
-    if (list && field_is_wanted(context->rules, name))
-        list->of[list->count++] =
-            (record_field){name,
-                           {value->text, true},
-                           .is_read = value->facts & JSON_IS_READ || holds_other_records(value)};
-}
-
-/* Lists the members that have none of the facts `left_out`. */
-static field_list *list_members(const json_context *context, const json_node *object,
-                                unsigned left_out, field_list *outer)
-{
-    if (!object || object->kind != JSON_OBJECT || !rules_want_fields(context->rules))
-        return outer;
-    size_t room = 0;
-    FOR_EACH_CHILD (member, object)
-        room += !(member->facts & left_out);
-    field_list *list = field_list_new(room, outer, context->out->memory);
-    FOR_EACH_CHILD (member, object)
-        if (!(member->facts & left_out))
-            list_field(context, member->name, member, list);
-    return list && list->count > 0 ? list : outer;
-}
-
-/* After a value's own fields come those of the `input` that was read in its place, if any. */
-static field_list *list_inputs(const json_context *context, const json_node *value)
-{
-    field_list *lists = NULL;
-    while (value && rules_want_fields(context->rules)) {
-        const json_node *object = value;
-        lists = field_list_join(lists, list_members(context, object, 0, NULL));
-        value = NULL;
-        FOR_EACH_CHILD (member, object)
-            if (member->facts & JSON_IS_READ && is_input_key(member->role))
-                value = member;
-    }
-    return lists;
-}
-
-static field_list *outer_fields(const json_context *context)
-{
-    return context->scope ? context->scope->fields : NULL;
-}
-
-void json_enter_scope(json_context *context, const json_node *object)
-{
-    const json_scope *outer = context->scope;
-    field_set own;
-    json_read_members(&context->rules->names, object, &own);
-    const json_node *id = json_is_null(field(&own, KEY_ID)) ? NULL : own.of[KEY_ID];
-    id = id && !(id->facts & (JSON_GIVES_ROWS | JSON_IS_COLUMN)) ? id : NULL;
-    if (id && own.rank[KEY_ID] % RANKS_PER_NAME == RANK_EXACT)
-        mark(id, JSON_IS_READ);
-    for (key role = KEY_TREE; role < KEY_OTHER && object->facts & JSON_IS_RECORD; role++)
-        mark(role == KEY_ID ? NULL : field(&own, role), JSON_IS_OUTER_CASE);
-    field_list *fields =
-        list_members(context, object, JSON_GIVES_ROWS | JSON_IS_COLUMN | JSON_IS_OUTER_CASE,
-                     outer_fields(context));
-    json_scope *made = id || fields != outer_fields(context)
-                           ? arena_take(context->out->memory, 1, sizeof *made)
-                           : NULL;
-    if (made) {
-        *made = (json_scope){outer, object, id || !outer ? id : outer->id, fields};
-        context->scope = made;
-    }
-}
+/* Records */
 
 /* The key that a user meant is most likely among the first. */
 static const char *with_keys(const char *cause, const json_node *value, arena *memory)
@@ -130,15 +33,13 @@ record json_problem_of(const json_context *context, const json_node *value, cons
 {
     record made = record_problem(0, TREECOLOR_STATUS_MISSING_FIELD,
                                  with_keys(cause, value, context->out->memory));
-    made.origin.fields = list_members(context, value, JSON_HAS_TOO_DEEP, NULL);
+    made.origin.fields = json_list_members(context, value, JSON_HAS_TOO_DEEP, NULL);
     field_set own = {0};
     if (value->kind == JSON_OBJECT)
         json_read_members(&context->rules->names, value, &own);
     made.origin.roles = (uint16_t)(own.given & bits_below(KEY_COUNT));
     return made;
 }
-
-/* Records */
 
 static span text_of(const json_node *value, arena *memory)
 {
@@ -167,7 +68,7 @@ static bool has_tree_of_its_own(const json_node *input)
 static void mark_game(const field_set *fields)
 {
     for (key role = KEY_TREE; role <= KEY_X; role++)
-        mark(field(fields, role), JSON_IS_READ);
+        json_mark(field(fields, role), JSON_IS_READ);
 }
 
 static void merge_fields(field_set *own, const field_set *inner, arena *memory)
@@ -198,7 +99,7 @@ static void join_input(const own_names *names, field_set *own, arena *memory)
             own->cause = key_given_twice(KEY_TREE);
         input = !input || json_is_input(args) ? args : input;
         own->given &= ~(INPUT_ROLES | (!has_tree && json_is_input(input) ? 1U << KEY_TREE : 0));
-        mark(has_tree ? NULL : input, JSON_IS_READ);
+        json_mark(has_tree ? NULL : input, JSON_IS_READ);
         if (has_tree || !input || input->kind < JSON_LIST) {
             if (!has_tree && input && input->kind == JSON_STRING)
                 set_field(own, KEY_INPUT, input);
@@ -227,6 +128,23 @@ static key best_rank(const field_set *fields, arena *memory, span *text)
     return KEY_OTHER;
 }
 
+/* Returns the cause of a `syntax` row, or NULL. `lender` may be NULL. */
+static const char *take_answer(const field_set *own, const field_set *lender, arena *memory,
+                               span *text)
+{
+    key rank = best_rank(own, memory, text);
+    span lent = {0};
+    key lent_rank = lender ? best_rank(lender, memory, &lent) : KEY_OTHER;
+    bool is_lent = lender && lent_rank < rank;
+    bool differs = lent.at && lent_rank == rank && answer_parse(lent) != answer_parse(*text);
+    *text = is_lent ? lent : *text;
+    if (text->at)
+        json_mark(is_lent ? lender->of[lent_rank] : own->of[rank], JSON_IS_READ);
+    if (lent.at && lender->cause)
+        return lender->cause;
+    return differs ? key_given_twice(rank) : own->cause;
+}
+
 /* `lender` may be NULL. Returns NULL without memory. */
 static record *add_record(const json_context *context, const json_node *place, field_set *fields,
                           const field_set *lender)
@@ -248,23 +166,12 @@ static record *add_record(const json_context *context, const json_node *place, f
     made->n = text_of(field(fields, KEY_N), memory);
     made->x = text_of(field(fields, KEY_X), memory);
     made->id = text_of(id, memory);
-    mark(made->id.length > 0 ? id : NULL, JSON_IS_READ);
+    json_mark(made->id.length > 0 ? id : NULL, JSON_IS_READ);
     roles |= fields->given | (id ? 1U << KEY_ID : 0);
     made->origin = (record_origin){.source = place->text,
                                    .roles = (uint16_t)(roles & bits_below(KEY_COUNT)),
                                    .is_id_json = id && id->kind != JSON_STRING};
-    key rank = best_rank(fields, memory, &made->answer);
-    span lent = {0};
-    key lent_rank = lender ? best_rank(lender, memory, &lent) : KEY_OTHER;
-    const char *cause = fields->cause;
-    if (lent.at && lent_rank == rank && answer_parse(lent) != answer_parse(made->answer))
-        cause = key_given_twice(rank);
-    made->answer = lent_rank < rank ? lent : made->answer;
-    mark(lent_rank < rank   ? lender->of[lent_rank]
-         : rank < KEY_OTHER ? fields->of[rank]
-                            : NULL,
-         JSON_IS_READ);
-    cause = lent.at && lender->cause ? lender->cause : cause;
+    const char *cause = take_answer(fields, lender, memory, &made->answer);
     if (cause)
         record_spoil(made, TREECOLOR_STATUS_SYNTAX, cause);
     else if (tree && tree->kind == JSON_WORD)
@@ -327,9 +234,9 @@ static record *add_value(const json_context *context, const json_node *value,
         made->cause = with_keys(lack, value, context->out->memory);
     if (lender)
         made->origin.source = lender->text;
-    made->origin.fields =
-        field_list_join(list_inputs(context, value),
-                        list_members(context, lender, JSON_GIVES_ROWS, outer_fields(context)));
+    made->origin.fields = field_list_join(
+        json_list_inputs(context, value),
+        json_list_members(context, lender, JSON_GIVES_ROWS, json_outer_fields(context)));
     return made;
 }
 
@@ -359,7 +266,7 @@ static void add_column(table_cursor *self, const json_node *member, key_match ma
     *made = (table_column){*member, json_cursor_of(member), NULL};
     made->head.role = (uint8_t)match.key;
     made->head.rank = match.rank;
-    mark(member, JSON_IS_COLUMN);
+    json_mark(member, JSON_IS_COLUMN);
 }
 
 /* One lost value would shift all after it. */
@@ -413,7 +320,7 @@ static const char *add_other_columns(table_cursor *self, bool have_roles)
         } else if (looks_like_column(member)) {
             if (!has_role && !rules->lists_all_fields)
                 return CAUSE_RAGGED;
-            mark(member, JSON_IS_COLUMN);
+            json_mark(member, JSON_IS_COLUMN);
             name_set_add(self->context.out->lost, name);
         }
     }
@@ -436,8 +343,8 @@ static const char *open_table(table_cursor *self, field_set *fields, unsigned pa
     }
     const char *cause = names ? NULL : add_case_columns(self, fields);
     self->case_width = self->width;
-    mark(self->body, JSON_IS_COLUMN);
-    mark(names, JSON_IS_COLUMN);
+    json_mark(self->body, JSON_IS_COLUMN);
+    json_mark(names, JSON_IS_COLUMN);
     cause = cause ? cause : add_other_columns(self, !names);
     self->own_width = self->width;
     for (const json_node *name = names ? names + 1 : NULL; name && name < json_next(names);
@@ -486,11 +393,11 @@ static field_list *list_cells(const table_cursor *self)
     field_list *inputs = NULL;
     for (const table_column *each = self->columns; each < self->columns + self->width; each++) {
         if (each->cell)
-            list_field(context, each->head.name, each->cell, cells);
+            json_list_field(context, each->head.name, each->cell, cells);
         if (each->cell && each->cell->facts & JSON_IS_READ && is_input_key(each->head.role))
-            inputs = list_inputs(context, each->cell);
+            inputs = json_list_inputs(context, each->cell);
     }
-    return field_list_join(field_list_join(cells, inputs), outer_fields(context));
+    return field_list_join(field_list_join(cells, inputs), json_outer_fields(context));
 }
 
 /* `row` is the body's value for it. Returns whether it has an answer. */
