@@ -63,10 +63,11 @@ static bool read_rules(judging *self, failure *why)
     grading *work = &self->work;
     const char *memory = argument(given, "memory-limit");
     int is_text = 0;
-    *work = (grading){.tests = &self->tests,
-                      .limits = {DEFAULT_SECONDS, DEFAULT_MEMORY, DEFAULT_OUTPUT},
-                      .shrink_folder = argument(given, "shrink"),
-                      .shrink_seconds = DEFAULT_SHRINK_SECONDS};
+    *work = (grading){
+        .tests = &self->tests,
+        .limits = {.seconds = DEFAULT_SECONDS, .memory = DEFAULT_MEMORY, .output = DEFAULT_OUTPUT},
+        .shrink_folder = argument(given, "shrink"),
+        .shrink_seconds = DEFAULT_SHRINK_SECONDS};
     if (!argument_choice(given, "feed", feeds, COUNT_OF(feeds), &is_text, why) ||
         !read_package(self, why) ||
         (argument(given, "style") && !argument_style(given, &self->tests.style, why)) ||
