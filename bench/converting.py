@@ -67,7 +67,7 @@ def converting(bench: Bench) -> Figures:
     yield ratio("treecolor_run with an empty callback", called, solve, at_most=1)
 
     prompted = bench.corpora.with_prompts()
-        for words in ((), NESTED_FIELDS):
+    for words in ((), NESTED_FIELDS):
         first = json.loads(convert(prompted, *words).output().partition(b"\n")[0])
         if not {"prompt", "meta"} <= set(first):
             raise BenchError(f"convert loses a field of {prompted}")
