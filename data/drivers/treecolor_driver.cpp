@@ -74,8 +74,9 @@ template <typename Node> Node *make_node(int label)
 struct any_tree {
     const char *array;
 
-    template <typename Node> operator Node *() const
+    template <typename Node> operator Node *&() const
     {
+        static Node *root;
         std::vector<std::remove_const_t<Node> *> nodes;
         const char *at = array;
         for (size_t slot = 1; *at != ']'; slot++, at += strcspn(at, ",]")) {
@@ -85,7 +86,7 @@ struct any_tree {
             if (slot > 1)
                 (slot % 2 ? nodes[slot / 2 - 1]->right : nodes[slot / 2 - 1]->left) = nodes.back();
         }
-        return nodes[0];
+        return root = nodes[0];
     }
 };
 
@@ -108,7 +109,9 @@ int drive(bool (*solve)(root_type, int, int))
 }
 } // namespace treecolor
 
+#ifndef TREECOLOR_OWN_NAMES
 using namespace std;
+#endif
 
 #define main main_of_the_solution
 #include TREECOLOR_SOURCE

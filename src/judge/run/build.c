@@ -284,7 +284,8 @@ static bool drop_demonstration(solution *self, failure *why)
     return has_memory ? has_changed : fail_memory(why);
 }
 
-/* A demonstration may need what the solution came without, such as a library for tests. */
+/* A demonstration may need what the solution came without, such as a library for tests. And a
+ * file that never asked for the namespace std may have its own `left` or `count`. */
 bool build_run(solution *self, const confinement *within, grade *graded, failure *why)
 {
     remove_folder(self->folder);
@@ -293,9 +294,16 @@ bool build_run(solution *self, const confinement *within, grade *graded, failure
     if (self->written_in == LANGUAGE_NONE)
         return true;
     bool is_compiled = self->written_in <= LANGUAGE_CPP || self->written_in == LANGUAGE_JAVA;
-    if (compile(self, within, graded, why) && graded->verdict == VERDICT_CE && is_compiled &&
-        self->has_driver && drop_demonstration(self, why))
+    if (!compile(self, within, graded, why) || !is_compiled || !self->has_driver)
+        return why->kind == FAILURE_NONE;
+    if (graded->verdict == VERDICT_CE && drop_demonstration(self, why))
         (void)compile(self, within, graded, why);
+    if (self->written_in == LANGUAGE_CPP && strstr(graded->message, "ambiguous")) {
+        self->build.words.length -= sizeof(char *); /* the NULL */
+        command_line_add(&self->build, "-DTREECOLOR_OWN_NAMES");
+        (void)(command_line_end(&self->build) ? compile(self, within, graded, why)
+                                              : fail_memory(why));
+    }
     return why->kind == FAILURE_NONE;
 }
 

@@ -220,7 +220,8 @@ static bool mentions_input(language written_in, const span *token)
     case LANGUAGE_JAVASCRIPT:
         return is_among(*token, "stdin readFileSync readFile readSync createReadStream");
     case LANGUAGE_JAVA:
-        return is(*token, "in") || matches(token, "IO . readln");
+        return (is_among(*token, "System FileDescriptor") && is_among(token[2], "in *")) ||
+               matches(token, "IO . readln");
     default:
         if (is_among(token[-1], "; { } :") &&
             (matches(token, "getchar ( ) ;") || matches(token, "cin . get ( ) ;")))
