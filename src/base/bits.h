@@ -82,6 +82,12 @@ static inline unsigned select_bit(uint64_t word, uint64_t rank)
 #endif
 }
 
+/* The top bit of the first byte of `word` that is below `bound`, and perhaps of later ones. */
+static inline uint64_t bytes_below(uint64_t word, uint8_t bound)
+{
+    return (word - EACH_BYTE(bound)) & ~word & EACH_BYTE(0x80);
+}
+
 static inline uint64_t little_endian(uint64_t word)
 {
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

@@ -106,6 +106,8 @@ excerpt excerpt_of(span text)
     for (int count = 0; at < end && count < EXCERPT_CHARACTERS; count++) {
         if ((uint8_t)*at < ' ' || *at == 0x7F)
             *to++ = is_space(*at++) ? ' ' : '?';
+        else if ((uint8_t)*at < 0x80)
+            *to++ = *at++;
         else
             to = copy_character(to, &at, end);
     }

@@ -172,8 +172,11 @@ void field_append(const section *place, const result *row, treecolor_field field
     } else if (field == TREECOLOR_FIELD_ID) {
         buffer_append(to, row->id.at, row->id.length);
     } else if (field == TREECOLOR_FIELD_MESSAGE) {
+        char line[sizeof "line : " + NUMBER_ROOM] = "line ";
         if (row->cause.length > 0 && field_integer(place, row, TREECOLOR_FIELD_LINE, &value))
-            buffer_printf(to, "line %lld: ", (long long)value);
+            buffer_append(
+                to, line,
+                (size_t)(stpcpy(write_signed(line + strlen("line "), value), ": ") - line));
         buffer_append(to, row->cause.at, row->cause.length);
     } else if (field_integer(place, row, field, &value)) {
         char *at = buffer_reserve(to, NUMBER_ROOM);

@@ -61,7 +61,10 @@ static void look_up_kept(solver *self, arena *kept, result *row)
     const kept_names *names = self->rules->kept;
     field_value *values = row->origin->kept = arena_take(kept, names->count, sizeof *values);
     for (size_t i = 0; values && i < names->count; i++) {
-        values[i] = field_list_find(row->origin->record.fields, names->from[i], &self->scratch);
+        values[i] = (field_value){0};
+        for (const field_list *list = row->origin->record.fields; list && !values[i].text.at;
+             list = list->outer)
+            values[i] = field_list_find(list, names->from[i], kept, &self->scratch);
         if (!utf8_is_valid(values[i].text))
             refuse_bytes(row, names->from[i], kept);
     }

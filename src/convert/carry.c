@@ -63,17 +63,21 @@ static void blank_moved_values(const carrier *self, record_field *field)
                         (each->key == KEY_EXPECTED && !self->plan->style.with_answers);
         path_match start =
             is_moved ? match_path(field->name, own_name_text(each)) : (path_match){0};
-        if (start.length == 0 || start.length == each->length || !field->value.is_json)
+        if (start.length == 0 || start.length == each->length)
             continue;
-        span whole = field->value.text;
+        record_field opened = *field;
+        opened.value = field_value_opened(field->value, self->scratch);
+        span whole = opened.value.text;
         span found =
-            field_find_within(field, rest_of_path(own_name_text(each), start), self->scratch).text;
+            field_find_within(&opened, rest_of_path(own_name_text(each), start), self->scratch)
+                .text;
         char *copy = found.at ? arena_take(self->scratch, whole.length + sizeof "null", 1) : NULL;
         if (!copy)
             continue;
         char *end = stpcpy(mempcpy(copy, whole.at, (size_t)(found.at - whole.at)), "null");
         end = mempcpy(end, span_end(found), (size_t)(span_end(whole) - span_end(found)));
-        *field = (record_field){field->name, .value = {span_between(copy, end), true}};
+        *field =
+            (record_field){field->name, .value = {span_between(copy, end), opened.value.is_json}};
     }
 }
 
@@ -82,10 +86,12 @@ static void carry_field(carrier *self, record_field field)
     const convert_plan *plan = self->plan;
     key_match usual = usual_key(span_trim(field.name));
     bool is_misread = would_be_misread(self, &field, usual);
-    if (is_misread && field_value_is_blank(field.value))
+    bool is_dropped =
+        !plan->style.with_answers &&
+        (is_answer_key(usual.key) || is_answer_key(key_named(&plan->rules->names, field.name).key));
+    if ((is_misread || is_dropped) && field_value_is_blank(field.value))
         return;
-    if (!format_holds_fields(plan->style.format) ||
-        (is_misread && is_answer_key(usual.key) && !plan->style.with_answers)) {
+    if (is_dropped || !format_holds_fields(plan->style.format)) {
         name_set_add(self->notes.lost, field.name);
         return;
     }
@@ -98,13 +104,22 @@ static void carry_field(carrier *self, record_field field)
     self->made.of[self->made.count++] = field;
 }
 
+/* What stood in the place of an answer but is none, such as a model's reply, outlives a fix. */
+static bool is_replaced_text(const carrier *self, const record_field *field)
+{
+    return self->row->expected == ANSWER_UNREADABLE && self->plan->fixes_answers &&
+           is_answer_key(key_named(&self->plan->rules->names, field->name).key);
+}
+
 static void carry_all(carrier *self)
 {
     const field_list *first = self->row->origin->record.fields;
     for (const field_list *list = first; list; list = list->outer) {
         for (const record_field *each = list->of; each < list->of + list->count; each++) {
             const record_field *nearer = find_named(first, list, each->name);
-            if (!nearer && !each->is_read)
+            self->made.is_answer_json |=
+                each->value.is_json && each->value.text.at == self->row->origin->answer.at;
+            if (!nearer && (!each->is_read || is_replaced_text(self, each)))
                 carry_field(self, *each);
             else if (nearer && !span_equals(nearer->value.text, each->value.text) &&
                      (!each->is_read ||
@@ -147,15 +162,18 @@ carried_fields carry_fields(const convert_plan *plan, const section *place, cons
     for (const field_list *list = row->origin->record.fields; list && !kept; list = list->outer)
         room += list->count;
     carrier self = {
-        plan, row, notes, scratch, {arena_take(scratch, room, sizeof(record_field)), 0}};
+        plan, row, notes, scratch, {arena_take(scratch, room, sizeof(record_field)), 0, false}};
     if (!self.made.of)
         return self.made;
     if (plan->rules->lists_all_fields)
         carry_all(&self);
-    for (size_t i = 0; kept && i < kept->count; i++)
-        if (row->origin->kept[i].text.at)
-            self.made.of[self.made.count++] =
-                (record_field){kept->as[i], .value = row->origin->kept[i]};
+    for (size_t i = 0; kept && i < kept->count; i++) {
+        record_field field = {kept->from[i], .value = row->origin->kept[i]};
+        if (!field.value.text.at)
+            continue;
+        blank_moved_values(&self, &field);
+        self.made.of[self.made.count++] = (record_field){kept->as[i], .value = field.value};
+    }
     for (size_t i = 0; i < plan->added.count; i++) {
         treecolor_field field = plan->added.fields[i];
         self.made.of[self.made.count++] = (record_field){
@@ -180,7 +198,8 @@ const record_field *carry_into_columns(const case_style *style, carried_fields *
             return each;
         cells[column] = *each;
     }
-    *fields = (carried_fields){cells, cells ? width : 0};
+    fields->of = cells;
+    fields->count = cells ? width : 0;
     return NULL;
 }
 

@@ -8,6 +8,7 @@
 typedef struct carried_fields {
     record_field *of;
     size_t count;
+    bool is_answer_json; /* one that is unreadable is no string */
 } carried_fields;
 
 /* Name sets of the fields that were not carried as they are. Either may be NULL. */

@@ -270,7 +270,7 @@ static span render_case(block_builder *self, const section *place, const result 
         .n = row->game.n,
         .x = row->game.x,
         .expected = answer_to_write(plan, row),
-        .answer_text = row->origin->answer,
+        .answer_text = {row->origin->answer, fields.is_answer_json},
         .id = {row->id, row->origin->record.is_id_json},
         .fields = fields.of,
         .field_count = fields.count,
@@ -378,7 +378,7 @@ static void set_named_columns(conversion *self)
         named[count++].name = kept->as[i];
     for (size_t i = 0; i < self->plan->added.count; i++)
         named[count++].name = span_of(field_names[self->plan->added.fields[i]]);
-    set_columns(self, (carried_fields){named, count});
+    set_columns(self, (carried_fields){named, count, false});
 }
 
 bool conversion_start(conversion *self, convert_plan *plan, destination *to, output *rejects,

@@ -1,6 +1,8 @@
 #include "parse/batch_parser.h"
 
+#include "base/name_set.h"
 #include "parse/file_head.h"
+#include "parse/json/tokenizer.h"
 #include "parse/lines.h"
 #include "parse/values.h"
 
@@ -30,6 +32,7 @@ static void parse_one(batch_parser *self, const record *found)
     parsed_game *game = &self->games[self->count];
     game->status = parse_record(&with, found, game);
     game->cause = with.cause;
+    self->lacks_fields = game->status == TREECOLOR_STATUS_MISSING_FIELD;
     /* A filled heap's tree may be far larger than its text, so only what a kernel took may wait. */
     bool may_wait = game->status != TREECOLOR_STATUS_OK || game->tree.kind == INSTANCE_SCANNED;
     add_game(self, found->line, may_wait ? found->body.length : SIZE_MAX / 2);
@@ -79,6 +82,42 @@ static void inherit(record_list *inside, const record *owner)
     }
 }
 
+/* Whether it has a word that is no part of a case. */
+static bool has_prose(span text)
+{
+    const char *end = span_end(text);
+    for (const char *at = text.at; at < end; at++) {
+        const char *start = at;
+        while (at < end && (is_letter(*at) || (unsigned char)*at >= 0x80))
+            at++;
+        span word = span_trim(span_between(start, at));
+        if (word.length > 0 && usual_key(word).key == KEY_OTHER && !is_null_word(word) &&
+            !answer_of_word(word))
+            return true;
+        if (at == end)
+            break;
+    }
+    return false;
+}
+
+/* A prompt is more than the case in it, so it is carried too. One with the answer in it would undo
+ * what `convert` does to that, and one with several cases belongs to none. */
+static void keep_prompt(const batch_parser *self, const record_list *inside, const record *owner)
+{
+    bool is_for_one = record_count(inside) == 1 && !record_at(inside, 0)->answer.at;
+    for (field_list *list = owner->origin.fields; list && !list->is_outer; list = list->outer) {
+        for (record_field *each = list->of; each < list->of + list->count; each++) {
+            span text = each->value.text;
+            if (!each->is_read || !is_input_key(key_named(&self->rules->names, each->name).key) ||
+                (each->value.is_json && !is_json_string(text)) || !has_prose(owner->body))
+                continue;
+            each->is_read = !is_for_one;
+            if (!is_for_one)
+                name_set_add(self->lost, each->name);
+        }
+    }
+}
+
 /* A record, or a cell or a string in the text format. */
 static void parse_flat(batch_parser *self, const record *owner)
 {
@@ -90,15 +129,46 @@ static void parse_flat(batch_parser *self, const record *owner)
     window view = window_of(owner->body, 0, WINDOW_ENDS);
     text_reader_start(&self->text, self->rules);
     (void)text_read(&self->text, &view, &inside);
+    if (self->rules->lists_all_fields)
+        keep_prompt(self, &inside, owner);
     inherit(&inside, owner);
     for (size_t i = 0; i < record_count(&inside) && !record_list_failed(&inside); i++)
         parse_one(self, record_at(&inside, i));
     self->in_text = inside.records;
 }
 
+/* A path of --field may lead into an object that a cell or a string holds as text. */
+static void follow_paths(batch_parser *self, record *owner)
+{
+    const own_names *names = &self->rules->names;
+    span *const parts[KEY_COUNT] = {[KEY_N] = &owner->n,
+                                    [KEY_X] = &owner->x,
+                                    [KEY_ID] = &owner->id,
+                                    [KEY_EXPECTED] = &owner->answer};
+    for (const own_name *each = names->of; each < names->of + names->count; each++) {
+        if (!each->is_path || !parts[each->key] || parts[each->key]->at)
+            continue;
+        field_value found =
+            field_list_find(owner->origin.fields, own_name_text(each), self->kept, self->scratch);
+        owner->origin.roles |= (uint16_t)((found.text.at != NULL) << each->key);
+        if (!found.text.at || !found.is_json || field_value_is_blank(found))
+            continue;
+        *parts[each->key] = json_text(found.text, self->kept);
+        if (each->key == KEY_ID)
+            owner->origin.is_id_json = !is_json_string(found.text);
+    }
+}
+
 /* The same, or a string of JSON. The name that --field gives to `input` was for that string. */
 static void parse_nested(batch_parser *self, const record *owner)
 {
+    record completed;
+    if (UNLIKELY(self->rules->names.has_paths) && owner->origin.fields &&
+        !owner->origin.fields->is_outer) {
+        completed = *owner;
+        follow_paths(self, &completed);
+        owner = &completed;
+    }
     if (owner->kind != RECORD_TEXT || !starts_like_json(owner->body)) {
         parse_flat(self, owner);
         return;
@@ -143,7 +213,9 @@ static void parse_json_lines(batch_parser *self, const record *found)
     self->lines += found->line;
     for (const char *at = found->body.at; at < end; self->lines++) {
         parsed_game *game = &self->games[self->count];
-        const char *next = tries_plain ? json_parse_plain_line(&self->plain, at, end, game) : NULL;
+        const char *next = tries_plain && !self->lacks_fields
+                               ? json_parse_plain_line(&self->plain, at, end, game)
+                               : NULL;
         if (next) {
             game->status = TREECOLOR_STATUS_OK;
             add_game(self, 0, (size_t)(next - at));

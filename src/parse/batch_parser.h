@@ -26,6 +26,7 @@ typedef struct batch_parser {
     parsed_game games[GAMES_AT_ONCE];
     size_t count;
     size_t text_length; /* of those games */
+    bool lacks_fields;  /* the last did, so the short way would likely be tried in vain */
     text_index known;
     plain_reader plain;
     json_reader json;

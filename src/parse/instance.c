@@ -6,6 +6,58 @@
 
 static const char missing[] = {'n', 'u', 'l', 'l'};
 
+/* A missing child that went through a float is NaN, or in Python's print nan. Returns the new end,
+ * for which there must be room. */
+static char *respell_nans(char *text, char *end, arena *memory)
+{
+    size_t length = (size_t)(end - text);
+    char *copy =
+        memchr(text, 'a', length) ? arena_take(memory, length + sizeof(uint64_t), 1) : NULL;
+    if (!copy)
+        return end;
+    memset((char *)mempcpy(copy, text, length), 0, sizeof(uint64_t));
+    const char *at = copy;
+    char *to = text;
+    while (at < copy + length) {
+        uint64_t word = load_le64(at);
+        uint64_t found = bytes_below(word ^ EACH_BYTE('a'), 1);
+        size_t step = found ? lowest_bit(found) / 8 + 1 : sizeof word;
+        store_le64(to, word);
+        at += step;
+        to += step;
+        if (found && at - copy >= 2 && to_lower(*at) == 'n' && at[-2] == *at) {
+            to = mempcpy(to - 2, missing, sizeof missing);
+            at++;
+        }
+    }
+    return to - (at - (copy + length));
+}
+
+const char *instance_scan_copy(instance *self, const kernel *with, text_index *known,
+                               const char *at, const char *closer, const char *limit, arena *memory)
+{
+    enum { PADDING = 128 }; /* spares the kernel a copy of its last block */
+    known->wants_copy = false;
+    closer = closer ? closer : with->find_on_line(at, limit, ']', '"');
+    size_t length = (size_t)(closer - at);
+    char *copy = closer < limit && *closer == ']'
+                     ? arena_take(memory, length + length / 3 + 1 + PADDING, 1)
+                     : NULL;
+    char *end = copy ? with->compact(at, closer, limit, copy) : NULL;
+    if (!end)
+        return NULL;
+    end = respell_nans(copy, end, memory);
+    memset(end, 0, 1 + PADDING);
+    *end = ']';
+    index_forget(known);
+    bool is_scanned =
+        with->scan(known, copy, end + 1 + PADDING, memory, &self->array) && self->array.end == end;
+    index_forget(known);
+    uint64_t root;
+    known->wants_copy = is_scanned && (!is_digit(*at) || *read_digits(at, closer, &root) == '.');
+    return is_scanned ? closer + 1 : NULL;
+}
+
 /* A kernel accepts only plain integers, so just spaces, None and trailing nulls have to go. */
 static span spell_scanned(const scanned_array *array, arena *memory)
 {

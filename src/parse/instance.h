@@ -33,6 +33,23 @@ static inline void instance_adopt_scan(instance *self, const kernel *with)
     self->kernel = with;
 }
 
+/* The slow part of instance_scan. */
+const char *instance_scan_copy(instance *self, const kernel *with, text_index *known,
+                               const char *at, const char *closer, const char *limit,
+                               arena *memory);
+
+/* Has the kernel scan an array from just after its `[`, or else a copy of it in the usual spelling.
+ * `closer` is its closing bracket, or NULL if that is yet to be found on this line. Returns where
+ * the array ends, or NULL if it is one for the general parser. */
+static inline const char *instance_scan(instance *self, const kernel *with, text_index *known,
+                                        const char *at, const char *closer, const char *limit,
+                                        arena *memory)
+{
+    if (UNLIKELY(known->wants_copy || !with->scan(known, at, limit, memory, &self->array)))
+        return instance_scan_copy(self, with, known, at, closer, limit, memory);
+    return self->array.end + 1;
+}
+
 /* As instance_play, for a scanned one that its kernel has played already. */
 static inline unsigned instance_adopt_play(instance *self, const array_game *played, outcome *game)
 {

@@ -29,6 +29,7 @@ typedef struct text_index {
     size_t blocks;
     size_t blocks_used; /* by arrays; where few are, the next index is shorter */
     bool is_python;     /* None is the missing child, and not null */
+    bool wants_copy;    /* the last array had to be compacted, and so may the next */
     uint64_t last_planes[INDEX_PLANES];
 
     uint64_t stop_blocks;         /* a bit for each block that has a stop */
@@ -75,6 +76,11 @@ typedef struct kernel {
      * must stay as it is until `known` forgets it. */
     bool (*scan)(text_index *known, const char *at, const char *limit, arena *memory,
                  scanned_array *array);
+
+    /* Copies the text from `at` up to an array's closing bracket, but for white space and the .0 of
+     * labels, and returns where the copy ends. That is NULL if it would join two entries. It may
+     * write 8 bytes more than it reads. */
+    char *(*compact)(const char *at, const char *closer, const char *limit, char *to);
 
     /* Several small games take less time together than one by one. */
     void (*play)(array_game *games, size_t count);

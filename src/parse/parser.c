@@ -91,10 +91,10 @@ static bool try_kernel(const record_parser *self, const record *found, instance 
     const kernel *with = self->rules->kernel;
     if (!found->limit) /* it is a copy, perhaps where another lay */
         index_forget(self->known);
-    if (!kernel_applies(self->rules) || text.length == 0 || *text.at != '[' ||
-        !with->scan(self->known, text.at + 1, found->limit ? found->limit : span_end(text),
-                    self->scratch, &parsed->array) ||
-        parsed->array.end + 1 != span_end(text))
+    if (!kernel_applies(self->rules) || text.length < 2 || *text.at != '[' ||
+        instance_scan(parsed, with, self->known, text.at + 1, span_end(text) - 1,
+                      found->limit ? found->limit : span_end(text),
+                      self->scratch) != span_end(text))
         return false;
     instance_adopt_scan(parsed, with);
     return true;

@@ -19,14 +19,15 @@ bool field_is_wanted(const parse_rules *rules, span name)
     for (size_t i = 0; rules->kept && i < rules->kept->count; i++)
         if (match_path(name, rules->kept->from[i]).length > 0)
             return true;
-    return rules->lists_all_fields;
+    return rules->lists_all_fields ||
+           (rules->names.has_paths && field_is_in_role_path(rules, name));
 }
 
 field_list *field_list_new(size_t room, field_list *outer, arena *memory)
 {
     field_list *made = arena_take(memory, 1, sizeof *made + room * sizeof *made->of);
     if (made)
-        *made = (field_list){outer, 0};
+        *made = (field_list){outer, false, 0};
     return made;
 }
 
@@ -41,7 +42,12 @@ field_list *field_list_join(field_list *inner, field_list *outer)
 
 /* Paths */
 
-/* A cell may hold an object too, as `convert --to csv` writes a nested value. */
+field_value field_value_opened(field_value value, arena *memory)
+{
+    bool holds_object = value.is_json && is_json_string(value.text) && value.text.at[1] == '{';
+    return holds_object ? (field_value){json_text(value.text, memory), false} : value;
+}
+
 field_value field_find_within(const record_field *field, span path, arena *scratch)
 {
     for (const found_value *each = field->found; each && each->path; each++)
@@ -53,25 +59,26 @@ field_value field_find_within(const record_field *field, span path, arena *scrat
     return (field_value){found ? found->text : (span){0}, true};
 }
 
-field_value field_list_find(const field_list *list, span path, arena *scratch)
+/* A data frame of nested and flat records has both keys in each row, and one of them null. */
+field_value field_list_find(const field_list *list, span path, arena *memory, arena *scratch)
 {
-    field_value found = {0};
-    for (; list && !found.text.at; list = list->outer) {
-        path_match best = {0};
-        const record_field *field = NULL;
-        for (const record_field *each = list->of; each < list->of + list->count; each++) {
-            path_match next = match_path(each->name, path);
-            if (is_better_match(next, best)) {
-                best = next;
-                field = each;
-            }
+    path_match best[2] = {{0}}; /* of a start of the path, and of all of it */
+    const record_field *fields[2] = {NULL, NULL};
+    for (const record_field *each = list->of; each < list->of + list->count; each++) {
+        path_match next = match_path(each->name, path);
+        bool is_whole = next.length == path.length;
+        if (is_better_match(next, best[is_whole])) {
+            best[is_whole] = next;
+            fields[is_whole] = each;
         }
-        if (field)
-            found = best.length == path.length
-                        ? field->value
-                        : field_find_within(field, rest_of_path(path, best), scratch);
     }
-    return found;
+    field_value whole = fields[1] ? fields[1]->value : (field_value){0};
+    if (!fields[0] || (fields[1] && !field_value_is_blank(whole)))
+        return whole;
+    record_field outer = *fields[0];
+    outer.value = field_value_opened(outer.value, memory);
+    field_value within = field_find_within(&outer, rest_of_path(path, best[0]), scratch);
+    return within.text.at ? within : whole;
 }
 
 /* As text */

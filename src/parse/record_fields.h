@@ -29,19 +29,20 @@ typedef struct record_field {
  * those. */
 typedef struct field_list {
     struct field_list *outer;
+    bool is_outer;
     size_t count;
     record_field of[];
 } field_list;
 
 static inline bool rules_want_fields(const parse_rules *rules)
 {
-    return rules->kept || rules->lists_all_fields;
+    return rules->kept || rules->lists_all_fields || rules->names.has_paths;
 }
 
 /* Whether a path of --field starts with this key. */
 bool field_is_in_role_path(const parse_rules *rules, span name);
 
-/* Whether a kept name does, or all fields are wanted. */
+/* Whether that or a kept name does, or all fields are wanted. */
 bool field_is_wanted(const parse_rules *rules, span name);
 
 /* An empty list with room for so many fields, or NULL without memory. */
@@ -50,11 +51,15 @@ field_list *field_list_new(size_t room, field_list *outer, arena *memory);
 /* Puts `outer` behind the last of the lists of `inner`. Either may be NULL. */
 field_list *field_list_join(field_list *inner, field_list *outer);
 
-/* The value at `path` within the field's, and within its text. */
+/* A cell or a string may hold an object as text, as data frames export one. Returns that text, or
+ * else the value as it is. */
+field_value field_value_opened(field_value value, arena *memory);
+
+/* The value at `path` within the field's, which is open, and within its text. */
 field_value field_find_within(const record_field *field, span path, arena *scratch);
 
-/* The value at `path` in the nearest list that has one. */
-field_value field_list_find(const field_list *list, span path, arena *scratch);
+/* The value at `path` in one list. It may lie in `memory`. */
+field_value field_list_find(const field_list *list, span path, arena *memory, arena *scratch);
 
 /* Appends UTF-8, as a cell has it: a string is its text, null is nothing, and any other value is
  * compact JSON. */

@@ -184,7 +184,7 @@ static void append_answer(const case_style *style, const written_case *written, 
         return;
     append_short_text(&punctuation_of[style->format].answer, to);
     if (written->expected == ANSWER_UNREADABLE)
-        append_user_value(style, (field_value){written->answer_text, false}, scratch, to);
+        append_user_value(style, written->answer_text, scratch, to);
     else
         append_short_text(&words[written->expected], to);
 }

@@ -35,7 +35,7 @@ typedef struct written_case {
     int64_t x;
 
     answer expected;
-    span answer_text;           /* if that is unreadable, which `text` cannot say */
+    field_value answer_text;    /* if that is unreadable, which `text` cannot say */
     field_value id;             /* UTF-8, like the fields */
     const record_field *fields; /* for `csv`, one for each of the style's columns */
     size_t field_count;

@@ -14,15 +14,31 @@ static bool looks_like_formula(span text)
            number_parse(text, &(int64_t){0}) == NUMBER_NONE;
 }
 
-static size_t count_specials(span text, size_t *quotes)
+static inline bool has_byte(uint64_t word, char c)
 {
-    size_t others = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.at[i];
-        *quotes += c == '"';
-        others += c == ',' || c == '\n' || c == '\r';
+    return bytes_below(word ^ EACH_BYTE(c), 1) != 0;
+}
+
+static bool has_special(span text)
+{
+    size_t at = 0;
+    for (; at + 8 <= text.length; at += 8) {
+        uint64_t word = load_le64(text.at + at);
+        if (has_byte(word, '"') | has_byte(word, ',') | has_byte(word, '\n') | has_byte(word, '\r'))
+            return true;
     }
-    return others + *quotes;
+    for (; at < text.length; at++)
+        if (is_one_of(text.at[at], "\",\n\r"))
+            return true;
+    return false;
+}
+
+static size_t count_quotes(span text)
+{
+    size_t count = 0;
+    for (const char *at = text.at; (at = memchr(at, '"', (size_t)(span_end(text) - at))); at++)
+        count++;
+    return count;
 }
 
 static bool is_misread_bare(span text)
@@ -37,9 +53,8 @@ void csv_protect_cell(csv_escaping escaping, size_t start, buffer *to)
     if (escaping.is_for_terminal)
         to->length = start + utf8_make_printable(to->bytes + start, to->length - start);
     span text = {to->bytes + start, to->length - start};
-    size_t quotes = 0;
-    bool needs_quotes =
-        count_specials(text, &quotes) > 0 || (escaping.is_for_reading && is_misread_bare(text));
+    bool needs_quotes = has_special(text) || (escaping.is_for_reading && is_misread_bare(text));
+    size_t quotes = needs_quotes ? count_quotes(text) : 0;
     bool needs_guard = !escaping.is_verbatim && looks_like_formula(text);
     if (!(needs_quotes || needs_guard) ||
         !buffer_push(to, (needs_quotes ? 2 + quotes : 0) + needs_guard))
@@ -49,11 +64,14 @@ void csv_protect_cell(csv_escaping escaping, size_t start, buffer *to)
     char *out = to->bytes + to->length;
     if (needs_quotes)
         *--out = '"';
-    for (size_t i = text.length; i-- > 0;) {
-        char c = cell[i];
-        *--out = c;
-        if (c == '"')
+    for (size_t left = text.length; left > 0;) {
+        const char *quote = quotes > 0 ? memrchr(cell, '"', left) : NULL;
+        size_t from = quote ? (size_t)(quote - cell) : 0;
+        out = memmove(out - (left - from), cell + from, left - from);
+        if (quote)
             *--out = '"';
+        quotes -= quote != NULL;
+        left = from;
     }
     if (needs_guard)
         *--out = '\'';

@@ -42,6 +42,22 @@ static void append_any_row(const csv_style *style, const section *place, const r
     buffer_append_text(to, to->length == start ? "\"\"\n" : "\n");
 }
 
+/* The default columns from `n` on, for a row that has few of them. */
+static void append_unsolved_cells(const csv_style *style, const section *place, const result *row,
+                                  buffer *to)
+{
+    static const char *const answers[] = {"", "false", "true", ""};
+    _Static_assert(TREECOLOR_FIELD_EXPECTED - TREECOLOR_FIELD_N == 10, "so many are empty");
+    char *at = buffer_reserve(to, 64);
+    if (!at)
+        return;
+    at = stpcpy(stpcpy(at, ",,,,,,,,,,"), answers[row->expected]);
+    at = stpcpy(stpcpy(stpcpy(at, ","), status_names[row->status]), ",");
+    to->length = (size_t)(at - to->bytes);
+    append_cell(style, place, row, TREECOLOR_FIELD_MESSAGE, to);
+    buffer_append(to, "\n", 1);
+}
+
 /* A cell with its comma, and last its length. */
 #define SMALL_CELL(n)                                                                \
     {                                                                                \
@@ -157,7 +173,10 @@ static void append_usual_rows(const csv_style *style, const section *place, aren
     row_head head = {.hundreds = UINT64_MAX};
     for (size_t i = 0; i < place->count && !to->failed; i++) {
         const result *row = &place->results[i];
-        if (!is_plain(row)) {
+        /* With the wrong names for its fields, a whole file is unsolved. */
+        bool is_unsolved = !is_solved(row->status) && row->status != TREECOLOR_STATUS_UNREADABLE &&
+                           style->columns.count == DEFAULT_FIELD_COUNT;
+        if (UNLIKELY(!is_plain(row) && !is_unsolved)) {
             append_any_row(style, place, row, scratch, to);
             continue;
         }
@@ -175,10 +194,15 @@ static void append_usual_rows(const csv_style *style, const section *place, aren
             at = to->bytes + to->length;
         }
         *at = ',';
-        at = write_plain_cells(at + 1, row);
-        if (style->columns.count == FIELD_COUNT)
-            at = write_further_cells(at, place, row);
-        to->length = (size_t)(at - to->bytes);
+        if (UNLIKELY(is_unsolved)) {
+            to->length = (size_t)(at + 1 - to->bytes);
+            append_unsolved_cells(style, place, row, to);
+        } else {
+            at = write_plain_cells(at + 1, row);
+            if (style->columns.count == FIELD_COUNT)
+                at = write_further_cells(at, place, row);
+            to->length = (size_t)(at - to->bytes);
+        }
         if (style->kept) {
             to->length--; /* the line end */
             append_kept_cells(style, row, scratch, to);

@@ -1,6 +1,9 @@
 """Cases in test code. On [1,2,3], only x = 1 is false. "?" stands for a `missing-field` row."""
+import json
+import random
 import unittest
 
+from support import ProgramTest
 from test_inputs import FormatTest
 
 CALL = "f([1,2,3], 3, 2)"
@@ -253,6 +256,38 @@ class AnswerTest(CodeTest):
                     "{expected: true, root: [1,2,3], x: 2}",
                     '{input: "[1,2,3]\\n3\\n2", expected: true}'):
             self.check(f"cases = [\n    {row},\n    {row},\n]\nrun(cases)", "2:true 2:true")
+
+
+class TemplateTest(ProgramTest):
+    SHAPES = ["    assert candidate(root = tree_node([@]),n = #,x = #) == True",
+              "    assert candidate(root = tree_node([@]),n = #,x = #) == False",
+              "assertFalse(s.btreeGameWinningMove(of(new Integer[]{@}), #, #));",
+              "EXPECT_TRUE(btreeGameWinningMove(build({@}), #, #))",
+              "print(candidate([@], #, #))  # true", "candidate([@], #, #)",
+              'assert candidate("[@]", #, #)', "won = candidate([@], #, #)"]
+    TREES = ["1,2,3", "1, 2, 3, None, 4, 5", "1", "1,1,1", "1,2,3,", "1,2,3,f(4)", "1,2,3,'", "1,a"]
+    OTHERS = ["", "        == False", "  .not()", "Output: true", "x = 2", "/*", "*/", "[1,2,3]"]
+
+    def test_a_line_like_the_last_is_read_as_if_it_stood_alone(self):
+        luck = random.Random(1)
+        lines = []
+        for _ in range(300):
+            shapes = luck.sample(self.SHAPES, 2)
+            for _ in range(12):
+                line = luck.choice(shapes).replace("@", luck.choice(self.TREES[:2] * 6 + self.TREES))
+                for number in "3", luck.choice(["1", "2", "2", "02", "2L"]):
+                    line = line.replace("#", number, 1)
+                lines.append(luck.choice(self.OTHERS) if luck.random() < 0.08 else line)
+            lines += ["*/", "0 bindings are left of won and x"]
+
+        def outcome(ending):
+            """A line that ends in very many blanks is too long for a template."""
+            text = "".join(f"{line}{ending}\n" for line in lines)
+            self.treecolor("convert", "--format", "text", "--rejects", "r", stdin=text, code=1)
+            rejects = [json.loads(line)["text"].split() for line in self.read("r").splitlines()]
+            return self.solve("--columns", "all", "--format", "text", stdin=text, code=1), rejects
+
+        self.assertEqual(outcome(""), outcome(" " * 300))
 
 
 if __name__ == "__main__":

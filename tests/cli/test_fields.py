@@ -43,6 +43,26 @@ class Names(FieldTest):
                 self.assertEqual(self.cells("expected", "--field", "expected=a.b", "--keep", "a.b",
                                             stdin=text), ["true,true"], text)
 
+    def test_a_path_leads_into_text_and_past_a_null(self):
+        for text in [*spellings({**WRITTEN, "m": '{"label": false, "id": "\\u00e9"}'}),
+                     *spellings({"m.label": None, **WRITTEN, "m": {"label": False, "id": "é"}}),
+                     "root;x;m.label;m\n[1,2,3];2;;\"{'label': False, 'id': 'é'}\""]:
+            words = "--field", "expected=m.label,id=m.id"
+            self.assertEqual(self.cells("id,status", *words, "--keep", "m.label", stdin=text,
+                                        code=1), ["é,wrong-answer,false"], text)
+            for more in [], ["--keep", "m"]:
+                dropped, = self.carried(text, *words, "--answers", "drop", *more, code=1)
+                self.assertRegex(str(dropped["m"]), "label.: (null|None)")
+
+    def test_paths_and_names_round_a_record(self):
+        group = json.dumps({"m": {"label": False}, "cases": [WRITTEN] * 2})
+        self.assertEqual(self.cells("status", "--field", "expected=m.label", stdin=group, code=1),
+                         ["ok", "ok", "missing-field"])
+        wrapped = json.dumps({"a": False, "case": {**WRITTEN, "b": True}})
+        for names, cells in ("a,expected=b", "false,true"), ("b,expected=a", "true,true"):
+            self.assertEqual(self.cells("expected", "--field", f"expected={names}", "--keep",
+                                        "case.b", stdin=wrapped, code=None), [cells])
+
     def test_paths_in_tables(self):
         metas = [{"label": True}, {"label": False}]
         for text in [json.dumps({"root": [[1, 2, 3]] * 2, "x": [2, 1], "meta": metas}),
@@ -192,6 +212,22 @@ class Carrying(FieldTest):
                          [{"expected": True}])
         self.assertEqual(self.carried(f'{{{CASE},"id":"","expected":null}}'),
                          [{"id": "", "expected": None}])
+
+    def test_dropping_answers_leaves_none_under_any_name(self):
+        self.assertEqual(self.carried(f'{{{CASE},"a":true,"b":true,"expected":"","c":1}}',
+                                      "--field", "expected=a,expected=b", "--answers", "drop"),
+                         [{"c": 1}])
+
+    def test_a_prompt_and_a_reply_outlive_the_case_in_them(self):
+        record = {"input": "You judge. root = [1,2,3], x = 2", "output": {"text": "Blue."}}
+        self.assertEqual(self.carried(json.dumps(record), "--answers", "fix", code=1),
+                         [{"expected": True, **record}])
+        self.assertEqual(self.carried(json.dumps(record), code=1),
+                         [{"expected": record["output"], "input": record["input"]}])
+        self.assertEqual(self.carried('{"input":"Input: root = [1,None,3], x = 3"}'), [{}])
+        answered = json.dumps({"input": record["input"] + "\nOutput: true"})
+        self.assertEqual(self.carried(answered, "--answers", "drop"), [{}])
+        self.assertIn("lost: input", self.said)
 
     def test_a_field_with_a_name_of_ours_is_renamed(self):
         text = ('{"root":[1,2,3],"red":2,"x":9,"own_x":8,"file":"f","output":"no","label":true}\n'

@@ -1,4 +1,6 @@
 /* Each kernel against the general parser, with every kind of token across the edges of blocks. */
+#include "parse/array.h"
+#include "parse/instance.h"
 #include "support/check.h"
 #include "support/kernel_check.h"
 #include "support/shapes.h"
@@ -230,6 +232,61 @@ TEST_CASE(damaged_arrays)
     assert_in_range(accepted, 600, 5400);
 }
 
+/* Returns whether it was taken. */
+static bool check_copy(const kernel *with, span text, arena *memory)
+{
+    static text_index known;
+    instance got;
+    index_forget(&known);
+    if (!instance_scan_copy(&got, with, &known, text.at + 1, span_end(text) - 1, span_end(text),
+                            memory))
+        return false;
+    instance_adopt_scan(&got, with);
+    label_array wanted;
+    CHECK(array_parse(text, &(null_spelling){0}, memory, &wanted, &(array_cause){0}), "%s",
+          text.at);
+    assert_int_equal(got.array.shape.slots, wanted.present.slots);
+    assert_int_equal(got.array.shape.nodes, wanted.present.nodes);
+    assert_memory_equal(instance_labels(&got, memory), wanted.labels,
+                        wanted.present.nodes * sizeof(int64_t));
+    for (uint64_t slot = 0; slot < wanted.present.slots; slot++)
+        assert_int_equal(level_bits_has(&got.array.shape, slot),
+                         level_bits_has(&wanted.present, slot));
+    return true;
+}
+
+TEST_CASE(a_compact_copy_means_what_the_array_did)
+{
+    static const char *const gaps[] = {"", "", "", " ", "\n      ", "\r\n\t", "   "};
+    static const char *const nulls[] = {"null", "NaN", "nan"};
+    static const char *const faults[] = {".0", ".", "0",   " ", "\n ", ",",
+                                         "a",  "N", "nan", "]", ".5"};
+    for (uint64_t seed = 1; seed <= 3000; seed++) {
+        dice luck = {seed};
+        bool is_sound = seed % 3 == 0;
+        buffer text = {0};
+        buffer_append_text(&text, "[");
+        for (uint64_t slot = 0, slots = dice_between(&luck, 1, 90); slot < slots; slot++) {
+            buffer_printf(&text, "%s%s", slot > 0 ? "," : "", DICE_PICK(&luck, gaps));
+            if (slot % 2 == 1 && dice_one_in(&luck, 2))
+                buffer_append_text(&text, DICE_PICK(&luck, nulls));
+            else
+                buffer_printf(&text, "%d%s", (int)(slot * slot), seed % 2 ? ".0" : "");
+            buffer_printf(&text, "%*s", dice_one_in(&luck, 40) ? 150 : 0, "");
+            buffer_append_text(&text, DICE_PICK(&luck, gaps));
+            if (!is_sound && dice_one_in(&luck, slots))
+                buffer_append_text(&text, DICE_PICK(&luck, faults));
+        }
+        buffer_printf(&text, "]");
+        arena memory = {0};
+        for (size_t i = 0; kernel_at(i); i++)
+            CHECK(check_copy(kernel_at(i), buffer_span(&text), &memory) || !is_sound, "%s",
+                  text.bytes);
+        arena_free(&memory);
+        buffer_free(&text);
+    }
+}
+
 TEST_CASE(searches_stop_at_the_right_bytes_in_any_place)
 {
     char text[2 * BLOCK + 3];
@@ -274,6 +331,7 @@ int main(void)
         cmocka_unit_test(an_array_needs_a_root_and_its_closing_bracket),
         cmocka_unit_test(any_byte_in_any_place),
         cmocka_unit_test(damaged_arrays),
+        cmocka_unit_test(a_compact_copy_means_what_the_array_did),
         cmocka_unit_test(searches_stop_at_the_right_bytes_in_any_place),
         cmocka_unit_test(lines_of_numbers_are_counted),
     };

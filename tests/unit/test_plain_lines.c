@@ -12,6 +12,7 @@ static const char *const shapes[] = {
     "{\"input\": \"root = [1,2,3], n = 3, x = 2\", \"result\": @, \"output\": true}",
     "{\"id\":7,\"input\":\"[1,null,2,3]\\n3\\n2\",\"list\":[],\"more\":{\"a\":{\"b\":[@]}}}",
     "{\"input\":{\"x\":2,\"root\":[1,2,3],\"n\":3},\"info\":{\"won\":@}}",
+    "{\"root\":[ 1.0,null,2.0,30.0, NaN,nan , 4],\"n\":4.0,\"x\":2.0,\"won\":[1,0,7],\"a\":@}",
 };
 static const char *const leaves[] = {
     "1",    "0",    "17",      "-3.5e+7",           "true",

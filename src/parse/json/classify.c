@@ -19,8 +19,10 @@ static inline void offer(field_set *fields, unsigned role, unsigned rank, const 
         if (role < KEY_OTHER && rank == fields->rank[role])
             fields->cause = key_given_twice(role);
         /* Data frames of mixed corpora fill the other names with null. */
-        bool is_filled_once =
-            !are_of_one_name(rank, fields->rank[role]) && is_blank(older) != is_blank(value);
+        bool are_rivals = !are_of_one_name(rank, fields->rank[role]) ||
+                          (rank % RANKS_PER_NAME >= RANK_PATH) !=
+                              (fields->rank[role] % RANKS_PER_NAME >= RANK_PATH);
+        bool is_filled_once = are_rivals && is_blank(older) != is_blank(value);
         if (is_filled_once ? is_blank(value) : rank > fields->rank[role])
             return;
     }

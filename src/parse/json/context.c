@@ -77,6 +77,8 @@ void json_enter_scope(json_context *context, const json_node *object)
     field_list *fields =
         json_list_members(context, object, JSON_GIVES_ROWS | JSON_IS_COLUMN | JSON_IS_OUTER_CASE,
                           json_outer_fields(context));
+    if (fields)
+        fields->is_outer = true;
     json_scope *made = id || fields != json_outer_fields(context)
                            ? arena_take(context->out->memory, 1, sizeof *made)
                            : NULL;

@@ -154,6 +154,12 @@ static const char *take_leaf(const char *at, const char *end, const kernel *with
     if (at == end || *at != '[')
         return take_any_scalar(at, end, with, spelling, has_verdict);
     at = skip_spaces(at + 1, end);
+    /* As in the tokenizer, a list of numbers is stepped over, unless it may hold a comment. */
+    const char *closer = at < end && is_digit(*at) ? with->find_nesting(at, end) : end;
+    if (closer < end && *closer == ']' && with->find_on_line(at, closer, '#', '/') == closer) {
+        at = take_any_scalar(at, end, with, spelling, has_verdict);
+        return at && (*at == ',' || at == closer) ? closer + 1 : NULL;
+    }
     for (const char *next = at < end && *at == ']' ? NULL : at; next; next = take(at, end, ',')) {
         if (!(at = take_any_scalar(next, end, with, spelling, has_verdict)))
             return NULL;
@@ -341,8 +347,7 @@ static const char *learn_key(const parse_rules *rules, const char *at, const cha
     known->name_start = (size_t)(name.at - at);
     known->name_length = name.length;
     known->key = key_named(&rules->names, name).key;
-    known->is_wanted = field_is_wanted(rules, name) ||
-                       (known->key == KEY_OTHER && field_is_in_role_path(rules, name));
+    known->is_wanted = field_is_wanted(rules, name);
     known->is_metadata = known->key == KEY_OTHER && is_metadata_key(name);
     known->spelling = known->is_metadata ? verdicts_under(name) : NO_VERDICTS;
     return next;
@@ -387,11 +392,9 @@ static const char *take_other(plain_reader *self, const char *at, const char *en
 static inline const char *take_tree(const plain_reader *self, const char *at, const char *end,
                                     parsed_game *game)
 {
-    scanned_array *array = &game->tree.array;
-    return at < end && *at == '[' &&
-                   self->rules->kernel->scan(self->known, at + 1, end, self->scratch, array)
-               ? array->end + 1
-               : NULL;
+    return at < end && *at == '[' ? instance_scan(&game->tree, self->rules->kernel, self->known,
+                                                  at + 1, NULL, end, self->scratch)
+                                  : NULL;
 }
 
 static inline bool is_first(plain_line *line, unsigned keys)
@@ -407,8 +410,10 @@ static ALWAYS_INLINE const char *take_game_value(const plain_reader *self, const
 {
     if (name > KEY_X || !is_first(line, 1U << name))
         return NULL;
-    return name == KEY_TREE ? take_tree(self, at, end, game)
-                            : take_integer(at, end, name == KEY_N ? &game->n : &game->x);
+    if (name == KEY_TREE)
+        return take_tree(self, at, end, game);
+    at = take_integer(at, end, name == KEY_N ? &game->n : &game->x);
+    return at && span_starts_with(span_between(at, end), ".0") ? at + strlen(".0") : at;
 }
 
 /* In a string, the next argument: after a line end, or if it has a name, also after a comma. */
@@ -528,8 +533,14 @@ static bool take_fields(plain_reader *self, plain_line *line, parsed_game *game)
         return false;
     memcpy(list->of, self->fields, (list->count = line->fields) * sizeof *list->of);
     for (const own_name *each = names->of; each < names->of + names->count; each++) {
-        span found = each->is_path ? field_list_find(list, own_name_text(each), self->scratch).text
-                                   : (span){0};
+        bool is_flat = false; /* a key that really has the dot has been taken */
+        for (size_t i = 0; each->is_path && i < list->count; i++)
+            is_flat |= list->of[i].is_read &&
+                       match_path(list->of[i].name, own_name_text(each)).length == each->length;
+        span found =
+            each->is_path && !is_flat
+                ? field_list_find(list, own_name_text(each), self->lasting, self->scratch).text
+                : (span){0};
         if (!found.at)
             continue;
         if (each->key == KEY_TREE || each->key == KEY_INPUT ||

@@ -58,7 +58,7 @@ typedef struct known_key {
     size_t name_start;
     size_t name_length;
     key key;
-    bool is_wanted; /* by the rules, or for a path of --field */
+    bool is_wanted;
     bool is_metadata;
     verdict_spelling spelling;
 } known_key;

@@ -235,10 +235,7 @@ static span name_as_field(const reading *self, const json_node *member)
         return (span){0};
     const parse_rules *rules = self->state->rules;
     span name = json_text(member->name, self->out->memory);
-    return member->role == KEY_ID || field_is_wanted(rules, name) ||
-                   field_is_in_role_path(rules, name)
-               ? name
-               : (span){0};
+    return member->role == KEY_ID || field_is_wanted(rules, name) ? name : (span){0};
 }
 
 /* Whether a container's member may matter when that closes: as a part of its case, or as a verdict

@@ -14,10 +14,10 @@
 /* The key that a user meant is most likely among the first. */
 static const char *with_keys(const char *cause, const json_node *value, arena *memory)
 {
-    enum { MOST_LISTED = 12 };
+    enum { MOST_LISTED = 12, LONGEST_CAUSE = 200 };
     static const char opening[] = "; its keys are '";
-    char keys[MOST_LISTED * (sizeof(excerpt) + sizeof opening)] = "";
-    char *to = keys;
+    char text[LONGEST_CAUSE + MOST_LISTED * (sizeof(excerpt) + sizeof opening)];
+    char *to = mempcpy(text, cause, strnlen(cause, LONGEST_CAUSE));
     size_t count = 0;
     FOR_EACH_CHILD (member, value) {
         char room[JSON_LONGEST_NAME];
@@ -26,7 +26,9 @@ static const char *with_keys(const char *cause, const json_node *value, arena *m
                                excerpt_of(json_name(member->name, room)).text),
                         "'");
     }
-    return arena_printf(memory, "%s%s%s", cause, keys, count > MOST_LISTED ? " and more" : "").at;
+    return arena_copy(memory,
+                      span_between(text, count > MOST_LISTED ? stpcpy(to, " and more") : to))
+        .at;
 }
 
 record json_problem_of(const json_context *context, const json_node *value, const char *cause)
@@ -135,8 +137,11 @@ static const char *take_answer(const field_set *own, const field_set *lender, ar
     key rank = best_rank(own, memory, text);
     span lent = {0};
     key lent_rank = lender ? best_rank(lender, memory, &lent) : KEY_OTHER;
-    bool is_lent = lender && lent_rank < rank;
-    bool differs = lent.at && lent_rank == rank && answer_parse(lent) != answer_parse(*text);
+    bool is_tie = lender && lent.at && lent_rank == rank;
+    bool is_one_name = is_tie && are_of_one_name(lender->rank[rank], own->rank[rank]);
+    bool is_lent = lender && (lent_rank < rank ||
+                              (is_tie && !is_one_name && lender->rank[rank] < own->rank[rank]));
+    bool differs = is_one_name && answer_parse(lent) != answer_parse(*text);
     *text = is_lent ? lent : *text;
     if (text->at)
         json_mark(is_lent ? lender->of[lent_rank] : own->of[rank], JSON_IS_READ);
@@ -236,7 +241,7 @@ static record *add_value(const json_context *context, const json_node *value,
         made->origin.source = lender->text;
     made->origin.fields = field_list_join(
         json_list_inputs(context, value),
-        json_list_members(context, lender, JSON_GIVES_ROWS, json_outer_fields(context)));
+        json_list_members(context, lender, JSON_HAS_TOO_DEEP, json_outer_fields(context)));
     return made;
 }
 
@@ -312,7 +317,7 @@ static const char *add_other_columns(table_cursor *self, bool have_roles)
         span name = json_text(member->name, self->context.out->memory);
         bool has_role = have_roles && member->role < KEY_ARGS;
         if (member->facts & JSON_IS_COLUMN || !is_collection(member) ||
-            !(has_role || field_is_wanted(rules, name) || field_is_in_role_path(rules, name)))
+            !(has_role || field_is_wanted(rules, name)))
             continue;
         if (go_together(member, self->body)) {
             add_column(self, member,
@@ -463,8 +468,14 @@ typedef struct walk {
     const json_node *lender; /* the innermost object round it, if that lends */
 } walk;
 
-static bool has_loose_answer(const json_node *value)
+static bool has_loose_answer(const own_names *names, const json_node *value)
 {
+    field_set fields = {0};
+    if (names->has_paths && value->kind == JSON_OBJECT)
+        json_read_members(names, value, &fields);
+    const json_node *nested = field(&fields, KEY_EXPECTED);
+    if (nested && is_verdict(answer_parse(json_inside_of(nested))))
+        return true;
     FOR_EACH_CHILD (each, value) {
         bool is_answer =
             each->role == ROLE_OUTPUTS || (each->role < KEY_OTHER && is_answer_key(each->role));
@@ -537,7 +548,8 @@ static void leave(walk *self, json_node *value)
                (facts & JSON_IS_TRIPLE && !self->record && !self->context.is_in_field)) {
         add_case(self, value);
     } else if (facts & JSON_HAS_CASES) {
-        if (facts & JSON_HAS_UNANSWERED && has_loose_answer(value) && !json_only_record(value))
+        if (facts & JSON_HAS_UNANSWERED && has_loose_answer(&self->context.rules->names, value) &&
+            !json_only_record(value))
             record_add_problem(self->context.out, json_line_at(self->context.lines, value->text.at),
                                TREECOLOR_STATUS_MISSING_FIELD, CAUSE_LOOSE_ANSWER);
     } else if (facts & JSON_IS_QUERY ||

@@ -13,12 +13,6 @@ static inline bool needs_escape(const char *at, const char *end)
            (c == 0xC2 && end - at > 1 && (unsigned char)at[1] < 0xA0);
 }
 
-/* The top bit of the first byte of `word` that is below `bound`, and perhaps of later ones. */
-static inline uint64_t bytes_below(uint64_t word, uint8_t bound)
-{
-    return (word - EACH_BYTE(bound)) & ~word & EACH_BYTE(0x80);
-}
-
 /* The first character that needs an escape, or `end`. Prompts are long, so it goes by words. */
 static inline const char *find_escapable(const char *at, const char *end)
 {

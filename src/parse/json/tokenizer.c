@@ -194,14 +194,21 @@ static bool is_literal(span word)
            span_find(word, constants, COUNT_OF(constants)) >= 0;
 }
 
+static inline unsigned table_part_named(span name)
+{
+    return span_is(name, "columns")   ? ROLE_COLUMNS
+           : span_is(name, "data")    ? ROLE_DATA
+           : span_is(name, "inputs")  ? ROLE_INPUTS
+           : span_is(name, "outputs") ? ROLE_OUTPUTS
+                                      : KEY_OTHER;
+}
+
 static void find_role(const own_names *names, json_node *member)
 {
-    static const char *const parts[] = {"columns", "data", "inputs", "outputs"};
     char room[JSON_LONGEST_NAME];
     span name = json_name(member->name, room);
     key_match match = key_named(names, name);
-    int part = match.key == KEY_OTHER ? span_find(name, parts, COUNT_OF(parts)) : -1;
-    member->role = (uint8_t)(part < 0 ? (int)match.key : ROLE_COLUMNS + part);
+    member->role = (uint8_t)(match.key == KEY_OTHER ? table_part_named(name) : match.key);
     member->rank = match.rank;
     member->is_in_field = match.key != KEY_OTHER;
 }

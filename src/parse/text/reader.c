@@ -5,6 +5,7 @@
 #include "parse/scanner.h"
 #include "parse/text/calls.h"
 #include "parse/text/grammar.h"
+#include "parse/text/list.h"
 
 /* A record's text is held until the next record starts, or until this much prose has gone by. */
 enum { LONGEST_WAIT = 4 << 20 };
@@ -99,6 +100,104 @@ static const char *take_usual_line(text_records *to, const char *at, const char 
     return next;
 }
 
+/* Templates of calls. They serve only where nothing before the line can bear on it, and only for
+ * lists that are trees, since the grammar tells all those from other things alike. */
+
+static bool is_at_rest(const text_records *to)
+{
+    return !to->resume.draft.exists && text_is_between_cases(to, false);
+}
+
+static bool is_plain_tree(const parse_rules *rules, const char *at, const char *end, span *list)
+{
+    if (end - at < 2 || (*at != '[' && *at != '{') || !is_digit(at[1]))
+        return false;
+    list_scan found = scan_list(rules, at, end);
+    *list = found.text;
+    char last = span_end(*list)[-2];
+    return found.is_closed && found.is_tree && found.line_ends == 0 &&
+           (is_digit(last) || is_letter(last)) && list->length <= rules->max_record;
+}
+
+static const char *take_part(const call_template *known, size_t part, const char *at,
+                             const char *end)
+{
+    size_t start = part > 0 ? known->ends[part - 1] : 0;
+    size_t length = known->ends[part] - start;
+    return at && (size_t)(end - at) >= length && memcmp(at, known->text + start, length) == 0
+               ? at + length
+               : NULL;
+}
+
+/* The line below may go on with the statement, so it must be in view. */
+static bool stands_alone(const char *line_end, const char *end)
+{
+    const char *next =
+        ends_line(line_end, end) ? skip_spaces(skip_line_end(line_end, end), end) : end;
+    return next < end && !starts_wrapped_part(*next);
+}
+
+static const char *take_known_call(text_reader *self, const char *start, const char *end)
+{
+    text_records *to = &self->records;
+    span values[KEY_ID] = {0};
+    for (const call_template *known = self->templates;
+         known < self->templates + COUNT_OF(self->templates); known++) {
+        const char *at = known->ends[KEY_ID] > 0 ? take_part(known, KEY_TREE, start, end) : NULL;
+        if (!at || (at != values[KEY_TREE].at &&
+                    !(is_at_rest(to) && is_plain_tree(to->rules, at, end, &values[KEY_TREE])))) {
+            values[KEY_TREE].at = NULL;
+            continue;
+        }
+        at = take_integer(take_part(known, KEY_N, span_end(values[KEY_TREE]), end), end,
+                          &values[KEY_N]);
+        at = take_integer(take_part(known, KEY_X, at, end), end, &values[KEY_X]);
+        at = take_part(known, KEY_ID, at, end);
+        record *made = stands_alone(at, end) ? text_add_row(to, to->line) : NULL;
+        if (!made)
+            continue;
+        made->body = values[KEY_TREE];
+        made->n = values[KEY_N];
+        made->x = values[KEY_X];
+        made->answer = known->answer;
+        made->limit = to->view->end;
+        made->origin.source = span_between(start + known->margins[0], at - known->margins[1]);
+        to->resume.follows_bare_call = !known->answer.at;
+        to->starts_case = known->starts_case;
+        return at;
+    }
+    return NULL;
+}
+
+/* `made` is the only record of a line that was read at rest, and left the reader so. */
+static void learn_call(text_reader *self, span line, const record *made)
+{
+    const span values[] = {made->body, made->n, made->x, {span_end(line), 0}};
+    answer verdict = made->answer.at ? answer_of_word(made->answer) : ANSWER_NONE;
+    call_template learnt = {.margins = {(size_t)(made->origin.source.at - line.at),
+                                        (size_t)(span_end(line) - span_end(made->origin.source))},
+                            .answer = verdict ? span_of(verdict == ANSWER_TRUE ? "true" : "false")
+                                              : (span){0},
+                            .starts_case = self->records.starts_case};
+    const char *at = line.at;
+    size_t length = 0;
+    for (size_t i = 0; i < COUNT_OF(values); at = span_end(values[i++])) {
+        size_t gap = (size_t)((uintptr_t)values[i].at - (uintptr_t)at);
+        if (gap > sizeof learnt.text - length || gap > (size_t)(span_end(line) - at))
+            return;
+        span seen = {0};
+        if (i == KEY_TREE ? !is_plain_tree(self->records.rules, at + gap, span_end(line), &seen) ||
+                                gap == 0 || is_quote(at[gap - 1])
+                          : i < KEY_ID && !take_integer(at + gap, span_end(line), &seen))
+            return;
+        if (seen.length != values[i].length)
+            return;
+        memcpy(learnt.text + length, at, gap);
+        learnt.ends[i] = length += gap;
+    }
+    self->templates[verdict != ANSWER_TRUE] = learnt;
+}
+
 /* Any other line */
 
 static size_t indent_of(span line)
@@ -173,6 +272,19 @@ static bool may_be_code(span line)
     return span_starts_with(line, "assert");
 }
 
+static void read_and_learn(text_reader *self, const code_line *code, span line)
+{
+    text_records *to = &self->records;
+    bool was_at_rest = is_at_rest(to);
+    size_t rows = record_count(to->out);
+    uint64_t prose_lines = to->out->prose_lines;
+    read_statements(to, code, &self->code_tokens, &self->tokens);
+    if (was_at_rest && is_at_rest(to) && code->extent.line_ends == 0 && !code->opens_comment &&
+        record_count(to->out) == rows + 1 && record_at(to->out, rows)->kind == RECORD_ARRAY &&
+        to->out->prose_lines == prose_lines)
+        learn_call(self, line, record_at(to->out, rows));
+}
+
 /* Lines are joined only to make a call or to bind a list, so no stray bracket can change them. */
 static line_extent read_code(text_reader *self, span text, span trimmed, bool *opens_comment)
 {
@@ -192,7 +304,7 @@ static line_extent read_code(text_reader *self, span text, span trimmed, bool *o
     if (code.extent.is_crowded && (is_code || has_array(trimmed)))
         refuse_crowd(to, span_between(text.at, code.extent.end));
     else if (is_code)
-        read_statements(to, &code, tokens, &self->tokens);
+        read_and_learn(self, &code, span_between(text.at, code.extent.end));
     else
         return read_by_grammar(self, text, tokens->failed ? NULL : tokens);
     return code.extent;
@@ -260,6 +372,7 @@ static bool read_line(text_reader *self, bool *is_usual)
         text_dedent(to, 0);
     line_extent line = {.end = to->resume.open_comment ? NULL : take_usual_line(to, at, end)};
     *is_usual = line.end != NULL;
+    line.end = line.end ? line.end : take_known_call(self, at, end);
     if (!line.end && is_unfinished(self, line = read_unusual_line(self, span_between(at, end))))
         return false;
     self->offset = window_offset(to->view, skip_line_end(line.end, end));

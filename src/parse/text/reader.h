@@ -8,6 +8,16 @@
 
 #include "parse/text/records.h"
 
+/* A data set's assertions differ only in the tree, n and x, so a line that held one call and
+ * nothing else is a template for later ones. A zeroed one matches nothing. */
+typedef struct call_template {
+    char text[256];          /* the line without those three */
+    size_t ends[KEY_ID + 1]; /* of the text before each, and of all */
+    size_t margins[2];       /* before and after the call's statement */
+    span answer;             /* static */
+    bool starts_case;
+} call_template;
+
 /* Start it with text_reader_start, any number of times, from zeroed. */
 typedef struct text_reader {
     uint64_t offset; /* of the next line */
@@ -18,6 +28,8 @@ typedef struct text_reader {
     bool ends_at_boundary; /* the line after those in view starts a case, and goes on with none */
     bool starts_case;      /* these two are about a speculative scan's first line */
     bool starts_as_usual;
+
+    call_template templates[2]; /* the latest for a true answer, and for any other */
 
     text_records records;
     buffer tokens;
