@@ -38,6 +38,7 @@ const char *instance_scan_copy(instance *self, const kernel *with, text_index *k
 {
     enum { PADDING = 128 }; /* spares the kernel a copy of its last block */
     known->wants_copy = false;
+    self->is_copy = true;
     closer = closer ? closer : with->find_on_line(at, limit, ']', '"');
     size_t length = (size_t)(closer - at);
     char *copy = closer < limit && *closer == ']'
@@ -59,12 +60,12 @@ const char *instance_scan_copy(instance *self, const kernel *with, text_index *k
 }
 
 /* A kernel accepts only plain integers, so just spaces, None and trailing nulls have to go. */
-static span spell_scanned(const scanned_array *array, arena *memory)
+static span spell_scanned(const scanned_array *array, bool must_copy, arena *memory)
 {
     span text = span_between(array->text, array->end);
     while (!is_digit(text.at[text.length - 1]))
         text.length--;
-    if (!memchr(text.at, ' ', text.length) && !memchr(text.at, 'N', text.length))
+    if (!must_copy && !memchr(text.at, ' ', text.length) && !memchr(text.at, 'N', text.length))
         return text;
 
     char *copy = arena_take(memory, text.length, 1);
@@ -102,7 +103,7 @@ span instance_entries(const instance *parsed, arena *memory)
     if (parsed->kind == INSTANCE_EDGES)
         return (span){0};
     return parsed->kind == INSTANCE_SCANNED
-               ? spell_scanned(&parsed->array, memory)
+               ? spell_scanned(&parsed->array, parsed->is_copy, memory)
                : spell_converted(&parsed->array.shape, parsed->labels, memory);
 }
 

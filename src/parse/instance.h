@@ -15,6 +15,7 @@ typedef enum instance_kind {
 typedef struct instance {
     instance_kind kind;
     scanned_array array;    /* for both kinds of array, `shape` is the tree in level order */
+    bool is_copy;           /* the text of a scanned one lasts only as long as its shape */
     const int64_t *labels;  /* of an array, in level order; NULL until they are converted */
     uint64_t x_slot;        /* of an array, once it is played */
     uint64_t written_slots; /* entries of the array as it was written, missing ones too */
@@ -47,6 +48,7 @@ static inline const char *instance_scan(instance *self, const kernel *with, text
 {
     if (UNLIKELY(known->wants_copy || !with->scan(known, at, limit, memory, &self->array)))
         return instance_scan_copy(self, with, known, at, closer, limit, memory);
+    self->is_copy = false;
     return self->array.end + 1;
 }
 
