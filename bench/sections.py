@@ -18,6 +18,7 @@ from commands import BenchError, Command, check_same_output
 from converting import converting, statistics
 from corpora import RECIPES, bgzipped, count_lines, gzipped
 from figures import MIB, Figure, memory, ratio
+from layouts import layouts
 from setting import OBVIOUS_ROUNDS, Bench, Figures
 
 PYTHON_PEER = Path(__file__).resolve().parent / "peers" / "recursive.py"
@@ -264,7 +265,7 @@ def judging(bench: Bench) -> Figures:
     package, program = Path(bench.scratch, "stock"), Path(bench.scratch, "solution")
     largest = max(5, bench.corpora.scaled(199999))
     Command([str(bench.build / "treecolor"), "judge", "package", str(package), "--spec", "legacy",
-             "--max-n", str(largest)]).run()
+             "--max-n", str(largest), "--seed", "1"]).run()
     Command(["cc", "-O2", "-o", str(program),
              str(package / "submissions/accepted/largest_region.c")]).run()
     alone = Command(["sh", "-c", 'for test; do "$0" <"$test"; done', str(program),
@@ -305,7 +306,7 @@ def against_baseline(bench: Bench) -> Figures:
 
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "gzip": against_igzip, "split": splitting, "peers": against_peers, "python": against_python,
-    "kernels": kernels, "formats": formats,
+    "kernels": kernels, "formats": formats, "layouts": layouts,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
     "growth": growth, "compress": compression, "gen": generation, "audit": audit,
     "convert": converting, "stats": statistics, "judge": judging, "baseline": against_baseline,

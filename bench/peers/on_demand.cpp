@@ -1,6 +1,8 @@
 // A solver on simdjson's On Demand interface, as fast as ordinary care makes it: the file is
 // mapped, no memory is allocated for a record, the tree is an array of parents, and only x's
 // descendants are summed. It prints what `treecolor solve --no-header` does, for valid JSON Lines.
+// It must be told if the labels are floats, or if the file is one list, so it loses no time on
+// that.
 #include <fcntl.h>
 #include <simdjson.h>
 #include <sys/mman.h>
@@ -77,7 +79,7 @@ class Rows
 class Tree
 {
   public:
-    void read(json::array entries, size_t most_nodes)
+    template <typename Number> void read(json::array entries, size_t most_nodes)
     {
         if (labels.size() < most_nodes) {
             labels.resize(most_nodes);
@@ -86,7 +88,9 @@ class Tree
         uint32_t count = 0;
         uint32_t slot = 1;
         for (auto entry : entries) {
-            if (entry.get_int64().get(labels[count]) == simdjson::SUCCESS) {
+            Number label;
+            if (entry.get(label) == simdjson::SUCCESS) {
+                labels[count] = static_cast<int64_t>(label);
                 if (slot > 2 * count + 1)
                     throw std::runtime_error("a value has no parent");
                 slots[count++] = slot;
@@ -147,41 +151,77 @@ class Tree
     std::vector<uint32_t> sizes;
 };
 
-void solve_file(const char *path)
+class Solver
 {
-    static Rows out;
-    std::string_view name = path;
-    std::string_view text = map_padded(path);
-    json::parser parser;
-    Tree tree;
-    for (int64_t case_no = 1; !text.empty(); case_no++) {
-        size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
-        // Left alone, the parser would allocate again for each record that is a little longer.
-        if (length > parser.capacity() && parser.allocate(2 * length) != simdjson::SUCCESS)
-            throw std::bad_alloc();
-        json::document record =
-            parser.iterate(text.data(), length, text.size() + simdjson::SIMDJSON_PADDING);
-        tree.read(record["root"].get_array(), length / 2);
+  public:
+    explicit Solver(const char *path) : name(path), text(map_padded(path))
+    {
+    }
+
+    template <typename Number> void solve_lines()
+    {
+        while (!text.empty()) {
+            size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
+            // Left alone, the parser would allocate again for each record that is a little longer.
+            if (length > parser.capacity() && parser.allocate(2 * length) != simdjson::SUCCESS)
+                throw std::bad_alloc();
+            json::document record = iterate(length);
+            solve<Number>(record, length / 2);
+            text.remove_prefix(length);
+        }
+        out.flush();
+    }
+
+    void solve_list()
+    {
+        constexpr size_t most_nodes = 1000; // it is only run on small trees
+        json::document list = iterate(text.size());
+        for (json::object record : list)
+            solve<int64_t>(record, most_nodes);
+        out.flush();
+    }
+
+  private:
+    json::document iterate(size_t length)
+    {
+        return parser.iterate(text.data(), length, text.size() + simdjson::SIMDJSON_PADDING);
+    }
+
+    template <typename Number, typename Record> void solve(Record &record, size_t most_nodes)
+    {
+        tree.read<Number>(record["root"].get_array(), most_nodes);
         if (uint64_t(record["n"]) != tree.n)
             throw std::runtime_error("n is not the count");
         out.cell(name);
-        out.cell(case_no);
+        out.cell(++case_no);
         out.cell("");
         tree.solve(record["x"], out);
         out.end_row();
-        text.remove_prefix(length);
     }
-    out.flush();
-}
+
+    std::string_view name;
+    std::string_view text;
+    json::parser parser;
+    Tree tree;
+    Rows out;
+    int64_t case_no = 0;
+};
 
 } // namespace
 
 int main(int argc, char **argv)
 {
     try {
-        if (argc != 2)
-            throw std::invalid_argument("usage: on_demand FILE");
-        solve_file(argv[1]);
+        std::string_view layout = argc == 3 ? argv[2] : "";
+        if (argc != 2 && layout != "floats" && layout != "list")
+            throw std::invalid_argument("usage: on_demand FILE [floats|list]");
+        static Solver solver(argv[1]);
+        if (layout == "list")
+            solver.solve_list();
+        else if (layout == "floats")
+            solver.solve_lines<double>();
+        else
+            solver.solve_lines<int64_t>();
     } catch (const std::exception &error) {
         std::fprintf(stderr, "on_demand: %s\n", error.what());
         return 1;
