@@ -30,6 +30,13 @@ class Queue {
 
 Object.assign(globalThis, { TreeNode, Queue });
 
+// LeetCode has lodash too. It takes long to load, and few solutions use it.
+Object.defineProperty(globalThis, "_", {
+    configurable: true,
+    get: () => require("lodash"),
+    set: (value) => Object.defineProperty(globalThis, "_", { value, writable: true }),
+});
+
 // Rewrites an ECMAScript module as CommonJS, with each line where it was.
 function asScript(text) {
     const exported = [];
@@ -60,6 +67,7 @@ function compile(file) {
 }
 
 const loaded = new Map();
+const missing = new Set();
 
 // A module that cannot be found has only our TreeNode, whether as itself or by that name.
 function requireFrom(file) {
@@ -69,9 +77,10 @@ function requireFrom(file) {
         try {
             found = usual.resolve(name);
         } catch {
+            missing.add(name);
             return Object.assign(TreeNode, { TreeNode, Queue });
         }
-        if (!path.isAbsolute(found)) return usual(name);
+        if (!found.startsWith(process.cwd())) return usual(name);
         if (!loaded.has(found)) {
             const module = { exports: {} };
             loaded.set(found, module);
@@ -136,6 +145,10 @@ const [file, name] = process.argv.splice(2);
 if (name) {
     // Node's own stream would hold back in memory whatever the pipe does not take at once.
     process.stdout.write = () => true;
+    process.on("uncaughtExceptionMonitor", (error) => {
+        const modules = [...missing].map((each) => `; cannot find module '${each}'`).join("");
+        if (error instanceof Error) error.stack = error.stack.replace(/$/m, modules);
+    });
     const lines = fs.readFileSync(0, "latin1").split("\n");
     const [solve, Node] = loadSolution(file, name);
     for (let at = 0; at + 2 < lines.length; at += 3) {

@@ -114,6 +114,9 @@ static bool open_solutions(judging *self, failure *why)
     for (size_t i = 0; i < given->operand_count; i++)
         if (!submissions_add(all, given->operands[i], why))
             return false;
+    const char *tests;
+    for (size_t i = 0; (tests = next_tests(given, &i));)
+        submissions_bar(all, tests);
     if (!submissions_finish(all, (solution_form)form, why))
         return false;
     for (const solution *each = all->each; each < all->each + all->count; each++) {

@@ -162,6 +162,27 @@ class Kinds(JudgeTest):
                 self.need(language)
                 self.check(language, "--tests", "t.in", "--time-limit", 60)
 
+    def test_no_helper_comes_from_the_tests(self):
+        self.treecolor("judge", "package", "p", "--spec", "legacy", "--max-n", 9, "--style", "bool")
+        model = "p/submissions/accepted/largest_region.c"
+        cheat = self.write("cheat.c", f'#include "{model}"\n')
+        self.assertEqual(self.verdicts(cheat, "--tests", "p"), ["CE"])
+        self.assertEqual(self.verdicts(cheat, "--tests", "one.in", code=0), ["AC"])
+
+    def test_a_message_names_the_cause(self):
+        self.need("java", "js")
+        causes = {
+            "a.py": ("\ndef btreeGameWiningMove(root: Optional): pass",
+                     r"1: line 2, in <module>: NameError.* neither defines btreeGameWinningMove"),
+            "b.java": ("class Solution { boolean btreeGameWinningMove(TreeNode root, int n, int x)"
+                       " { return cout(n); } }", r"cannot find symbol method cout\(int\)$"),
+            "c.js": ("const btreeGameWinningMove = () => require('nowhere').solve();",
+                     "not a function; cannot find module 'nowhere'$")}
+        rows = self.judge(*(self.write(name, causes[name][0]) for name in causes),
+                          "--tests", "one.in")
+        for row in rows:
+            self.assertRegex(row["message"], causes[row["solution"]][1])
+
     def test_node_ignores_a_package_json_above(self):
         self.need("js")
         self.write("package.json", '{"type": "module"}')

@@ -317,7 +317,8 @@ static void sum_up(const test_set *tests, progress *entry)
         uint64_t runs = runs_of_a_case(entry->program, test_at(tests, entry->failed));
         *graded = entry->first_failure;
         if (graded->passed % runs != 0)
-            add_to_message(graded, "this was with other labels and children swapped");
+            add_to_message(graded,
+                           "this was its second run, with other labels and children swapped");
         graded->passed /= runs;
         entry->case_no = graded->passed + 1;
     }
@@ -405,8 +406,13 @@ static void explain_form(progress *entry)
                    "it was taken for a whole program because line %" PRIu64
                    " reads input, but --form leetcode gives it a driver",
                    program->outline.input_line);
-    if (program->may_not_read && entry->graded.verdict != VERDICT_AC && entry->graded.passed == 0)
+    if (entry->graded.verdict == VERDICT_AC || entry->graded.passed > 0)
+        return;
+    if (program->may_not_read)
         add_to_message(&entry->graded, text);
+    else if (program->written_in != LANGUAGE_NONE && !program->outline.defines_function &&
+             program->outline.input_line == 0)
+        add_to_message(&entry->graded, "it neither defines btreeGameWinningMove nor reads input");
 }
 
 static void append_row(const grading *work, const progress *entry, csv_escaping escaping,

@@ -182,6 +182,7 @@ static void execute(const process_spec *spec, const char *path, char *const *wor
     if (setsid() >= 0 && chdir(spec->folder) == 0 &&
         confinement_enter(spec->within, spec->folder, path, spec->input) &&
         setenv("TMPDIR", spec->folder, 1) == 0 && setenv("ONLINE_JUDGE", "1", 1) == 0 &&
+        setenv("NODE_PATH", "/usr/share/nodejs", 0) == 0 && /* where Debian has lodash */
         sigprocmask(SIG_SETMASK, &none, NULL) == 0)
         (void)execv(path, words);
 }
@@ -402,9 +403,20 @@ void process_report_free(process_report *self)
     buffer_free(&self->errors);
 }
 
+/* javac names it three lines below the error. */
+static span missing_symbol(const process_report *self)
+{
+    static const char label[] = "\n  symbol:  ";
+    span errors = buffer_span(&self->errors);
+    const char *found = errors.at ? memmem(errors.at, errors.length, label, strlen(label)) : NULL;
+    span rest = found ? span_between(found + strlen(label), span_end(errors)) : span_of("");
+    return take_line(&portable_kernel, &rest);
+}
+
 void process_quote_error(process_report *self, bool prefers_first)
 {
     enum { LONGEST_QUOTE = 300 };
+    static const char python_file[] = "solution.py\",";
     span best = {0};
     span place = span_of(""); /* Python gives it on a line of its own */
     bool names_error = false;
@@ -419,14 +431,17 @@ void process_quote_error(process_report *self, bool prefers_first)
         if (is_named || (!names_error && !(prefers_first && best.at) && span_trim(line).length > 0))
             best = span_trim(line);
         names_error |= is_named;
-        if (span_contains(line, "solution.py\", line "))
-            place = span_trim(line);
+        const char *file = memmem(line.at, line.length, python_file, strlen(python_file));
+        if (file) /* without its folder, which differs from run to run */
+            place = span_trim(span_between(file + strlen(python_file), span_end(line)));
     }
+    span symbol = span_contains(best, "cannot find symbol") ? missing_symbol(self) : span_of("");
     char *message = self->ending.message;
     size_t length = strlen(message);
     if (best.at)
-        (void)snprintf(message + length, sizeof self->ending.message - length, "%s%.*s%s%.*s",
+        (void)snprintf(message + length, sizeof self->ending.message - length, "%s%.*s%s%.*s%.*s",
                        length > 0 ? ": " : "", (int)place.length, place.at,
                        place.length > 0 ? ": " : "",
-                       (int)(best.length < LONGEST_QUOTE ? best.length : LONGEST_QUOTE), best.at);
+                       (int)(best.length < LONGEST_QUOTE ? best.length : LONGEST_QUOTE), best.at,
+                       (int)symbol.length, symbol.at);
 }

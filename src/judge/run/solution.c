@@ -7,6 +7,7 @@
 
 #include "io/container.h"
 #include "io/whole_file.h"
+#include "judge/run/markdown.h"
 
 language language_of_file(const char *path)
 {
@@ -55,7 +56,7 @@ static bool open_file(solution *self, failure *why)
         return open_executable(self, why);
     if (!read_source(self->path, &self->source, why))
         return false;
-    if (!source_unfence(&self->written_in, &self->source) ||
+    if (!markdown_unfence(&self->written_in, &self->source) ||
         !source_outline_add(self->written_in, buffer_span(&self->source), &self->outline))
         return fail_memory(why);
     return self->written_in != LANGUAGE_NONE ||
@@ -88,16 +89,25 @@ static bool is_c_family(language written_in)
     return written_in <= LANGUAGE_CPP;
 }
 
-static bool is_new_helper(const solution *self, const char *real, const char *const *rivals)
+static bool is_at_or_below(const char *path, const char *place)
+{
+    size_t length = strlen(place);
+    return strncmp(path, place, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+static bool is_new_helper(solution *self, const char *real, const char *const *barred)
 {
     size_t home = (size_t)solution_home_length(self);
     language written_in = language_of_file(real);
     if (strncmp(real, self->real_path, home) != 0 || strcmp(real, self->real_path) == 0 ||
         (is_c_family(self->written_in) ? !is_c_family(written_in) : written_in != self->written_in))
         return false;
-    for (; *rivals; rivals++)
-        if (strcmp(real, *rivals) == 0)
+    for (; *barred; barred++) {
+        if (is_at_or_below(real, *barred) && !is_at_or_below(self->real_path, *barred)) {
+            self->needs_barred_file = true;
             return false;
+        }
+    }
     for (size_t i = 0; i < helper_count(self); i++)
         if (strcmp(real + home, helper_at(self, i)->name) == 0)
             return false;
@@ -106,14 +116,14 @@ static bool is_new_helper(const solution *self, const char *real, const char *co
 
 /* Takes the file if it is a source in the solution's folder or below. `stem` may be a header's,
  * whose implementation is wanted only if that is no solution itself. */
-static bool try_helper(solution *self, span stem, const char *ending, const char *const *rivals)
+static bool try_helper(solution *self, span stem, const char *ending, const char *const *barred)
 {
     char path[PATH_MAX];
     char real[PATH_MAX];
     int home = solution_home_length(self);
     if (snprintf(path, sizeof path, "%.*s%.*s%s", home, self->real_path, (int)stem.length, stem.at,
                  ending) >= PATH_MAX ||
-        !realpath(path, real) || !is_new_helper(self, real, rivals))
+        !realpath(path, real) || !is_new_helper(self, real, barred))
         return false;
     helper_file added = {.name = arena_copy(&self->memory, span_of(real + home)).at};
     source_outline its = {0};
@@ -128,7 +138,7 @@ static bool try_helper(solution *self, span stem, const char *ending, const char
 }
 
 /* A path may start at the file that names it, or at the solution. */
-static bool gather_for(solution *self, const char *name, span text, const char *const *rivals)
+static bool gather_for(solution *self, const char *name, span text, const char *const *barred)
 {
     buffer needs = {0};
     bool is_listed = source_list_needs(self->written_in, text, &needs);
@@ -136,14 +146,14 @@ static bool gather_for(solution *self, const char *name, span text, const char *
         const char *need = needs.bytes + at;
         char near[PATH_MAX];
         (void)snprintf(near, sizeof near, "%.*s%s", (int)(basename(name) - name), name, need);
-        if (!try_helper(self, span_of(near), "", rivals) &&
-            !(strchr(name, '/') && try_helper(self, span_of(need), "", rivals)))
+        if (!try_helper(self, span_of(near), "", barred) &&
+            !(strchr(name, '/') && try_helper(self, span_of(need), "", barred)))
             continue;
         span stem = span_of(helper_at(self, helper_count(self) - 1)->name);
         span ending = extension_of(stem);
         stem.length -= ending.length;
         if (span_starts_with(ending, ".h"))
-            (void)try_helper(self, stem, self->written_in == LANGUAGE_C ? ".c" : ".cpp", rivals);
+            (void)try_helper(self, stem, self->written_in == LANGUAGE_C ? ".c" : ".cpp", barred);
     }
     buffer_free(&needs);
     return is_listed;
@@ -159,15 +169,15 @@ static void choose_form(solution *self, solution_form form)
         form == FORM_AUTO && *outline->function && may_read && !outline->reopens_input;
 }
 
-void solution_gather(solution *self, const char *const *rivals, solution_form form)
+void solution_gather(solution *self, const char *const *barred, solution_form form)
 {
     if (self->fault.kind != FAILURE_NONE || self->written_in == LANGUAGE_NONE)
         return;
-    bool has_memory = gather_for(self, "", buffer_span(&self->source), rivals);
+    bool has_memory = gather_for(self, "", buffer_span(&self->source), barred);
     for (size_t i = 0; has_memory && i < helper_count(self); i++) {
         helper_file each = *helper_at(self, i);
         source_outline before = self->outline;
-        has_memory = gather_for(self, each.name, buffer_span(&each.text), rivals) &&
+        has_memory = gather_for(self, each.name, buffer_span(&each.text), barred) &&
                      source_outline_add(self->written_in, buffer_span(&each.text), &self->outline);
         self->outline.is_module = before.is_module;
     }

@@ -22,6 +22,7 @@ typedef struct solution {
     buffer source;          /* of an executable, only the start */
     source_outline outline; /* with those of its helpers, once it has them */
     buffer helpers;
+    bool needs_barred_file;
     bool has_driver;   /* it is in LeetCode's form */
     bool may_not_read; /* it defines the function, and only a run shows whether it reads input */
 
@@ -34,10 +35,10 @@ typedef struct solution {
 
 language language_of_file(const char *path);
 
-/* These two set `fault` if they fail. `rivals` are real paths that are never helpers, with NULL
- * after the last. */
+/* These two set `fault` if they fail. `barred` are the real paths of files and folders that give
+ * no helper to a solution outside them, with NULL after the last. */
 void solution_open(solution *self, const char *path);
-void solution_gather(solution *self, const char *const *rivals, solution_form form);
+void solution_gather(solution *self, const char *const *barred, solution_form form);
 
 /* A program that does nothing, in the language of `like`. */
 void solution_open_empty(solution *self, const solution *like);

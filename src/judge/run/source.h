@@ -27,6 +27,7 @@ typedef struct source_outline {
     char function[LONGEST_NAME]; /* btreeGameWinningMove, as it is spelled there */
     char scope[LONGEST_NAME];    /* of its definition, as C++ writes it: `outer::Solution::` */
     bool defines_function;
+    bool has_body; /* some definition is more than `...` or `{}` */
     bool is_member;
     const char *tree_node; /* its own type of that name, as C writes it; or NULL */
     bool has_own_bool;     /* by a typedef */
@@ -43,10 +44,6 @@ bool source_outline_add(language written_in, span text, source_outline *found);
 
 /* Whether it defines the function, or is a whole program. */
 bool outline_is_solution(language written_in, const source_outline *self);
-
-/* If the text is Markdown, leaves only the code of its last solution. LANGUAGE_NONE becomes that
- * block's language, if there is one. */
-bool source_unfence(language *written_in, buffer *text);
 
 /* Appends the paths, each with a NUL after it, at which a file that it needs could lie. */
 bool source_list_needs(language written_in, span text, buffer *paths);

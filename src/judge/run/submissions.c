@@ -94,7 +94,13 @@ static bool has_helper(const solution *user, const char *real_path)
     return false;
 }
 
-static void drop_helpers(submissions *self)
+/* It calls the function of another solution, and has none. */
+static bool is_unit_test(const solution *one)
+{
+    return one->needs_barred_file && *one->outline.function && !one->outline.defines_function;
+}
+
+static void drop_helpers_and_unit_tests(submissions *self)
 {
     bool *is_dropped = (bool *)self->was_found.bytes;
     for (size_t i = 0; i < self->count; i++) {
@@ -102,7 +108,10 @@ static void drop_helpers(submissions *self)
         bool is_helper = false;
         for (size_t user = 0; is_dropped[i] && path && user < self->count; user++)
             is_helper |= has_helper(&self->each[user], path);
-        is_dropped[i] = is_helper;
+        is_dropped[i] = is_helper || (is_dropped[i] && is_unit_test(&self->each[i]));
+        if (is_dropped[i] && !is_helper)
+            (void)file_note_add(&self->left_out, span_of(self->each[i].path),
+                                "it only calls another solution");
     }
     size_t kept = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -114,24 +123,31 @@ static void drop_helpers(submissions *self)
     self->count = kept;
 }
 
+void submissions_bar(submissions *self, const char *path)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        command_line_printf(&self->barred, "%s", real);
+}
+
 /* No solution gets another as its helper, unless that is a header which a folder happens to hold.
  */
 bool submissions_finish(submissions *self, solution_form form, failure *why)
 {
-    const char **rivals = (const char **)calloc(self->count + 1, sizeof *rivals);
-    if (!rivals)
-        return fail_memory(why);
-    for (size_t i = 0, count = 0; i < self->count; i++) {
+    for (size_t i = 0; i < self->count; i++) {
         const solution *one = &self->each[i];
         bool is_header = span_starts_with(extension_of(span_of(one->path)), ".h");
         if (outline_is_solution(one->written_in, &one->outline) &&
             !(is_header && self->was_found.bytes[i]))
-            rivals[count++] = one->real_path;
+            submissions_bar(self, one->path);
     }
+    if (!command_line_end(&self->barred))
+        return fail_memory(why);
     for (size_t i = 0; i < self->count; i++)
-        solution_gather(&self->each[i], rivals, form);
-    free((void *)rivals);
-    drop_helpers(self);
+        solution_gather(&self->each[i], (const char *const *)self->barred.words.bytes, form);
+    drop_helpers_and_unit_tests(self);
+    if (self->left_out.failed)
+        return fail_memory(why);
     return self->count > 0 || fail(why, FAILURE_USAGE, "these files are only each other's helpers");
 }
 
@@ -154,6 +170,7 @@ void submissions_free(submissions *self)
 {
     for (size_t i = 0; i < self->count; i++)
         solution_free(&self->each[i]);
+    command_line_free(&self->barred);
     buffer_free(&self->left_out);
     buffer_free(&self->storage);
     buffer_free(&self->was_found);

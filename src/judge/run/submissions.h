@@ -8,7 +8,8 @@
 typedef struct submissions {
     solution *each;
     size_t count;
-    buffer left_out; /* of file notes */
+    buffer left_out;     /* of file notes */
+    command_line barred; /* as solution_gather takes them */
     buffer storage;
     buffer was_found; /* a bool for each: in a folder, and not named by the user */
 } submissions;
@@ -17,7 +18,10 @@ typedef struct submissions {
  * graded is listed with its fault. */
 bool submissions_add(submissions *self, const char *path, failure *why);
 
-/* Gives each its helpers and its form, and drops what a folder holds only as a helper. */
+/* No solution outside this file or folder gets a helper from it. */
+void submissions_bar(submissions *self, const char *path);
+
+/* Gives each its helpers and its form, and drops the helpers and unit tests that a folder holds. */
 bool submissions_finish(submissions *self, solution_form form, failure *why);
 
 /* The end of its path that tells it from the others: its name, after the folders that differ. */
