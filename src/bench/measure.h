@@ -12,21 +12,23 @@ typedef struct checksum {
 
 typedef struct trial_result {
     checksum rows;
+    checksum verdicts;
     tally tally;
     sched_times times;
+    double processor_time;
     split_report split;
 } trial_result;
 
-/* One run of all that `solve` does, with a checksum of the rows in place of writing them.
- * `watcher` may be NULL. */
-bool run_trial(const settings *options, const listing *inputs, const observer *watcher,
-               trial_result *done, failure *why);
+/* One run of all that `solve` does, with checksums of the rows and the verdicts in place of writing
+ * them. It says what the corpus is, and is not timed. `watcher` may be NULL. */
+bool run_first_trial(const settings *options, const listing *inputs, const observer *watcher,
+                     trial_result *done, failure *why);
 
-/* `baseline` is a first trial with these options: it says what the corpus is, and what every other
- * run must give. Goes up to the options' threads, with `repeats` timed runs on each
- * count, and fills in the corpus and the points. Fails as FAILURE_DAMAGE if an input is
- * unreadable, and also fails if there is no case or if two runs give different rows. */
-bool measure_scaling(const settings *options, const listing *inputs, const trial_result *baseline,
-                     unsigned repeats, scaling *measured, failure *why);
+/* Goes up to the options' threads, with `repeats` timed runs on each count, and fills in the corpus
+ * and the points. Fails as FAILURE_DAMAGE if an input is unreadable, and also fails if there is no
+ * case or if a run's rows are not those of `first`. If the rows cannot be written to TMPDIR, it
+ * only leaves out the run to a file, and says why in `unwritten`. */
+bool measure_scaling(const settings *options, const listing *inputs, const trial_result *first,
+                     unsigned repeats, scaling *measured, failure *unwritten, failure *why);
 
 #endif

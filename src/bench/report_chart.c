@@ -1,104 +1,130 @@
-/* The report as an SVG chart of speed-up against threads. Both axes are logarithmic, so that
- * doublings are evenly spaced and the ideal is a straight line. */
+/* The report as an SVG chart with two panels, of MB/s and of speed-up against threads. The axes are
+ * logarithmic, so that doublings are evenly spaced and the ideal is a straight line.
+ *
+ * Curves may run as close as they like, so no figure stands among them. Each panel has a table
+ * below it instead, with a row for each curve, which is also its legend. */
 #include <math.h>
 
 #include "bench/report.h"
 #include "report/html.h"
-#include "treecolor.h"
 
-enum { WIDTH = 720, HEIGHT = 522, LEFT = 72, RIGHT = 692, TOP = 150, BOTTOM = 462, INSET = 36 };
+enum { WIDTH = 920, MARGIN = 20, LEFT = 268, RIGHT = WIDTH - MARGIN, INSET = 30 };
+enum { LINE = 18, FONT = 13, PLOT_HEIGHT = 220, PLOT_INSET = 12, MOST_GRID_LINES = 11 };
 
-/* Points nearer than this, in pixels, would have their labels overlap. */
-enum { LABEL_WIDTH = 40 };
+static const char style[] =
+    "<style>\n"
+    "text { font-family: system-ui, sans-serif; fill: #444 }\n"
+    ".title { font-weight: 600; fill: #111 }\n"
+    ".grid { stroke: #e3e3e3 }\n"
+    ".ideal { stroke: #777; stroke-width: 1.5; stroke-dasharray: 6 4 }\n"
+    ".plain { color: #1558b0 }\n"
+    ".gzip { color: #c2570c }\n"
+    ".curve { stroke: currentColor; stroke-width: 2.5; fill: none }\n"
+    ".range { stroke: currentColor; stroke-width: 7; stroke-opacity: 0.3 }\n"
+    "circle, .plain text, .gzip text { fill: currentColor }\n"
+    ".file { stroke: currentColor; stroke-width: 2; fill: none }\n"
+    ".earlier .curve { stroke-width: 1.5; stroke-dasharray: 2 3 }\n"
+    ".earlier circle { fill: #fff; stroke: currentColor }\n"
+    ".earlier .file { stroke-width: 1; stroke-dasharray: 2 1 }\n"
+    "</style>\n";
 
-static const char style[] = "<style>\n"
-                            "text { font: 13px system-ui, sans-serif; fill: #444 }\n"
-                            ".title { font-weight: 600; fill: #111 }\n"
-                            ".value { font-weight: 600; fill: #1558b0; stroke: #fff; stroke-width: "
-                            "4; paint-order: stroke }\n"
-                            ".grid { stroke: #e3e3e3 }\n"
-                            ".ideal { stroke: #777; stroke-width: 1.5; stroke-dasharray: 6 4 }\n"
-                            ".measured { stroke: #1558b0; stroke-width: 2.5; fill: none }\n"
-                            ".gzip { stroke: #c2570c; stroke-width: 2.5; fill: none }\n"
-                            ".earlier { stroke-width: 1.5; stroke-dasharray: 2 3 }\n"
-                            ".range { stroke: #1558b0; stroke-width: 7; stroke-opacity: 0.3 }\n"
-                            "circle { fill: #1558b0 }\n"
-                            "</style>\n";
-
+/* The points from `first` up to `end`. The run to a file is a curve of one point. */
 typedef struct curve {
-    const scaling *runs; /* NULL if there is none */
-    const char *style;
-    const char *name;
+    const scaling *runs;
+    size_t first;
+    size_t end;
+    bool is_gzip;
+    bool is_earlier;
 } curve;
 
-enum { CURVES = 2 * CORPUS_FORMS };
-
-static curve curve_at(const bench_report *report, size_t index)
-{
-    static const char *const styles[CURVES] = {"measured", "gzip", "measured earlier",
-                                               "gzip earlier"};
-    static const char *const names[CURVES] = {"this run", "this run, gzip", "earlier",
-                                              "earlier, gzip"};
-    const bench_report *from = index < CORPUS_FORMS ? report : report->earlier;
-    const scaling *runs = from && report->forms[index % CORPUS_FORMS].count > 0
-                              ? &from->forms[index % CORPUS_FORMS]
-                              : NULL;
-    return (curve){runs && runs->count > 0 ? runs : NULL, styles[index], names[index]};
-}
-
-/* The ends of the axes, in doublings. That of the threads starts at 0. */
 typedef struct chart {
-    const bench_report *report;
-    const scaling *data; /* the one whose points are labelled */
-    double most_threads;
-    int least_speedup;
-    int most_speedup;
+    curve curves[2 * 2 * CORPUS_FORMS];
+    size_t curve_count;
+    unsigned columns[2 * CORPUS_FORMS * MOST_SCALING_POINTS]; /* every curve's threads, sorted */
+    size_t column_count;
+    double y;     /* of the last line of text */
+    buffer words; /* for the next text */
     buffer *to;
 } chart;
 
-static unsigned threads_at(const scaling *data, size_t point)
-{
-    return data->points[point].threads;
-}
+typedef struct panel {
+    bool is_speedup;
+    double unit; /* the grid has lines at this times the powers of two from `least` to `most` */
+    int least;
+    int most;
+    double top;
+} panel;
 
-static double speedup_of(const scaling *data, double seconds)
+static void add_curves(chart *self, const bench_report *report, bool is_earlier)
 {
-    return data->points[0].median / seconds;
-}
-
-static chart chart_around(const bench_report *report, buffer *to)
-{
-    double doublings = 1;
-    double least = 0;
-    double most = 1;
-    for (size_t index = 0; index < CURVES; index++) {
-        const scaling *runs = curve_at(report, index).runs;
-        for (size_t i = 0; runs && i < runs->count; i++) {
-            double speedup = log2(speedup_of(runs, runs->points[i].median));
-            doublings = fmax(doublings, log2(threads_at(runs, i)));
-            least = fmin(least, speedup);
-            most = fmax(most, fmax(speedup, doublings));
-        }
+    for (size_t form = 0; report && form < CORPUS_FORMS; form++) {
+        const scaling *runs = &report->forms[form];
+        bool is_gzip = form == CORPUS_IN_GZIP;
+        if (runs->count > 0)
+            self->curves[self->curve_count++] = (curve){runs, 0, runs->count, is_gzip, is_earlier};
+        if (runs->has_file_run)
+            self->curves[self->curve_count++] =
+                (curve){runs, runs->count, runs->count + 1, is_gzip, is_earlier};
     }
+}
+
+static void add_columns(chart *self)
+{
+    for (unsigned threads = 1; threads <= TEAM_MOST_THREADS; threads++) {
+        bool is_used = false;
+        for (const curve *each = self->curves; each < self->curves + self->curve_count; each++)
+            is_used |= scaling_find(each->runs, threads) < each->runs->count;
+        if (is_used)
+            self->columns[self->column_count++] = threads;
+    }
+}
+
+static double value_of(const panel *self, const scaling *runs, double seconds)
+{
+    return (self->is_speedup ? runs->points[0].median : (double)runs->text_bytes / 1e6) / seconds;
+}
+
+static unsigned most_threads(const chart *self)
+{
+    return self->columns[self->column_count - 1];
+}
+
+static void fit_axis(const chart *self, panel *fitted)
+{
+    double least = INFINITY;
+    double most = fitted->is_speedup ? log2(most_threads(self)) : -INFINITY;
+    for (const curve *each = self->curves; each < self->curves + self->curve_count; each++)
+        for (size_t i = each->first; i < each->end; i++) {
+            double value = value_of(fitted, each->runs, each->runs->points[i].median);
+            least = fmin(least, log2(value / fitted->unit));
+            most = fmax(most, log2(value / fitted->unit));
+        }
     /* The inset has room for a point that is just beyond a line of the grid. */
-    return (chart){report,
-                   &report->forms[CORPUS_AS_GIVEN],
-                   doublings,
-                   (int)floor(least + 0.05),
-                   (int)ceil(most - 0.05),
-                   to};
+    fitted->least = (int)floor(least + 0.03);
+    fitted->most = (int)fmax(fitted->least + 1, ceil(most - 0.03));
 }
 
-static double x_of(const chart *self, double threads)
+static double x_at(double share)
 {
-    return LEFT + INSET + (RIGHT - LEFT - 2 * INSET) * log2(threads) / self->most_threads;
+    return LEFT + INSET + (RIGHT - LEFT - 2 * INSET) * share;
 }
 
-static double y_of(const chart *self, double speedup)
+static double x_of(const chart *self, unsigned threads)
 {
-    double share =
-        (log2(speedup) - self->least_speedup) / (self->most_speedup - self->least_speedup);
-    return fmax(TOP, fmin(BOTTOM, BOTTOM - INSET - (BOTTOM - TOP - 1.5 * (double)INSET) * share));
+    return x_at(self->column_count > 1 ? log2(threads) / log2(most_threads(self)) : 0.5);
+}
+
+/* Columns are evenly spaced, which is right below their points if the threads only double. */
+static double x_of_column(const chart *self, size_t column)
+{
+    return x_at(self->column_count > 1 ? (double)column / (double)(self->column_count - 1) : 0.5);
+}
+
+static double y_of(const panel *self, double value)
+{
+    double share = (log2(value / self->unit) - self->least) / (self->most - self->least);
+    double height = PLOT_INSET + (PLOT_HEIGHT - 2 * PLOT_INSET) * share;
+    return self->top + PLOT_HEIGHT - fmax(0, fmin(PLOT_HEIGHT, height));
 }
 
 static void append_line(buffer *to, const char *kind, double x1, double y1, double x2, double y2)
@@ -107,190 +133,182 @@ static void append_line(buffer *to, const char *kind, double x1, double y1, doub
                   kind, x1, y1, x2, y2);
 }
 
-static bool has_room_for_label(const chart *self, const scaling *runs, size_t point)
+/* Moves the words into the chart, in smaller type if they would be wider than `room`. */
+static void append_words(chart *self, const char *attributes, double x, double y, double room)
 {
-    return point + 1 == runs->count ||
-           x_of(self, threads_at(runs, point + 1)) - x_of(self, threads_at(runs, point)) >=
-               (double)LABEL_WIDTH;
+    static const double letter_width =
+        0.64; /* in sizes: a digit in the widest of the usual fonts */
+    double size = fmin(FONT, room / (letter_width * (double)(self->words.length + 1)));
+    buffer_printf(self->to, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%.1f\"%s>", x, y, size,
+                  attributes);
+    xml_append_text(self->to, buffer_span(&self->words));
+    buffer_append_text(self->to, "</text>\n");
+    self->words.length = 0;
 }
 
-static void append_speeds(const bench_report *report, buffer *to)
+static void append_text_line(chart *self, const char *attributes)
 {
-    const scaling *gzip = &report->forms[CORPUS_IN_GZIP];
-    buffer_printf(to, "%.0f MB/s on one thread",
-                  scaling_figures_at(report->forms, 0).megabytes_per_second);
-    if (gzip->count > 0)
-        buffer_printf(to, ", %.0f in gzip", scaling_figures_at(gzip, 0).megabytes_per_second);
+    self->y += LINE;
+    append_words(self, attributes, MARGIN, self->y, RIGHT - MARGIN);
 }
 
-static void append_legend(const bench_report *report, buffer *to)
+static void append_cell(chart *self, size_t column)
 {
-    enum { UPPER = 112, LOWER = 134, COLUMN = 145 };
-    int x = LEFT;
-    for (size_t index = 0; index < CURVES; index++) {
-        curve each = curve_at(report, index);
-        if (!each.runs)
-            continue;
-        append_line(to, each.style, x, UPPER, x + 28, UPPER);
-        buffer_printf(to, "<text x=\"%d\" y=\"%d\">%s</text>\n", x + 36, UPPER + 4, each.name);
-        x += COLUMN;
-    }
-    append_line(to, "ideal", LEFT, LOWER, LEFT + 28, LOWER);
-    append_line(to, "range", LEFT + COLUMN + 14, LOWER - 8, LEFT + COLUMN + 14, LOWER + 8);
-    buffer_printf(to,
-                  "<text x=\"%d\" y=\"%d\">ideal</text>\n<text x=\"%d\" y=\"%d\">slowest to "
-                  "fastest run</text>\n",
-                  LEFT + 36, LOWER + 4, LEFT + COLUMN + 36, LOWER + 4);
+    double room = (RIGHT - LEFT - 2 * INSET) / fmax(1, (double)self->column_count - 1);
+    append_words(self, " text-anchor=\"middle\"", x_of_column(self, column), self->y,
+                 fmin(room, 2 * INSET));
 }
 
-/* Moves `words` into a line, in type as large as `size` if they fit. */
-static void append_fitted(buffer *words, const char *kind, int y, double size, buffer *to)
+static void append_facts(chart *self, const bench_report *report, const char *lead)
 {
-    static const double letter_width = 0.58; /* in sizes, for the wider of the usual fonts */
-    buffer_printf(to, "<text class=\"%s\" x=\"%d\" y=\"%d\" style=\"font-size: %.1fpx\">", kind,
-                  LEFT, y,
-                  fmin(size, (WIDTH - LEFT) / (letter_width * (double)(words->length + 1))));
-    xml_append_text(to, buffer_span(words));
-    buffer_append_text(to, "</text>\n");
-    words->length = 0;
-}
-
-static void append_heading(const bench_report *report, buffer *to)
-{
-    buffer words = {0};
-    buffer_append_text(&words, "treecolor " TREECOLOR_VERSION " on ");
-    machine_append_cpu(&report->machine, &words);
-    append_fitted(&words, "title", 32, 16, to);
-
-    buffer_printf(&words, "%.1f MB of text, ", (double)report->forms->text_bytes / 1e6);
-    append_speeds(report, &words);
-    buffer_printf(&words, "; kernel %s, inflater %s", report->kernel, report->inflater);
-    append_fitted(&words, "fact", 56, 13, to);
+    buffer *words = &self->words;
+    buffer_printf(words, "%streecolor %s on ", lead, report->version);
+    machine_append_cpu(&report->machine, words);
+    append_text_line(self, " class=\"title\"");
 
     span inputs = report->inputs;
     const char *first = inputs.length > 0 ? take_listed_text(&inputs).at : "the built-in corpus";
-    buffer_printf(&words, "%.10s, median of %u; %s%s", report->machine.date, report->repeats, first,
-                  inputs.length > 0 ? " and more" : "");
-    append_fitted(&words, "fact", 74, 13, to);
+    buffer_printf(words, "%.1f MB of text in %s%s; kernel %s, inflater %s; %.10s, median of %u",
+                  (double)report->forms->text_bytes / 1e6, first,
+                  inputs.length > 0 ? " and more" : "", report->kernel, report->inflater,
+                  report->machine.date, report->repeats);
+    append_text_line(self, "");
+}
 
-    if (report->earlier) {
-        buffer_append_text(&words, "Earlier: ");
-        machine_append_cpu(&report->earlier->machine, &words);
-        buffer_append_text(&words, ", ");
-        append_speeds(report->earlier, &words);
-        append_fitted(&words, "fact", 92, 13, to);
+static void append_grid(chart *self, const panel *drawn)
+{
+    double bottom = drawn->top + PLOT_HEIGHT;
+    int stride = (drawn->most - drawn->least) / MOST_GRID_LINES + 1;
+    for (int doublings = drawn->least; doublings <= drawn->most; doublings += stride) {
+        double value = drawn->unit * exp2(doublings);
+        double y = y_of(drawn, value);
+        append_line(self->to, "grid", LEFT, y, RIGHT, y);
+        buffer_printf(&self->words, value < 100 ? "%.3g" : "%.0f", value);
+        append_words(self, " text-anchor=\"end\"", LEFT - 8, y + 4, LEFT - MARGIN);
     }
-    to->failed |= words.failed;
-    buffer_free(&words);
-    append_legend(report, to);
-}
-
-/* The one that goes to the most threads. */
-static const scaling *longest_runs(const chart *self)
-{
-    const scaling *earlier = curve_at(self->report, CORPUS_FORMS).runs;
-    return earlier && threads_at(earlier, earlier->count - 1) >
-                          threads_at(self->data, self->data->count - 1)
-               ? earlier
-               : self->data;
-}
-
-static void append_axes(const chart *self)
-{
-    buffer *to = self->to;
-    for (int doublings = self->least_speedup; doublings <= self->most_speedup; doublings++) {
-        double y = y_of(self, exp2(doublings));
-        append_line(to, "grid", LEFT, y, RIGHT, y);
-        buffer_printf(to, "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%.4g</text>\n", LEFT - 8,
-                      y + 4, exp2(doublings));
+    self->y = bottom + LINE + 8;
+    buffer_append_text(&self->words, "threads");
+    append_words(self, " class=\"title\"", MARGIN, self->y, LEFT - MARGIN);
+    for (size_t i = 0; i < self->column_count; i++) {
+        double x = x_of(self, self->columns[i]);
+        append_line(self->to, "grid", x, drawn->top, x, bottom);
+        append_line(self->to, "grid", x, bottom, x_of_column(self, i), bottom + 12);
+        buffer_printf(&self->words, "%u", self->columns[i]);
+        append_cell(self, i);
     }
-    const scaling *runs = longest_runs(self);
-    for (size_t i = 0; i < runs->count; i++) {
-        double x = x_of(self, threads_at(runs, i));
-        append_line(to, "grid", x, TOP, x, BOTTOM);
-        if (has_room_for_label(self, runs, i))
-            buffer_printf(to, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%u</text>\n", x,
-                          BOTTOM + 18, threads_at(runs, i));
-    }
-    buffer_printf(to,
-                  "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">threads</text>\n"
-                  "<text transform=\"translate(22 %d) rotate(-90)\" text-anchor=\"middle\">"
-                  "times as fast as one thread</text>\n",
-                  (LEFT + RIGHT) / 2, BOTTOM + 42, (TOP + BOTTOM) / 2);
 }
 
-static void append_point(const chart *self, size_t index)
+static void append_marker(buffer *to, const curve *drawn, double x, double y)
 {
-    const scaling_point *point = &self->data->points[index];
-    double speedup = speedup_of(self->data, point->median);
-    double x = x_of(self, point->threads);
-    double y = y_of(self, speedup);
-    append_line(self->to, "range", x, y_of(self, speedup_of(self->data, point->slowest)), x,
-                y_of(self, speedup_of(self->data, point->fastest)));
-    buffer_printf(self->to, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4.5\"/>\n", x, y);
-    if (has_room_for_label(self, self->data, index))
-        buffer_printf(self->to, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%.*f</text>\n", x + 7,
-                      y + 19, speedup < 10 ? 2 : 1, speedup);
+    if (drawn->first > 0)
+        buffer_printf(to,
+                      "<rect class=\"file\" x=\"%.1f\" y=\"%.1f\" width=\"12\" height=\"12\"/>\n",
+                      x - 6, y - 6);
+    else
+        buffer_printf(to, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.5\"/>\n", x, y);
 }
 
-static void append_curve(const chart *self, curve drawn)
+static void append_points(const chart *self, const panel *in, const curve *drawn)
 {
-    const scaling *runs = drawn.runs;
-    buffer_printf(self->to, "<polyline class=\"%s\" points=\"", drawn.style);
-    for (size_t i = 0; i < runs->count; i++)
-        buffer_printf(self->to, "%s%.1f,%.1f", i > 0 ? " " : "", x_of(self, threads_at(runs, i)),
-                      y_of(self, speedup_of(runs, runs->points[i].median)));
+    const scaling *runs = drawn->runs;
+    buffer_append_text(self->to, "<polyline class=\"curve\" points=\"");
+    for (size_t i = drawn->first; i < drawn->end; i++)
+        buffer_printf(self->to, "%s%.1f,%.1f", i > drawn->first ? " " : "",
+                      x_of(self, runs->points[i].threads),
+                      y_of(in, value_of(in, runs, runs->points[i].median)));
     buffer_append_text(self->to, "\"/>\n");
-    double speedup = speedup_of(runs, runs->points[runs->count - 1].median);
-    if (runs != self->data)
-        buffer_printf(self->to, "<text x=\"%.1f\" y=\"%.1f\">%.*f</text>\n",
-                      x_of(self, threads_at(runs, runs->count - 1)) + 7, y_of(self, speedup) + 4,
-                      speedup < 10 ? 2 : 1, speedup);
+    for (size_t i = drawn->first; i < drawn->end; i++) {
+        const scaling_point *point = &runs->points[i];
+        double x = x_of(self, point->threads);
+        append_line(self->to, "range", x, y_of(in, value_of(in, runs, point->slowest)), x,
+                    y_of(in, value_of(in, runs, point->fastest)));
+        append_marker(self->to, drawn, x, y_of(in, value_of(in, runs, point->median)));
+    }
 }
 
-static void append_curves(const chart *self)
+static void append_row(chart *self, const panel *in, const curve *drawn)
 {
-    double most = exp2(self->most_threads);
-    append_line(self->to, "ideal", x_of(self, 1), y_of(self, 1), x_of(self, most),
-                y_of(self, most));
-    for (size_t index = CURVES; index-- > 0;)
-        if (curve_at(self->report, index).runs)
-            append_curve(self, curve_at(self->report, index));
-    for (size_t i = 0; i < self->data->count; i++)
-        append_point(self, i);
+    enum { SAMPLE = 24, NAME = MARGIN + SAMPLE + 6 };
+    const scaling *runs = drawn->runs;
+    self->y += LINE;
+    if (drawn->first == 0)
+        append_line(self->to, "curve", MARGIN, self->y - 4, MARGIN + SAMPLE, self->y - 4);
+    append_marker(self->to, drawn, MARGIN + SAMPLE / 2.0, self->y - 4);
+    buffer_printf(&self->words, "%s%s%s", drawn->is_earlier ? "earlier" : "this run",
+                  drawn->is_gzip ? ", gzip" : "", drawn->first > 0 ? ", to a file" : "");
+    append_words(self, "", NAME, self->y, LEFT - NAME);
+    size_t column = 0;
+    for (size_t i = drawn->first; i < drawn->end; i++) {
+        while (self->columns[column] < runs->points[i].threads)
+            column++;
+        double value = value_of(in, runs, runs->points[i].median);
+        buffer_printf(&self->words, "%.*f", (value < 10) + (value < 100), value);
+        append_cell(self, column);
+    }
 }
 
-enum { WARNING_HEIGHT = 18 };
+static void append_panel(chart *self, panel drawn, const char *title)
+{
+    self->y += LINE;
+    buffer_append_text(&self->words, title);
+    append_text_line(self, " class=\"title\"");
+    drawn.top = self->y + 8;
+    fit_axis(self, &drawn);
+    append_grid(self, &drawn);
+    if (drawn.is_speedup)
+        append_line(self->to, "ideal", x_of(self, 1), y_of(&drawn, 1),
+                    x_of(self, most_threads(self)), y_of(&drawn, most_threads(self)));
+    for (const curve *each = self->curves; each < self->curves + self->curve_count; each++) {
+        buffer_printf(self->to, "<g class=\"%s%s\">\n", each->is_gzip ? "gzip" : "plain",
+                      each->is_earlier ? " earlier" : "");
+        append_points(self, &drawn, each);
+        append_row(self, &drawn, each);
+        buffer_append_text(self->to, "</g>\n");
+    }
+}
 
 /* A chart is shown apart from its report, so it carries the warnings too: each without its cure. */
-static void append_warnings(span warnings, buffer *to)
+static void append_warnings(chart *self, const bench_report *report)
 {
-    for (int y = HEIGHT + 4; warnings.length > 0; y += WARNING_HEIGHT) {
-        span warning = take_listed_text(&warnings);
-        buffer_printf(to, "<text x=\"22\" y=\"%d\">Warning: %.*s.</text>\n", y,
-                      (int)strcspn(warning.at, ";"), warning.at);
+    buffer lines = {0};
+    report_append_warnings(report, &lines);
+    self->y += lines.length > 0 ? LINE : 0;
+    for (const char *at = buffer_text(&lines); at && !lines.failed && *at;
+         at = strchr(at, '\n') + 1) {
+        int length = (int)strcspn(at, ";\n");
+        buffer_printf(&self->words, "%.*s%s", length, at, at[length] == ';' ? "." : "");
+        append_text_line(self, "");
     }
+    self->to->failed |= lines.failed;
+    buffer_free(&lines);
 }
 
 void report_append_chart(const bench_report *self, buffer *to)
 {
-    buffer warnings = {0};
-    report_list_warnings(self, &warnings);
-    int height = HEIGHT;
-    for (size_t i = 0; i < warnings.length; i++)
-        height += warnings.bytes[i] == '\0' ? WARNING_HEIGHT : 0;
+    buffer body = {0};
+    chart drawing = {.y = 10, .to = &body};
+    add_curves(&drawing, self, false);
+    add_curves(&drawing, self->earlier, true);
+    add_columns(&drawing);
+    append_facts(&drawing, self, "");
+    if (self->earlier)
+        append_facts(&drawing, self->earlier, "Earlier: ");
+    append_panel(&drawing, (panel){.unit = 1000},
+                 "MB/s of text (a bar spans the slowest and the fastest run)");
+    append_panel(&drawing, (panel){.is_speedup = true, .unit = 1},
+                 "Times as fast as one thread (the straight grey line is the ideal)");
+    append_warnings(&drawing, self);
+
+    int height = (int)drawing.y + MARGIN;
     buffer_printf(to,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
                   "viewBox=\"0 0 %d %d\" role=\"img\">\n"
-                  "<title>treecolor: speed-up against threads</title>\n"
+                  "<title>treecolor: MB/s and speed-up against threads</title>\n"
                   "%s<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n",
                   WIDTH, height, WIDTH, height, style);
-    chart drawing = chart_around(self, to);
-    append_heading(self, to);
-    append_axes(&drawing);
-    append_curves(&drawing);
-    append_warnings(warnings.failed ? span_of("") : buffer_span(&warnings), to);
+    buffer_append(to, body.bytes, body.length);
     buffer_append_text(to, "</svg>\n");
-    to->failed |= warnings.failed;
-    buffer_free(&warnings);
+    to->failed |= body.failed || drawing.words.failed;
+    buffer_free(&body);
+    buffer_free(&drawing.words);
 }

@@ -1,15 +1,13 @@
-/* Writes the report as JSON, and reads it back for a comparison. Its keys are a promise. */
+/* Writes the report as JSON, and reads it back. Its keys are a promise. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/utf8.h"
 #include "bench/report.h"
-#include "io/safe_file.h"
-#include "io/whole_file.h"
+#include "io/source.h"
 #include "parse/json/tokenizer.h"
 #include "report/json_writer.h"
-#include "treecolor.h"
 
 static void write_serial_share(json_writer *json, const scaling_figures *figures)
 {
@@ -18,11 +16,11 @@ static void write_serial_share(json_writer *json, const scaling_figures *figures
     json_write_bool(json, "ceiling_is_sound", figures->has_sound_ceiling);
 }
 
-static void write_point(json_writer *json, const scaling *self, size_t index)
+static void write_point(json_writer *json, const char *name, const scaling *self, size_t index)
 {
     const scaling_point *point = &self->points[index];
     scaling_figures figures = scaling_figures_at(self, index);
-    json_open_object(json, NULL);
+    json_open_object(json, name);
     json_write_count(json, "threads", point->threads);
     json_write_count(json, "threads_used", point->typical.threads);
     json_write_count(json, "passes", point->passes);
@@ -59,8 +57,12 @@ static void write_runs(json_writer *json, const scaling *runs)
     write_serial_share(json, &widest);
     json_open_array(json, "runs");
     for (size_t i = 0; i < runs->count; i++)
-        write_point(json, runs, i);
+        write_point(json, NULL, runs, i);
     json_close_array(json);
+    if (runs->has_file_run)
+        write_point(json, "to_file", runs, runs->count);
+    else
+        json_write_null(json, "to_file");
 }
 
 static void write_texts(json_writer *json, const char *name, span texts)
@@ -77,6 +79,14 @@ static void write_if_known(json_writer *json, const char *name, double value)
         json_write_null(json, name);
     else
         json_write_real(json, name, value);
+}
+
+static void write_verdicts_crc(json_writer *json, const scaling *runs)
+{
+    if (runs->verdicts_crc < 0)
+        json_write_null(json, "verdicts_crc32");
+    else
+        json_write_integer(json, "verdicts_crc32", runs->verdicts_crc);
 }
 
 static void write_machine(json_writer *json, const machine_facts *machine)
@@ -115,12 +125,15 @@ static void write_earlier(json_writer *json, const bench_report *self)
 {
     const bench_report *earlier = self->earlier;
     json_open_object(json, "earlier");
+    json_write_text(json, "version", span_of(earlier->version));
     json_write_text(json, "cpu", span_of(earlier->machine.cpu));
     json_write_text(json, "kernel", span_of(earlier->kernel));
     json_write_text(json, "inflater", span_of(earlier->inflater));
     json_write_text(json, "date",
                     *earlier->machine.date ? span_of(earlier->machine.date) : (span){0});
     write_texts(json, "options", earlier->options);
+    write_texts(json, "warnings", earlier->warnings);
+    write_verdicts_crc(json, earlier->forms);
     write_earlier_runs(json, "runs", &earlier->forms[CORPUS_AS_GIVEN],
                        &self->forms[CORPUS_AS_GIVEN]);
     write_earlier_runs(json, "gzip_runs", &earlier->forms[CORPUS_IN_GZIP],
@@ -135,7 +148,7 @@ void report_append_json(const bench_report *self, buffer *to)
     report_list_warnings(self, &warnings);
     json_writer json = {.to = to};
     json_open_object(&json, NULL);
-    json_write_text(&json, "version", span_of(TREECOLOR_VERSION));
+    json_write_text(&json, "version", span_of(self->version));
     write_machine(&json, &self->machine);
     json_write_text(&json, "kernel", span_of(self->kernel));
     json_write_text(&json, "inflater", span_of(self->inflater));
@@ -147,6 +160,7 @@ void report_append_json(const bench_report *self, buffer *to)
     json_write_count(&json, "text_bytes", runs->text_bytes);
     json_write_count(&json, "instances", runs->instances);
     json_write_count(&json, "output_crc32", runs->output_crc);
+    write_verdicts_crc(&json, runs);
     json_write_count(&json, "repeats", self->repeats);
     write_runs(&json, runs);
     if (self->forms[CORPUS_IN_GZIP].count > 0) {
@@ -171,13 +185,25 @@ static const json_node *member_of(const json_node *object, const char *name)
     return &none;
 }
 
-/* 0 unless it is a positive number of a sensible size. */
-static double number_of(const json_node *object, const char *name, arena *memory)
+/* -1 unless it is a number from 0 to `most`. */
+static double known_number(const json_node *object, const char *name, double most, arena *memory)
 {
     const char *text = arena_copy(memory, member_of(object, name)->text).at;
     char *end = NULL;
     double value = text ? strtod(text, &end) : 0;
-    return text && *end == '\0' && value > 1e-12 && value < 1e18 ? value : 0;
+    return text && end > text && *end == '\0' && value >= 0 && value <= most ? value : -1;
+}
+
+/* 0 unless it is a positive number of a sensible size. */
+static double number_of(const json_node *object, const char *name, arena *memory)
+{
+    double value = known_number(object, name, 1e18, memory);
+    return value > 1e-12 ? value : 0;
+}
+
+static unsigned count_of(const json_node *object, const char *name, arena *memory)
+{
+    return (unsigned)fmax(0, known_number(object, name, UINT32_MAX, memory));
 }
 
 static const char *text_of(const json_node *object, const char *name, arena *memory)
@@ -185,21 +211,24 @@ static const char *text_of(const json_node *object, const char *name, arena *mem
     span written = member_of(object, name)->text;
     buffer printable = {0};
     if (is_json_string(written))
-        utf8_append_printable(&printable, json_text(written, memory));
+        utf8_append_printable(&printable, utf8_repair(json_text(written, memory), memory));
     memory->failed |= printable.failed;
     const char *text = arena_copy(memory, buffer_span(&printable)).at;
     buffer_free(&printable);
     return text ? text : "";
 }
 
-/* Each with a NUL after it. */
-static span texts_of(const json_node *object, const char *name, arena *memory)
+/* Each with a NUL after it. Those that start with `unwanted` are left out, unless that is NULL. */
+static span texts_of(const json_node *object, const char *name, const char *unwanted, arena *memory)
 {
     const json_node *list = member_of(object, name);
     buffer texts = {0};
     FOR_EACH_CHILD (each, list) {
-        if (is_json_string(each->text))
-            utf8_append_printable(&texts, json_text(each->text, memory));
+        span text = utf8_repair(json_text(each->text, memory), memory);
+        if (!is_json_string(each->text) || !text.at ||
+            (unwanted && span_starts_with(text, unwanted)))
+            continue;
+        utf8_append_printable(&texts, text);
         buffer_append(&texts, "", 1);
     }
     memory->failed |= texts.failed;
@@ -208,53 +237,114 @@ static span texts_of(const json_node *object, const char *name, arena *memory)
     return kept;
 }
 
-static bool read_runs(const json_node *object, arena *memory, scaling *read)
+/* Only the threads and the median are needed. */
+static bool read_point(const json_node *run, unsigned repeats, arena *memory, scaling_point *read)
 {
-    const json_node *runs = member_of(object, "runs");
-    read->stored_bytes = (uint64_t)number_of(object, "stored_bytes", memory);
-    double fewer = 0;
+    double median = number_of(run, "median_seconds", memory);
+    double fastest = number_of(run, "fastest_seconds", memory);
+    *read = (scaling_point){.threads = count_of(run, "threads", memory),
+                            .runs = repeats,
+                            .passes = count_of(run, "passes", memory),
+                            .typical.threads = count_of(run, "threads_used", memory),
+                            .median = median,
+                            .fastest = fastest > 0 ? fastest : median,
+                            .slowest = fmax(median, number_of(run, "slowest_seconds", memory)),
+                            .processor_time = number_of(run, "cpu_seconds", memory),
+                            /* The range is not saved, but only what was concluded from it. */
+                            .serial_range =
+                                span_is(member_of(run, "ceiling_is_sound")->text, "true") ? 0 : 1,
+                            .peak_memory = (uint64_t)number_of(run, "peak_memory_bytes", memory),
+                            .split = {(uint64_t)number_of(run, "split_bytes", memory),
+                                      count_of(run, "most_chunks_in_flight", memory)}};
+    const json_node *steps = member_of(run, "step_seconds");
+    for (int step = 0; step < ACTIVITY_COUNT; step++)
+        activity_set(&read->typical, step,
+                     number_of(steps, activity_at(&read->typical, step).name, memory));
+    return read->threads >= 1 && read->threads <= TEAM_MOST_THREADS && median > 0;
+}
+
+/* `form` is the report itself, or its member for the corpus in gzip. */
+static bool read_runs(const json_node *report, const json_node *form, arena *memory, scaling *read)
+{
+    *read = (scaling){.files = (uint64_t)number_of(report, "files", memory),
+                      .instances = (uint64_t)number_of(report, "instances", memory),
+                      .text_bytes = (uint64_t)number_of(report, "text_bytes", memory),
+                      .stored_bytes = (uint64_t)number_of(form, "stored_bytes", memory),
+                      .output_crc = count_of(report, "output_crc32", memory),
+                      .verdicts_crc =
+                          (int64_t)known_number(report, "verdicts_crc32", UINT32_MAX, memory)};
+    unsigned repeats = count_of(report, "repeats", memory);
+    const json_node *runs = member_of(form, "runs");
+    unsigned most = 0;
     FOR_EACH_CHILD (run, runs) {
-        double threads = number_of(run, "threads", memory);
-        double median = number_of(run, "median_seconds", memory);
-        if (read->count == MOST_SCALING_POINTS || threads < fewer + 1 ||
-            threads > (double)TEAM_MOST_THREADS || median == 0)
+        scaling_point *point = &read->points[read->count];
+        if (read->count++ == MOST_SCALING_POINTS || !read_point(run, repeats, memory, point) ||
+            point->threads <= most)
             return false;
-        read->points[read->count++] =
-            (scaling_point){.threads = (unsigned)threads, .median = median};
-        fewer = threads;
+        most = point->threads;
     }
-    return read->count > 0 && read->points[0].threads == 1;
+    scaling_point *to_file = &read->points[read->count];
+    read->has_file_run = read_point(member_of(form, "to_file"), repeats, memory, to_file) &&
+                         to_file->threads == most;
+    return read->text_bytes > 0 && read->count > 0 && read->points[0].threads == 1;
 }
 
 static bool read_document(const json_node *report, arena *memory, bench_report *read)
 {
-    *read = (bench_report){.kernel = text_of(report, "kernel", memory),
-                           .inflater = text_of(report, "inflater", memory),
-                           .options = texts_of(report, "options", memory)};
-    read->machine.cpu = text_of(report, "cpu", memory);
-    read->machine.cpu_family = (int)fmin(number_of(report, "cpu_family", memory), INT_MAX);
-    read->machine.cpu_model = (int)fmin(number_of(report, "cpu_model", memory), INT_MAX);
-    read->machine.processors = (unsigned)fmin(number_of(report, "processors", memory), INT_MAX);
-    read->machine.date = text_of(report, "date", memory);
-    for (scaling *form = read->forms; form < read->forms + CORPUS_FORMS; form++) {
-        form->text_bytes = (uint64_t)number_of(report, "text_bytes", memory);
-        form->files = (uint64_t)number_of(report, "files", memory);
-        form->instances = (uint64_t)number_of(report, "instances", memory);
-    }
+    *read = (bench_report){
+        .version = text_of(report, "version", memory),
+        .machine = {.date = text_of(report, "date", memory),
+                    .system = text_of(report, "system", memory),
+                    .compiler = text_of(report, "compiler", memory),
+                    .cpu = text_of(report, "cpu", memory),
+                    .cpu_family = (int)known_number(report, "cpu_family", INT_MAX, memory),
+                    .cpu_model = (int)known_number(report, "cpu_model", INT_MAX, memory),
+                    .processors = count_of(report, "processors", memory),
+                    .load = known_number(report, "load_average", INT_MAX, memory)},
+        .kernel = text_of(report, "kernel", memory),
+        .inflater = text_of(report, "inflater", memory),
+        .inputs = texts_of(report, "inputs", NULL, memory),
+        .options = texts_of(report, "options", NULL, memory),
+        .warnings = texts_of(report, "warnings", ABOUT_EARLIER, memory),
+        .repeats = count_of(report, "repeats", memory)};
     const json_node *gzip = member_of(report, "gzip");
-    return read->forms->text_bytes > 0 &&
-           read_runs(report, memory, &read->forms[CORPUS_AS_GIVEN]) &&
-           (gzip->kind != JSON_OBJECT || read_runs(gzip, memory, &read->forms[CORPUS_IN_GZIP]));
+    return read_runs(report, report, memory, &read->forms[CORPUS_AS_GIVEN]) &&
+           (gzip->kind != JSON_OBJECT ||
+            read_runs(report, gzip, memory, &read->forms[CORPUS_IN_GZIP]));
 }
 
-bool report_read(const char *path, arena *memory, bench_report *read, failure *why)
+/* A corpus that was named by mistake is not read to its end. */
+enum { LONGEST_REPORT = 16 << 20, READ_SIZE = 64 << 10 };
+
+static bool read_text(const char *path, const settings *options, buffer *to, failure *why)
+{
+    source input = {.gzip = {.inflater = options->inflater, .read_size = READ_SIZE}};
+    source_open(&input, &(listed_file){.path = path});
+    bool has_text = source_next(&input) == SOURCE_TEXT;
+    size_t got = has_text;
+    for (char *room;
+         got > 0 && to->length < LONGEST_REPORT && (room = buffer_reserve(to, READ_SIZE));)
+        to->length += got = stream_read(input.top, room, READ_SIZE);
+    const failure *ending = has_text ? &input.top->failure : &input.failure;
+    bool is_read = to->failed || ending->kind == FAILURE_MEMORY
+                       ? fail_memory(why)
+                       : ending->kind == FAILURE_NONE ||
+                             fail(why, FAILURE_USAGE, "%s: %s", path, ending->message);
+    source_free(&input);
+    return is_read;
+}
+
+bool report_read(const char *path, const settings *options, arena *memory, bench_report *read,
+                 failure *why)
 {
     buffer file = {0};
-    bool is_there = whole_file_read(is_standard_stream(path) ? "/dev/stdin" : path, &file, why);
-    const json_node *report = is_there ? json_parse(buffer_span(&file), memory) : NULL;
+    const json_node *report = read_text(path, options, &file, why) && file.length > 0
+                                  ? json_parse(buffer_span(&file), memory)
+                                  : NULL;
     bool is_read = report && read_document(report, memory, read);
     buffer_free(&file);
     if (memory->failed)
         return fail_memory(why);
-    return is_read || fail(why, FAILURE_USAGE, "%s is no report of treecolor bench --json", path);
+    return is_read ||
+           fail(why, FAILURE_USAGE, "%s is no report of treecolor bench --save or --json", path);
 }

@@ -18,11 +18,20 @@ activity activity_at(const sched_times *times, int index)
         {"solve", "find records, parse and solve", in[STEP_SPECULATE] + in[STEP_WORK], false},
         {"number", "number the cases", in[STEP_NUMBER], true},
         {"format", "make the CSV rows", in[STEP_RENDER], false},
-        {"deliver", "hand them over in order", in[STEP_DELIVER], true},
+        {"deliver", "hand them over in order, or write them", in[STEP_DELIVER], true},
         [ACTIVITY_SCHEDULE] = {"schedule", "choose the next step", times->choosing, true},
         [ACTIVITY_IDLE] = {"idle", "wait for work", times->idle, false},
     };
     return all[index];
+}
+
+void activity_set(sched_times *times, int index, double seconds)
+{
+    double *in = times->in_step;
+    double *const all[ACTIVITY_COUNT] = {&in[STEP_PLAN],    &in[STEP_FETCH],  &in[STEP_SCAN],
+                                         &in[STEP_WORK],    &in[STEP_NUMBER], &in[STEP_RENDER],
+                                         &in[STEP_DELIVER], &times->choosing, &times->idle};
+    *all[index] = seconds;
 }
 
 double serial_share_of(const sched_times *times)
@@ -34,7 +43,7 @@ double serial_share_of(const sched_times *times)
         serial += each.is_serial ? each.seconds : 0;
         busy += each.seconds;
     }
-    return serial / busy;
+    return busy > 0 ? serial / busy : 0;
 }
 
 scaling_figures scaling_figures_at(const scaling *self, size_t point)

@@ -33,10 +33,17 @@ typedef struct scaling {
     uint64_t problems; /* those of them that are not ok */
     uint64_t text_bytes;
     uint64_t stored_bytes;
-    uint32_t output_crc;                       /* of the rows, which were the same in every run */
-    scaling_point points[MOST_SCALING_POINTS]; /* the first is on one thread */
+    uint32_t output_crc;  /* of the rows, which were the same in every run */
+    int64_t verdicts_crc; /* of their columns from `n` to `status`; negative if not known */
+    scaling_point points[MOST_SCALING_POINTS + 1]; /* the first is on one thread */
     size_t count;
+    bool has_file_run; /* points[count], on the most threads, wrote its rows to a file */
 } scaling;
+
+static inline size_t scaling_count_with_file_run(const scaling *self)
+{
+    return self->count + self->has_file_run;
+}
 
 /* What follows from one point. Shares are from 0 to 1. */
 typedef struct scaling_figures {
@@ -70,5 +77,8 @@ typedef struct activity {
 enum { ACTIVITY_SCHEDULE = 7, ACTIVITY_IDLE, ACTIVITY_COUNT };
 
 activity activity_at(const sched_times *times, int index);
+
+/* For a saved report, which no longer tells the steps of one activity apart. */
+void activity_set(sched_times *times, int index, double seconds);
 
 #endif

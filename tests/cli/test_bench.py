@@ -17,6 +17,23 @@ from support import ProgramTest
 SERIAL_STEPS = ["plan", "cut", "number", "deliver", "schedule"]
 PARALLEL_STEPS = ["fetch", "solve", "format"]
 CASE = '{"root":[1,2,3],"n":3,"x":2}\n'
+VERDICT_COLUMNS = ("n,x,left_size,right_size,parent_size,best_region,best_move,blue_score,"
+                   "red_score,blue_wins,expected,status")
+
+
+def made_up_report(threads, **more):
+    runs = [{"threads": count, "median_seconds": 0.02 + 4 / count} for count in threads]
+    form = {"runs": runs, "to_file": runs[-1]}
+    return json.dumps({"text_bytes": 9e9, **form, "gzip": form, **more})
+
+
+def label_boxes(chart):
+    """Left, right, top and bottom, in a font whose every letter is as wide as a wide digit."""
+    for label in chart.findall(".//{*}text"):
+        x, y, size = (float(label.get(name)) for name in ("x", "y", "font-size"))
+        width = 0.636 * size * len(label.text)
+        left = x - width * {"middle": 0.5, "end": 1, None: 0}[label.get("text-anchor")]
+        yield left, left + width, y - 0.8 * size, y + 0.2 * size
 
 
 class BenchTest(ProgramTest):
@@ -28,7 +45,7 @@ class BenchTest(ProgramTest):
 
     def test_figures_agree_with_each_other(self):
         found = self.bench("--size", "1M", "-j", 3)
-        for run in found["runs"]:
+        for run in *found["runs"], found["to_file"]:
             median, steps = run["median_seconds"], run["step_seconds"]
             self.assertEqual(set(steps), {*SERIAL_STEPS, *PARALLEL_STEPS, "idle"})
             self.assertLessEqual(run["fastest_seconds"], run["slowest_seconds"])
@@ -43,6 +60,8 @@ class BenchTest(ProgramTest):
             self.assert_close(run["ceiling"], 1 / run["serial_share"])
             self.assertGreater(run["peak_memory_bytes"], 500_000)
         self.assertEqual(found["serial_share"], found["runs"][-1]["serial_share"])
+        for form in found, found["gzip"]:
+            self.assertEqual(form["to_file"]["threads"], form["runs"][-1]["threads"])
 
     def test_threads_double_up_to_those_granted(self):
         def ladder(*words, **more):
@@ -101,13 +120,14 @@ class BenchTest(ProgramTest):
                          r"(?s)Big <iron>.*\n +64 +- +- +128 +64.00 +-\n")
         self.assertIn(b"of another corpus", self.read("a.svg"))
         chart = ElementTree.fromstring(self.read("a.svg"))
-        self.assertEqual([len(line.get("points").split()) for line in chart.findall("{*}polyline")],
-                         [7, 1, 1])
+        self.assertEqual([len(line.get("points").split())
+                          for line in chart.findall(".//{*}polyline")], [1, 1, 1, 1, 7] * 2)
 
         whole = json.dumps(found)
         self.write("old.json", whole)
         self.assertEqual(len(self.bench(*words)["earlier"]["gzip_runs"]), 1)
-        self.treecolor("bench", *words, "--svg", "old.json", code=2)
+        for option in "--svg", "--save":
+            self.treecolor("bench", *words, option, "old.json", code=2)
         for text in ("", "[]", "{}", CASE, whole[:len(whole) // 2], "\xff\x00{"):
             self.write("old.json", text)
             self.assertIn(b"is no report", self.treecolor("bench", *words, code=2).stderr)
@@ -120,6 +140,88 @@ class BenchTest(ProgramTest):
             found = self.bench(corpus, "-j1", "--compare", "-", stdin=earlier)
             self.assertEqual(any("another way" in each for each in found["warnings"]), differs)
             self.assertIn("--gzip-split=never", found["earlier"]["options"])
+
+    def test_verdicts_are_compared_whatever_the_files_are_named(self):
+        def doubts(corpus, earlier):
+            found = self.bench(corpus, "-j1", "--compare", "-", stdin=json.dumps(earlier))
+            return "".join(each for each in found["warnings"] if "earlier" in each)
+
+        text = CASE + '{"root":[1],"x":2}\n'
+        first = self.bench(self.write("a.jsonl", text), "-j1", code=1)
+        rows = self.treecolor("solve", "--no-header", "--columns", VERDICT_COLUMNS, "a.jsonl",
+                              code=1).stdout
+        self.assertEqual(first["verdicts_crc32"], zlib.crc32(rows))
+
+        first = self.bench(self.write("a.jsonl", CASE), "-j1")
+        self.write("renamed.jsonl", CASE)
+        self.write("other.jsonl", CASE.replace('"x":2', '"x":1'))
+        self.assertEqual(doubts("renamed.jsonl", first), "")
+        self.assertIn("other verdicts", doubts("other.jsonl", first))
+        del first["verdicts_crc32"], first["to_file"]  # as a release saved it
+        self.assertEqual(doubts("a.jsonl", first), "")
+        self.assertIn("may be of another corpus", doubts("other.jsonl", first))
+
+    def test_the_earlier_version_and_warnings_are_shown(self):
+        self.write("old.json", made_up_report([1], version="0.9", warnings=[
+            "it was <hot>; cool it", "the earlier report is of a third corpus"]))
+        words = self.write("a.jsonl", CASE), "-j1", "--compare", "old.json"
+        text = self.treecolor("bench", *words, "--svg", "a.svg", "--save", "a.json").stdout.decode()
+        for shown in text, "".join(ElementTree.fromstring(self.read("a.svg")).itertext()):
+            self.assertRegex(shown, r"(?s)Earlier: +treecolor 0\.9.*Earlier warning: it was <hot>")
+            self.assertNotIn("third", shown)
+        earlier = json.loads(self.read("a.json"))["earlier"]
+        self.assertEqual((earlier["version"], earlier["warnings"], earlier["verdicts_crc32"]),
+                         ("0.9", ["it was <hot>; cool it"], None))
+
+    def assert_alike(self, found, wanted):
+        if isinstance(wanted, dict):
+            self.assertEqual(list(found), list(wanted))
+            found, wanted = list(found.values()), list(wanted.values())
+        if isinstance(wanted, list):
+            for pair in itertools.zip_longest(found, wanted):
+                self.assert_alike(*pair)
+        elif isinstance(wanted, (int, float)):  # what is derived from six digits may move a little
+            self.assertAlmostEqual(found, wanted, delta=1e-4 * max(1, wanted))
+        else:
+            self.assertEqual(found, wanted)
+
+    def test_a_saved_report_is_shown_as_it_was_measured(self):
+        text = self.treecolor("bench", "--size", "9K", "-j2", "--repeats", 1,
+                              "--save", "a.json.gz").stdout
+        saved = json.loads(gzip.decompress(self.read("a.json.gz")))
+        nowhere = {"TMPDIR": str(self.folder / "none")}  # so that it could not measure
+        self.assert_alike(json.loads(self.treecolor("bench", "--show", "a.json.gz", "--json",
+                                                    env=nowhere).stdout), saved)
+        shown = self.treecolor("bench", "--show", "-", stdin=json.dumps(saved)).stdout
+        self.assertEqual(*(re.sub(rb"[\d. ]+", b" ", each) for each in (shown, text)))
+        self.assertIn(f"Verdicts: CRC-32 {saved['verdicts_crc32']:08x}", shown.decode())
+        both = self.treecolor("bench", "--show", "a.json.gz", "--compare", "a.json.gz", "--save=-")
+        self.assertEqual({run["ratio"] for run in json.loads(both.stdout)["earlier"]["runs"]}, {1})
+
+    def test_no_labels_overlap_or_leave_the_chart(self):
+        doubling = [2 ** power for power in range(11)]
+        ladders = [[1], [1, 2], doubling[:7], [*doubling[:6], 33], doubling[:9], doubling]
+        for now, before in itertools.product(ladders, [None, *ladders[::2], [*doubling[:8], 255]]):
+            self.write("old.json", made_up_report(before or [1], warnings=["long " * 60]))
+            words = ["--compare", "old.json"] if before else []
+            svg = self.treecolor("bench", "--show", "-", "--svg", "-", *words,
+                                 stdin=made_up_report(now, cpu="wide " * 40)).stdout
+            self.assertNotRegex(svg, rb"\b(nan|inf)\b")
+            chart = ElementTree.fromstring(svg)
+            labels = [label.text for label in chart.findall(".//{*}text")]
+            for count in now + (before or []):
+                self.assertIn(f"{9000 / (0.02 + 4 / count):.0f}", labels)
+            boxes = list(label_boxes(chart))
+            for left, right, top, bottom in boxes:
+                self.assertTrue(0 <= left < right <= int(chart.get("width"))
+                                and 0 <= top < bottom <= int(chart.get("height")))
+            self.assertEqual([(a, b) for a, b in itertools.combinations(boxes, 2)
+                              if a[0] < b[1] and b[0] < a[1] and a[2] < b[3] and b[2] < a[3]], [])
+
+    def test_without_room_for_the_rows_the_other_runs_are_kept(self):
+        found = self.bench(self.write("a.jsonl", CASE), env={"TMPDIR": str(self.folder / "none")})
+        self.assertIsNone(found["to_file"])
+        self.assertRegex(found["warnings"][-1], "run to a file is missing.*TMPDIR")
 
     def test_standard_input_keeps_its_name(self):
         found = self.bench("-", "-j1", stdin=CASE)
@@ -162,11 +264,13 @@ class BenchTest(ProgramTest):
         found = self.bench("--size", "9K", "-j", 4, "--svg", "b.svg")
         for words in [found["cpu"], found["kernel"], found["inflater"], "median", "spread", "MB/s",
                       "instances/s", "speed-up", "efficiency", "peak memory", "ceiling",
+                      "To a file:",
                       *SERIAL_STEPS, *PARALLEL_STEPS]:
             self.assertIn(words, text)
         for name, points in [("a.svg", 1), ("b.svg", len(found["runs"]))]:
             chart = ElementTree.fromstring(self.read(name))
-            self.assertEqual(len(chart.findall("{*}circle")), points)
+            self.assertEqual(len(chart.findall("{*}g[@class='plain']/{*}circle")),
+                             2 * (points + 1))  # in each panel, and in its legend
             self.assertNotRegex(self.read(name), rb'"-?(nan|inf)')
 
     def test_bad_rows_are_measured_and_shown_once(self):
@@ -181,7 +285,14 @@ class BenchTest(ProgramTest):
                                    ("a.jsonl --size 1M", 2, "--size"),
                                    ("--size 0", 2, "--size 0"),
                                    ("--repeats 0", 2, "--repeats"),
-                                   ("a.jsonl --svg a.jsonl", 2, "overwrite")]:
+                                   ("a.jsonl --svg a.jsonl", 2, "overwrite"),
+                                   ("a.jsonl --save a.jsonl", 2, "overwrite"),
+                                   ("a.jsonl --save b --svg b", 2, "of their own"),
+                                   ("--show missing.json", 2, "missing.json"),
+                                   ("--show a.jsonl", 2, "is no report"),
+                                   ("--show a.json b.json", 2, "--compare"),
+                                   ("--show a.json -j2", 2, "--threads"),
+                                   ("--show - --compare -", 2, "standard input")]:
             with self.subTest(words):
                 done = self.treecolor("bench", *words.split(), code=code)
                 self.assertIn(cause, done.stderr.decode())

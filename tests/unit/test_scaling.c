@@ -8,11 +8,7 @@
 /* Amdahl's law, with 2 of 100 seconds serial. */
 static scaling machine_with(const unsigned *threads, size_t count)
 {
-    scaling made = {.files = 1,
-                    .instances = 5000,
-                    .text_bytes = 300000000,
-
-                    .count = count};
+    scaling made = {.files = 1, .instances = 5000, .text_bytes = 300000000, .count = count};
     for (size_t i = 0; i < count; i++) {
         double seconds = 2 + 98.0 / threads[i];
         made.points[i] =
@@ -32,6 +28,7 @@ static scaling machine_with(const unsigned *threads, size_t count)
 static bench_report report_of(scaling runs)
 {
     return (bench_report){
+        .version = "2",
         .machine = {"2001-02-03", "Linux", "cc", "A <fast> & wide CPU", .processors = 64},
         .kernel = "portable",
         .inflater = "zlib",
@@ -75,7 +72,7 @@ static void points_stand_where_the_ideal_line_says(void **state)
     report_append_chart(&report, &svg);
     const char *at = buffer_text(&svg);
     REQUIRE(at && strstr(at, "A &lt;fast&gt; &amp; wide CPU"));
-    at = strstr(at, "times as fast"); /* after the legend and the grid */
+    at = strstr(at, "<line class=\"ideal\"");
     REQUIRE(at);
 
     double left = next_number(&at, " x1");
@@ -94,8 +91,13 @@ static void points_stand_where_the_ideal_line_says(void **state)
 
 static bool text_has(const bench_report *report, const char *words)
 {
+    buffer warnings = {0};
+    report_find_warnings(report, &warnings);
+    bench_report whole = *report;
+    whole.warnings = buffer_span(&warnings);
     buffer text = {0};
-    report_append_text(report, &text);
+    report_append_text(&whole, &text);
+    buffer_free(&warnings);
     bool has = strstr(buffer_text(&text), words) != NULL;
     buffer_free(&text);
     return has;
@@ -113,6 +115,19 @@ TEST_CASE(a_ceiling_is_printed_only_if_it_stands_clear_of_the_noise)
     doubtful[2].forms->points[1].median = 0.001;
     for (size_t i = 0; i < COUNT_OF(doubtful); i++)
         REQUIRE(!text_has(&doubtful[i], "a ceiling of") && text_has(&doubtful[i], "noise"));
+}
+
+TEST_CASE(the_run_to_a_file_has_a_ceiling_of_its_own)
+{
+    scaling runs = machine_with((const unsigned[]){1, 49, 49}, 3);
+    runs.count = 2;
+    runs.has_file_run = true;
+    runs.points[2].typical.in_step[STEP_DELIVER] += 12;
+    bench_report report = report_of(runs);
+    REQUIRE(
+        text_has(&report, "Serial share: 2.0% of the work, which implies a ceiling of about 50"));
+    REQUIRE(
+        text_has(&report, "To a file:    12.5% of the work, which implies a ceiling of about 8.0"));
 }
 
 TEST_CASE(it_warns_of_what_spoils_the_figures)
@@ -138,6 +153,7 @@ int main(void)
         cmocka_unit_test(figures_follow_from_the_times),
         cmocka_unit_test(points_stand_where_the_ideal_line_says),
         cmocka_unit_test(a_ceiling_is_printed_only_if_it_stands_clear_of_the_noise),
+        cmocka_unit_test(the_run_to_a_file_has_a_ceiling_of_its_own),
         cmocka_unit_test(it_warns_of_what_spoils_the_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
