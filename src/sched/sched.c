@@ -1,6 +1,7 @@
 #include "sched/sched.h"
 
 #include <pthread.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "base/cpu.h"
@@ -10,7 +11,10 @@ enum { JOBS_PER_THREAD = 4, BYTES_PER_THREAD = 16 << 20 };
 
 /* The scheduler's side of a job, and then the job. */
 typedef struct job_slot {
-    struct job_slot *next;
+    struct job_slot *older; /* in its group */
+    struct job_slot *next;  /* the same, or among the spare ones */
+    struct job_slot *next_runnable;
+    uint64_t number; /* in the order of planning */
     size_t step;
     size_t weight;
     bool running;
@@ -24,8 +28,13 @@ typedef struct load {
     size_t bytes;
 } load;
 
+/* Choosing is serial, and a group has several jobs for each thread. So it is never searched: what
+ * can run next is kept at hand. */
 typedef struct group {
-    job_slot *oldest;
+    job_slot *newest;
+    job_slot *due[SCHED_MOST_STEPS]; /* for a serial step, the oldest job that is not past it */
+    job_slot *first_runnable;        /* of the jobs that wait for a parallel step, oldest first */
+    job_slot *last_runnable;
     load load;
     size_t fetching; /* jobs after the plan and before the ready step */
     size_t prefetches;
@@ -46,6 +55,7 @@ typedef struct scheduler {
     size_t head;
     size_t started;
     job_slot *spare;
+    uint64_t planned;
     load load;
     size_t backlog; /* jobs that wait for the ready step */
     unsigned sleepers;
@@ -113,27 +123,31 @@ static bool awaits_head(const scheduler *self, const job_slot *held)
     return held->awaits_head || (held->is_last && held->step == self->task->last_step);
 }
 
+/* The oldest job of a group that can take a serial step, or NULL. */
+static job_slot *next_serial_job(const scheduler *self, size_t number)
+{
+    const group *state = group_at(self, number);
+    for (size_t step = self->task->last_step; step > PLAN; step--) {
+        job_slot *due = state->due[step];
+        if (due && due->step == step && !due->running &&
+            (number == self->head || !awaits_head(self, due)))
+            return due;
+    }
+    return NULL;
+}
+
 /* Finds a serial step if there is one, since others wait for those, and else the oldest job. */
 static bool choose_job(const scheduler *self, choice *chosen)
 {
     *chosen = (choice){0};
     for (size_t number = self->head; number < self->started; number++) {
-        const group *state = group_at(self, number);
-        size_t hindmost = self->task->last_step + 1; /* the earliest step of an older job */
-        for (job_slot *each = state->oldest; each; each = each->next) {
-            bool is_next_in_order = each->step < hindmost;
-            if (is_next_in_order)
-                hindmost = each->step;
-            if (each->running)
-                continue;
-            if (!self->task->steps[each->step].is_serial) {
-                if (!chosen->job_slot)
-                    *chosen = (choice){number, each};
-            } else if (is_next_in_order && (number == self->head || !awaits_head(self, each))) {
-                *chosen = (choice){number, each};
-                return true;
-            }
+        job_slot *serial = next_serial_job(self, number);
+        if (serial) {
+            *chosen = (choice){number, serial};
+            return true;
         }
+        if (!chosen->job_slot)
+            *chosen = (choice){number, group_at(self, number)->first_runnable};
     }
     return chosen->job_slot != NULL;
 }
@@ -165,7 +179,7 @@ static job_slot *start_job(scheduler *self, size_t number)
         self->spare = fresh->next;
     else if (!(fresh = calloc(1, sizeof *fresh + self->task->job_size)))
         return NULL;
-    *fresh = (job_slot){.step = PLAN};
+    *fresh = (job_slot){.number = self->planned++, .step = PLAN};
     job_of(fresh)->weight = 0;
 
     group *state = group_at(self, number);
@@ -173,10 +187,13 @@ static job_slot *start_job(scheduler *self, size_t number)
         *state = (group){0};
         self->started++;
     }
-    job_slot **end = &state->oldest;
-    while (*end)
-        end = &(*end)->next;
-    *end = fresh;
+    fresh->older = state->newest;
+    if (state->newest)
+        state->newest->next = fresh;
+    state->newest = fresh;
+    for (size_t step = PLAN + 1; step <= self->task->last_step; step++)
+        if (self->task->steps[step].is_serial && !state->due[step])
+            state->due[step] = fresh;
     state->planning = true;
     state->has_news = false;
     state->load.jobs++;
@@ -191,12 +208,36 @@ static void set_weight(scheduler *self, group *state, job_slot *held, size_t wei
     held->weight = weight;
 }
 
+/* Usually the job is the newest, just planned, or else older than most that still wait. */
+static void add_runnable(group *state, job_slot *held)
+{
+    job_slot **link = state->first_runnable && state->last_runnable->number < held->number
+                          ? &state->last_runnable->next_runnable
+                          : &state->first_runnable;
+    while (*link && (*link)->number < held->number)
+        link = &(*link)->next_runnable;
+    held->next_runnable = *link;
+    if (!*link)
+        state->last_runnable = held;
+    *link = held;
+}
+
+/* Each serial step that it passes falls due for a later job. A step looks at each job only once. */
+static void move_to_step(group *state, job_slot *held, size_t next_step)
+{
+    size_t step = held->step;
+    held->step = next_step;
+    for (; step < next_step; step++)
+        while (state->due[step] && state->due[step]->step > step)
+            state->due[step] = state->due[step]->next;
+}
+
 static void recycle(scheduler *self, group *state, job_slot *done)
 {
-    job_slot **link = &state->oldest;
-    while (*link != done)
-        link = &(*link)->next;
-    *link = done->next;
+    move_to_step(state, done, SCHED_MOST_STEPS);
+    if (done->older)
+        done->older->next = done->next;
+    *(done->next ? &done->next->older : &state->newest) = done->older;
     done->next = self->spare;
     self->spare = done;
     set_weight(self, state, done, 0);
@@ -234,9 +275,12 @@ static void finish_step(scheduler *self, job_slot *held, sched_outcome outcome, 
     if (outcome == SCHED_WAIT || outcome == SCHED_EMPTY || step >= last) {
         recycle(self, state, held);
     } else {
-        held->step = outcome == SCHED_NEXT       ? step + 1
+        move_to_step(state, held,
+                     outcome == SCHED_NEXT       ? step + 1
                      : outcome == SCHED_PREFETCH ? last + 1
-                                                 : self->task->ready_step;
+                                                 : self->task->ready_step);
+        if (!self->task->steps[held->step].is_serial)
+            add_runnable(state, held);
         state->prefetches += outcome == SCHED_PREFETCH;
         state->fetching += is_fetching(self, held->step);
         self->backlog += held->step == self->task->ready_step;
@@ -259,6 +303,8 @@ static void take_step(scheduler *self, choice chosen, unsigned worker, failure *
     group *state = group_at(self, chosen.group);
     size_t step = held->step;
     held->running = true;
+    if (held == state->first_runnable)
+        state->first_runnable = held->next_runnable;
     self->backlog -= step == self->task->ready_step;
     sched_turn turn = {.worker = worker,
                        .group = chosen.group,
@@ -357,13 +403,13 @@ static void serve(void *context, unsigned worker, unsigned threads)
     serving = outer;
 }
 
-static void free_tickets(const sched_task *task, job_slot *list)
+static void free_spare_jobs(scheduler *self)
 {
-    for (job_slot *next; list; list = next) {
-        next = list->next;
-        if (task->free_job)
-            task->free_job(job_of(list));
-        free(list);
+    for (job_slot *next; self->spare; self->spare = next) {
+        next = self->spare->next;
+        if (self->task->free_job)
+            self->task->free_job(job_of(self->spare));
+        free(self->spare);
     }
 }
 
@@ -385,8 +431,9 @@ bool sched_run(const sched_task *task, sched_times *times, failure *why)
         *times = self.times;
 
     for (size_t number = self.head; number < self.started; number++)
-        free_tickets(task, group_at(&self, number)->oldest);
-    free_tickets(task, self.spare);
+        for (group *state = group_at(&self, number); state->newest;)
+            recycle(&self, state, state->newest);
+    free_spare_jobs(&self);
     free(self.groups);
     pthread_cond_destroy(&self.wake);
     pthread_mutex_destroy(&self.lock);
