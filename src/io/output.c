@@ -2,9 +2,10 @@
  * nothing but the text. Gzip, zstd, xz and bzip2 all read such pieces, laid end to end, as one
  * stream. Gzip is written as BGZF.
  *
- * The pieces form a ring. The writer fills and queues them, any thread claims and compresses them,
- * and the writer puts them in the file in order. When the ring is full the writer compresses too,
- * so it needs no help and memory is bounded. */
+ * The pieces form a ring. The output's owner fills and queues them, any thread compresses them, and
+ * whichever finds the oldest one ready writes it. So the file has one writer at a time, but the
+ * owner need not wait for it. When the ring is full the owner works on pieces too, so it needs no
+ * help and memory is bounded. */
 #include "io/output.h"
 
 #include <errno.h>
@@ -45,15 +46,16 @@ typedef struct piece {
 struct output {
     safe_file file;
     container compression;
+    bool is_terminal;
     bool is_finished;
-    bool has_failed;   /* to write a piece, so that a later one would follow a gap */
     buffer end_marker; /* an empty piece, without which an empty file would be no valid one */
     size_t capacity;   /* of `ring` and `compressors` */
     piece *ring;
-    uint64_t written; /* pieces so far */
 
     pthread_mutex_t lock; /* for what follows, and each piece's `is_compressed` */
     pthread_cond_t progress;
+    failure why;      /* of a piece; none is written after it */
+    uint64_t written; /* pieces so far */
     uint64_t claimed;
     uint64_t queued; /* the piece with this number is being filled */
     size_t busy;
@@ -212,8 +214,10 @@ output *output_open_as(const char *path, container compression, unsigned threads
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .progress = PTHREAD_COND_INITIALIZER};
     if ((self->ring || fail_memory(why)) && make_end_marker(self, why) &&
-        safe_file_open(&self->file, path, why))
+        safe_file_open(&self->file, path, why)) {
+        self->is_terminal = isatty(self->file.descriptor);
         return self;
+    }
     output_free(self);
     return NULL;
 }
@@ -225,7 +229,7 @@ output *output_open(const char *path, unsigned threads, failure *why)
 
 bool output_is_terminal(const output *self)
 {
-    return isatty(self->file.descriptor);
+    return self->is_terminal;
 }
 
 bool output_is_partial(const output *self)
@@ -256,11 +260,43 @@ static bool compress_next(output *self)
     return true;
 }
 
-static void compress_waiting(void *context)
+static bool switch_file(output *self, const char *path, failure *why)
+{
+    return safe_file_write(&self->file, buffer_span(&self->end_marker), why) &&
+           safe_file_close(&self->file, false, why) && safe_file_open(&self->file, path, why);
+}
+
+static bool write_piece(output *self, piece *done)
+{
+    return done->why.kind == FAILURE_NONE &&
+           safe_file_write(&self->file, buffer_span(&done->bytes), &done->why) &&
+           (done->next_path.length == 0 || switch_file(self, done->next_path.bytes, &done->why));
+}
+
+/* Call it like compress_next. Returns false unless the oldest piece waits to be written. */
+static bool write_next(output *self)
+{
+    piece *oldest = piece_at(self, self->written);
+    if (!oldest->is_compressed)
+        return false;
+    oldest->is_compressed = false; /* which keeps other writers out */
+    pthread_mutex_unlock(&self->lock);
+    bool is_written = write_piece(self, oldest);
+    oldest->text.length = oldest->bytes.length = oldest->next_path.length = 0;
+    pthread_mutex_lock(&self->lock);
+    if (is_written)
+        self->written++;
+    else
+        self->why = oldest->why;
+    pthread_cond_signal(&self->progress);
+    return true;
+}
+
+static void work_on_pieces(void *context)
 {
     output *self = context;
     pthread_mutex_lock(&self->lock);
-    while (compress_next(self))
+    while (write_next(self) || compress_next(self))
         continue;
     pthread_mutex_unlock(&self->lock);
 }
@@ -269,60 +305,32 @@ static void serve(void *context, unsigned worker, unsigned granted)
 {
     (void)worker;
     (void)granted;
-    compress_waiting(context);
+    work_on_pieces(context);
 }
 
-/* Within a run, its threads help. Outside one, a team is started once the writer would wait. */
-static void find_help(output *self, bool must_wait)
+/* Within a run, its threads help. Outside one, a team is started once the owner would wait. */
+static void find_help(output *self, size_t most_left)
 {
     size_t width = self->capacity / PIECES_PER_THREAD;
-    if (width == 0 || sched_offer(compress_waiting, self) || !must_wait)
+    if (width == 0 || sched_offer(work_on_pieces, self) ||
+        self->queued - self->written <= most_left)
         return;
     uint64_t waiting = self->queued - self->claimed;
     team_run((unsigned)(waiting < width ? waiting : width), serve, self);
 }
 
-/* With `must_be`, it works or waits until the piece is. */
-static bool is_compressed(output *self, const piece *wanted, bool must_be)
-{
-    pthread_mutex_lock(&self->lock);
-    while (must_be && !wanted->is_compressed)
-        if (!compress_next(self))
-            pthread_cond_wait(&self->progress, &self->lock);
-    bool is_done = wanted->is_compressed;
-    pthread_mutex_unlock(&self->lock);
-    return is_done;
-}
-
-static bool switch_file(output *self, const char *path, failure *why)
-{
-    return safe_file_write(&self->file, buffer_span(&self->end_marker), why) &&
-           safe_file_close(&self->file, false, why) && safe_file_open(&self->file, path, why);
-}
-
-static bool write_piece(output *self, piece *done, failure *why)
-{
-    if (done->why.kind != FAILURE_NONE)
-        return fail(why, done->why.kind, "%s", done->why.message);
-    bool is_written =
-        safe_file_write(&self->file, buffer_span(&done->bytes), why) &&
-        (done->next_path.length == 0 || switch_file(self, done->next_path.bytes, why));
-    done->text.length = done->bytes.length = done->next_path.length = 0;
-    done->is_compressed = false;
-    return is_written;
-}
-
-/* Writes the pieces that are ready, and as many more as leave at most `most_left` queued. */
+/* Works or waits until at most `most_left` pieces are queued. */
 static bool write_pieces(output *self, size_t most_left, failure *why)
 {
-    find_help(self, self->queued - self->written > most_left);
-    for (; !self->has_failed && self->written < self->queued; self->written++) {
-        piece *oldest = piece_at(self, self->written);
-        if (!is_compressed(self, oldest, self->queued - self->written > most_left))
-            break;
-        self->has_failed = !write_piece(self, oldest, why);
-    }
-    return !self->has_failed;
+    find_help(self, most_left);
+    pthread_mutex_lock(&self->lock);
+    while (self->why.kind == FAILURE_NONE && self->queued - self->written > most_left)
+        if (!write_next(self) && !compress_next(self))
+            pthread_cond_wait(&self->progress, &self->lock);
+    bool is_written =
+        self->why.kind == FAILURE_NONE || fail(why, self->why.kind, "%s", self->why.message);
+    pthread_mutex_unlock(&self->lock);
+    return is_written;
 }
 
 static bool queue_piece(output *self, failure *why)

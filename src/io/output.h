@@ -1,6 +1,6 @@
 /* Where a command's text goes: a safe file, compressed as the extension of its name says.
  *
- * An output is for one thread at a time, but has others compress for it. */
+ * An output is for one thread at a time, but has others compress and write for it. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
