@@ -12,9 +12,16 @@ CORPORA ?= $(BUILD)/corpora
 PEER_FLAGS ?= -O3 -march=native -DNDEBUG
 
 .PHONY: bench
-bench: $(BUILD)/treecolor $(addprefix $(BUILD)/bench/,obvious on_demand empty_callback)
+bench: $(BUILD)/treecolor $(addprefix $(BUILD)/bench/,obvious on_demand empty_callback emulated)
 	$(PYTHON) bench/run.py --build $(BUILD) --corpora $(CORPORA) $(ROUNDS:%=--rounds %) \
 	    $(BASELINE:%=--baseline %) $(BENCH_FLAGS) $(SECTIONS)
+
+# The program on emulated cores.
+EMULATED_CALLS := main team_run chunk_inflate clock_gettime pthread_mutex_lock \
+                  pthread_mutex_unlock pthread_cond_wait pthread_cond_signal pthread_cond_broadcast
+$(BUILD)/bench/emulated: $(call objects,bench/emulation.c $(SOURCES))
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(EMULATED_CALLS:%=-Wl,--wrap=%) $^ $(LIBS) -o $@
+-include $(BUILD)/bench/emulation.d
 
 $(BUILD)/bench/obvious: bench/peers/obvious.c
 	@mkdir -p $(@D)
