@@ -17,6 +17,7 @@ from typing import Callable
 from commands import BenchError, Command, check_same_output
 from converting import converting, statistics
 from corpora import RECIPES, bgzipped, count_lines, gzipped
+from emulating import many_cores
 from figures import MIB, Figure, memory, ratio
 from layouts import layouts
 from setting import OBVIOUS_ROUNDS, Bench, Figures
@@ -62,11 +63,8 @@ def splitting(bench: Bench) -> Figures:
                      at_most=0.5 if is_plain else 1, source=f"{always:.3f} s - {never:.3f} s")
 
         found = bench.scaling(corpus, "--gzip-split", "always")
-        share = found["serial_share"]
-        yield Figure(f"{name}: serial share", 100 * share, "%", at_most=2 if is_plain else 5)
-        for cores in (16, 64):
-            yield Figure(f"{name}: PROJECTED speed on {cores} cores",
-                         igzip / (always * (share + (1 - share) / cores)), source="by Amdahl's law")
+        yield Figure(f"{name}: serial share", 100 * found["serial_share"], "%",
+                     at_most=2 if is_plain else 5)
         if not is_plain:
             yield bench.no_slower(f"{name}: by default, over unsplit", bench.solve(corpus),
                                   bench.solve(corpus, "--gzip-split", "never"))
@@ -307,7 +305,8 @@ def against_baseline(bench: Bench) -> Figures:
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
     "gzip": against_igzip, "split": splitting, "peers": against_peers, "python": against_python,
     "kernels": kernels, "formats": formats, "layouts": layouts,
-    "threads": speed_up, "crowding": crowding, "serial": serial_share, "memory": peak_memory,
-    "growth": growth, "compress": compression, "gen": generation, "audit": audit,
-    "convert": converting, "stats": statistics, "judge": judging, "baseline": against_baseline,
+    "threads": speed_up, "crowding": crowding, "serial": serial_share, "wide": many_cores,
+    "memory": peak_memory, "growth": growth, "compress": compression, "gen": generation,
+    "audit": audit, "convert": converting, "stats": statistics, "judge": judging,
+    "baseline": against_baseline,
 }

@@ -14,9 +14,10 @@ static bool looks_like_formula(span text)
            number_parse(text, &(int64_t){0}) == NUMBER_NONE;
 }
 
-static inline bool has_byte(uint64_t word, char c)
+/* Not 0 if the word has this byte. */
+static inline uint64_t has_byte(uint64_t word, char c)
 {
-    return bytes_below(word ^ EACH_BYTE(c), 1) != 0;
+    return bytes_below(word ^ EACH_BYTE(c), 1);
 }
 
 static bool has_special(span text)
