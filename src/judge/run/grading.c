@@ -411,7 +411,7 @@ static void explain_form(progress *entry)
     if (program->may_not_read)
         add_to_message(&entry->graded, text);
     else if (program->written_in != LANGUAGE_NONE && !program->outline.defines_function &&
-             program->outline.input_line == 0)
+             program->outline.input_line == 0 && !entry->first_failure.has_read_input)
         add_to_message(&entry->graded, "it neither defines btreeGameWinningMove nor reads input");
 }
 
