@@ -18,7 +18,7 @@ from figures import table_head
 from sections import SECTIONS
 from setting import Bench
 
-TOOLS = ["gzip", "igzip", "bgzip", "time", "taskset", "prlimit"]
+TOOLS = ["gzip", "igzip", "libdeflate-gzip", "bgzip", "time", "taskset", "prlimit"]
 FULL_ROUNDS = 15
 
 

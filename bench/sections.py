@@ -30,7 +30,7 @@ WIDE = {"TREECOLOR_WIDTH": "32"}  # so that so many threads really work, on any 
 
 def against_igzip(bench: Bench) -> Figures:
     """To CSV on 2 threads: time as a multiple of `igzip -t`, which only decompresses"""
-    for kind, target in {"small": 1.15, "large": 0.9, "deep": 0.9}.items():
+    for kind, target in {"small": 0.85, "large": 0.55, "deep": 0.55}.items():
         forms = bench.corpora.in_each_container(kind)
         solve, obvious = bench.solve(forms["gzip"]), bench.obvious(forms["gzip"], 2)
         check_same_output(solve, obvious)
@@ -50,17 +50,49 @@ def against_igzip(bench: Bench) -> Figures:
                         *bench.race(peer, Command(["igzip", "-t", forms["gzip"]])))
 
 
+def inflating(bench: Bench) -> Figures:
+    """gzip to CSV on 1 thread: time as a multiple of programs that only decompress"""
+    for kind in RECIPES:
+        forms = bench.corpora.in_each_container(kind)
+        for container in ("gzip", "BGZF"):
+            corpus = forms[container]
+            solve = bench.solve(corpus, threads=1)
+            check_same_output(bench.solve(corpus, "--inflater", "zlib"), solve)
+            ours, igzip, libdeflate = bench.race(solve, Command(["igzip", "-t", corpus]),
+                                                 Command(["libdeflate-gzip", "-t", corpus]))
+            yield ratio(f"{kind}, {container}, over igzip -t", ours, igzip,
+                        at_most=1 if (kind, container) == ("large", "gzip") else None)
+            yield ratio(f"{kind}, {container}, over libdeflate-gzip -t", ours, libdeflate)
+    if bench.baseline:
+        yield from against_isal_release(bench)
+
+
+def against_isal_release(bench: Bench) -> Figures:
+    """The targets are for a BASELINE that inflates with ISA-L. A later one has no gain to show."""
+    has_isal = b" isal" in Command([str(bench.baseline), "--version"]).output()
+    corpora = {kind: gzipped(bench.corpora.plain(kind)) for kind in RECIPES}
+    for name, corpus in {**corpora, "large, 8 files": bench.corpora.large_in_eight()}.items():
+        for threads in (1, 2):
+            ours = bench.solve(corpus, threads=threads)
+            theirs = replace(ours, words=[str(bench.baseline), *ours.words[1:]])
+            check_same_output(theirs, ours)
+            target = 0.9 if name == "small" else 0.85
+            yield ratio(f"{name}, gzip, -j {threads}, over BASELINE", *bench.race(ours, theirs),
+                        at_most=target if has_isal else None)
+            yield memory(f"{name}, gzip, -j {threads}, peak memory", ours.peak_bytes(),
+                         1.05 * theirs.peak_bytes())  # two runs of one program differ by so much
+
+
 def splitting(bench: Bench) -> Figures:
-    """One ordinary gzip file with `--gzip-split always`; work is in multiples of `igzip -t`"""
+    """One ordinary gzip file with `--gzip-split always`"""
     plain = {kind: gzipped(bench.corpora.plain(kind)) for kind in RECIPES}
     for name, corpus in {**plain, **bench.corpora.as_datasets()}.items():
         is_plain = name in plain
         split, unsplit = (bench.solve(corpus, "--gzip-split", when, threads=1)
                           for when in ("always", "never"))
         check_same_output(unsplit, split, bench.solve(corpus))
-        igzip, always, never = bench.race(Command(["igzip", "-t", corpus]), split, unsplit)
-        yield Figure(f"{name}: extra work on 1 thread", (always - never) / igzip,
-                     at_most=0.5 if is_plain else 1, source=f"{always:.3f} s - {never:.3f} s")
+        always, never = bench.race(split, unsplit)
+        yield ratio(f"{name}: work on 1 thread, over unsplit", always, never, at_most=2)
 
         found = bench.scaling(corpus, "--gzip-split", "always")
         yield Figure(f"{name}: serial share", 100 * found["serial_share"], "%",
@@ -303,8 +335,8 @@ def against_baseline(bench: Bench) -> Figures:
 
 
 SECTIONS: dict[str, Callable[[Bench], Figures]] = {
-    "gzip": against_igzip, "split": splitting, "peers": against_peers, "python": against_python,
-    "kernels": kernels, "formats": formats, "layouts": layouts,
+    "gzip": against_igzip, "inflate": inflating, "split": splitting, "peers": against_peers,
+    "python": against_python, "kernels": kernels, "formats": formats, "layouts": layouts,
     "threads": speed_up, "crowding": crowding, "serial": serial_share, "wide": many_cores,
     "memory": peak_memory, "growth": growth, "compress": compression, "gen": generation,
     "audit": audit, "convert": converting, "stats": statistics, "judge": judging,

@@ -231,16 +231,14 @@ static bool set_kernel(settings *self, const char *value, failure *why)
 
 static bool set_inflater(settings *self, const char *value, failure *why)
 {
-    for (size_t i = 0; inflater_at(i); i++) {
-        if (span_is(span_of(value), inflater_at(i)->name)) {
-            self->inflater = inflater_at(i);
-            return true;
-        }
-    }
-    if (span_is(span_of(value), "isal"))
-        return fail(why, FAILURE_USAGE,
-                    "this build has no ISA-L; install libisal-dev and build again");
-    return fail(why, FAILURE_USAGE, "--inflater must be zlib or isal, not '%s'", value);
+    const char *names[MOST_CHOICES] = {0};
+    size_t count = 0;
+    for (; inflater_at(count); count++)
+        names[count] = inflater_at(count)->name;
+    int index = choose_value("inflater", value, names, count, why);
+    if (index >= 0)
+        self->inflater = inflater_at((size_t)index);
+    return index >= 0;
 }
 
 static bool set_gzip_split(settings *self, const char *value, failure *why)

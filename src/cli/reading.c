@@ -34,7 +34,7 @@ const reading_option reading_options[] = {
       "answers: every record has one; all: no file is left\nout or cut short; or answers,all"}},
     {READING_CHECKS, {"max-record", 0, "SIZE", "the longest single record; default 1G"}},
     {READING_TUNING, {"kernel", 0, "NAME", "one of the kernels that --version lists"}},
-    {READING_TUNING, {"inflater", 0, "NAME", "zlib or isal"}},
+    {READING_TUNING, {"inflater", 0, "NAME", "one of the inflaters that --version lists"}},
     {READING_TUNING,
      {"gzip-split", 0, "WHEN",
       "inflate one gzip file on several threads: auto (the\ndefault), always or never"}},

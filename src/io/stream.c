@@ -114,8 +114,6 @@ span piece_load(piece *self, fetch_tools *tools, failure *why)
 
 void fetch_tools_free(fetch_tools *self)
 {
-    if (self->state)
-        self->destroy(self->state);
     buffer_free(&self->stored);
     buffer_free(&self->scratch);
 }

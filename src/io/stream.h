@@ -25,9 +25,7 @@ typedef struct stored_bytes {
 /* What a worker keeps from one fetch to the next. It starts zeroed. */
 typedef struct fetch_tools {
     buffer stored;
-    buffer scratch;
-    void *state; /* of a decoder, made by the first fetch that needs it */
-    void (*destroy)(void *state);
+    buffer scratch; /* for a decoder */
 } fetch_tools;
 
 typedef struct piece piece;

@@ -237,8 +237,8 @@ class RunTest(ProgramTest):
             for name in usable[option + "s:"]:
                 self.assertTrue(self.treecolor("solve", "a.gz", f"--{option}={name}").stdout
                                 == wanted, name)
-        if "isal" not in usable["inflaters:"]:
-            self.assertIn(b"libisal", self.treecolor("solve", "--inflater", "isal", code=2).stderr)
+        refusal = self.treecolor("solve", "--inflater", "pump", code=2).stderr.decode()
+        self.assertEqual([name for name in usable["inflaters:"] if name not in refusal], [])
 
     def test_the_option_outranks_omp_num_threads(self):
         if not has_openmp():

@@ -1,6 +1,5 @@
-/* A split gzip stream has the text and the damage that zlib finds, however the chunks fall. */
-#include <zlib.h>
-
+/* A gzip stream has the text and the damage that zlib finds: by the serial inflater, and however
+ * the chunks fall if it is split. */
 #include "support/packing.h"
 #include "support/splitting.h"
 #include "target.h"
@@ -39,7 +38,8 @@ static void pack_at_random(span text, dice *luck, buffer *packed)
     } while (text.length > 0);
 }
 
-/* Input that starts like gzip is taken as it is. Any other is packed, and maybe damaged. */
+/* Input that starts like gzip is taken as it is. Any other is packed, and maybe damaged. It is
+ * also taken for raw DEFLATE, which reaches codes that no compressor writes. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     span input = {(const char *)data, size};
@@ -57,8 +57,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (dice_one_in(&luck, 8))
             packed.length = dice_between(&luck, 2, packed.length);
     }
-    (void)splitting_check(buffer_span(&packed), splitting_draw(100 + packed.length / 8, &luck),
-                          &luck);
+    span bytes = buffer_span(&packed);
+    span first = span_between(bytes.at + gzip_plain_header_size(bytes), span_end(bytes));
+    (void)inflater_check(first, inflater_draw(&luck), (size_t)16 << dice_below(&luck, 14), &luck);
+    (void)inflater_check(input, inflater_draw(&luck), 1 << 12, &luck);
+    (void)splitting_check(bytes, splitting_draw(100 + packed.length / 8, &luck), &luck);
     buffer_free(&text);
     buffer_free(&packed);
     return 0;

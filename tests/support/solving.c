@@ -9,6 +9,7 @@
 #include "check.h"
 #include "io/descriptor.h"
 #include "report/csv_rows.h"
+#include "splitting.h"
 
 /* So that a run has the threads that it asks for, however few processors there are. */
 __attribute__((constructor)) static void allow_any_width(void)
@@ -37,7 +38,7 @@ settings solving_vary(settings options, dice *luck)
     while (kernel_at(kernels))
         kernels++;
     options.rules.kernel = kernel_at(dice_below(luck, kernels));
-    options.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2));
+    options.inflater = inflater_draw(luck);
     options.batch_size = dice_between(luck, 1, (size_t)2 << dice_below(luck, 12));
     options.gzip_split = dice_one_in(luck, 2) ? SPLIT_ALWAYS : SPLIT_AUTO;
     options.chunks.text = dice_between(luck, 1 << 10, 16 << 10);

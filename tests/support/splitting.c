@@ -1,10 +1,9 @@
 #include "splitting.h"
 
-#define ZLIB_CONST
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "check.h"
 #include "io/descriptor.h"
@@ -12,18 +11,27 @@
 
 enum { MOST_WAITING = 80, MOST_ASKED = 70000 };
 
+const inflater *inflater_draw(dice *luck)
+{
+    size_t count = 1;
+    while (inflater_at(count))
+        count++;
+    return inflater_at(dice_below(luck, count));
+}
+
 split_setup splitting_draw(size_t block, dice *luck)
 {
     static const unsigned widths[] = {1, 1, 2, 3, 7, 32};
     size_t text = dice_between(luck, block / 4, block << dice_below(luck, 6)) + 8;
-    return (split_setup){.inflater = inflater_at(inflater_at(1) && dice_one_in(luck, 2)),
-                         .kernel = chunk_kernel_for(dice_one_in(luck, 2)),
+    return (split_setup){.inflater = inflater_draw(luck),
                          .threads = DICE_PICK(luck, widths),
                          .sizes = {text, dice_one_in(luck, 6) ? text : 2 * text + 16 * block,
                                    dice_one_in(luck, 6) ? block / 2 : 3 * block},
                          .read_size = dice_between(luck, block / 16 + 1, 2 * block + 1),
                          .is_piped = dice_one_in(luck, 2),
-                         .waits_for_chunks = dice_one_in(luck, 2)};
+                         .waits_for_chunks = dice_one_in(luck, 2),
+                         .is_auto = dice_one_in(luck, 4),
+                         .sleep = 2};
 }
 
 /* Like a pipe, it cannot be read by offset. */
@@ -125,7 +133,6 @@ static bool take_text(simulation *self, size_t most)
 inflated splitting_inflate(span bytes, split_setup setup, dice *luck)
 {
     split_context shared = {.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
-                            .kernel = setup.kernel,
                             .threads = setup.threads,
                             .sizes = setup.sizes,
                             .is_forced = !setup.is_auto};
@@ -163,29 +170,97 @@ static bool is_padding(const z_stream *zlib)
     return true;
 }
 
-/* Appends all the text that zlib finds. Returns whether the members are whole. ISA-L reads on
- * through a code that has unused bit patterns, which zlib refuses; the checksum then decides. */
-static bool inflate_with_zlib(span bytes, buffer *text, bool *has_incomplete_code)
+/* Appends all the text that zlib finds in `bytes`, and steps past what it took. They are gzip
+ * members, or one raw stream. Returns zlib's last status. */
+static int inflate_with_zlib(span *bytes, bool is_raw, buffer *text)
 {
     enum { STEP = 1 << 16 };
-    z_stream zlib = {.next_in = (const Bytef *)bytes.at, .avail_in = (uInt)bytes.length};
-    REQUIRE(inflateInit2(&zlib, 16 + MAX_WBITS) == Z_OK);
+    z_stream zlib = {.next_in = (Bytef *)bytes->at, .avail_in = (uInt)bytes->length};
+    REQUIRE(inflateInit2(&zlib, is_raw ? -MAX_WBITS : 16 + MAX_WBITS) == Z_OK);
     int status = Z_OK;
     while (status == Z_OK) {
         REQUIRE((zlib.next_out = (Bytef *)buffer_reserve(text, STEP)));
         zlib.avail_out = STEP;
         status = inflate(&zlib, Z_NO_FLUSH);
         text->length += STEP - zlib.avail_out;
-        if (status == Z_STREAM_END && !is_padding(&zlib))
+        if (status == Z_STREAM_END && !is_raw && !is_padding(&zlib))
             status = inflateReset(&zlib);
     }
-    *has_incomplete_code = status == Z_DATA_ERROR && strstr(zlib.msg, " set");
+    *bytes = (span){(const char *)zlib.next_in, zlib.avail_in};
     REQUIRE(inflateEnd(&zlib) == Z_OK);
-    return status == Z_STREAM_END;
+    return status;
 }
 
-/* ISA-L decodes up to three symbols at once, and gives out none of them unless it has them all. */
-enum { MOST_HELD_BACK = 2 };
+/* One call, on the first `shown` bytes of `rest`. A sanitizer sees any step outside the buffers. */
+static inflate_status run_in_exact_buffers(inflate_state *state, span *rest, size_t shown,
+                                           size_t room, buffer *text)
+{
+    char *in = malloc(shown + (shown == 0));
+    char *out = malloc(room);
+    REQUIRE(in && out);
+    inflate_cursor cursor = {{memcpy(in, rest->at, shown), shown},
+                             .is_all = shown == rest->length,
+                             .stop = room % 2 ? 0 : UINT64_MAX,
+                             .out = out,
+                             .out_end = out + room};
+    inflate_status status = inflate_run(state, &cursor);
+    buffer_append(text, out, (size_t)(cursor.out - out));
+    *rest = span_between(rest->at + (cursor.in.at - in), span_end(*rest));
+    free(in);
+    free(out);
+    return status;
+}
+
+/* Until the data's end, or until it asks for input beyond that. */
+static inflate_status inflate_in_parts(inflate_state *state, span *rest, size_t most, dice *luck,
+                                       buffer *text)
+{
+    const char *shown_end = rest->at;
+    inflate_status status = INFLATE_NEEDS_INPUT;
+    do {
+        if (status == INFLATE_NEEDS_INPUT) {
+            size_t left = (size_t)(span_end(*rest) - shown_end);
+            size_t more = dice_between(luck, 1, most);
+            shown_end += more < left ? more : left;
+        }
+        status = run_in_exact_buffers(state, rest, (size_t)(shown_end - rest->at),
+                                      dice_between(luck, 1, most), text);
+    } while (status == INFLATE_NEEDS_ROOM || status == INFLATE_AT_BLOCK ||
+             (status == INFLATE_NEEDS_INPUT && shown_end < span_end(*rest)));
+    return status;
+}
+
+bool inflater_check(span data, const inflater *with, size_t most, dice *luck)
+{
+    char about[200];
+    (void)snprintf(about, sizeof about, "%zu bytes, %s, in parts of %zu, luck %llu", data.length,
+                   with->name, most, (unsigned long long)luck->state);
+    buffer reference = {0};
+    span wanted_rest = data;
+    int verdict = inflate_with_zlib(&wanted_rest, true, &reference);
+    inflate_status wanted = verdict == Z_STREAM_END   ? INFLATE_END
+                            : verdict == Z_DATA_ERROR ? INFLATE_DAMAGED
+                                                      : INFLATE_NEEDS_INPUT;
+
+    inflate_state *state = malloc(sizeof *state);
+    REQUIRE(state);
+    inflate_init(state, with);
+    (void)inflate_start(state, 0, 0);
+    buffer text = {0};
+    inflate_status status = inflate_in_parts(state, &data, most, luck, &text);
+    CHECK(status == wanted, "%s: status %d, not %d", about, status, wanted);
+    CHECK(text.length == reference.length &&
+              memcmp(buffer_span(&text).at, buffer_span(&reference).at, text.length) == 0,
+          "%s: %zu bytes of text, which are not zlib's %zu", about, text.length, reference.length);
+    CHECK(status != INFLATE_END ||
+              (data.length == wanted_rest.length && state->is_with_zlib == with->is_zlib),
+          "%s: it ends elsewhere, or zlib had to help", about);
+    inflate_free(state);
+    free(state);
+    buffer_free(&text);
+    buffer_free(&reference);
+    return status == INFLATE_END;
+}
 
 double splitting_check(span bytes, split_setup setup, dice *luck)
 {
@@ -197,23 +272,21 @@ double splitting_check(span bytes, split_setup setup, dice *luck)
     setup.threads = 0;
     inflated plain = splitting_inflate(bytes, setup, luck);
     buffer reference = {0};
-    bool may_go_on;
-    bool is_whole = inflate_with_zlib(bytes, &reference, &may_go_on);
-    may_go_on &= strcmp(setup.inflater->name, "isal") == 0;
+    bool is_whole =
+        inflate_with_zlib(&(span){bytes.at, bytes.length}, false, &reference) == Z_STREAM_END;
 
     bool has_failed = split.ending.kind != FAILURE_NONE;
     CHECK(split.ending.kind == plain.ending.kind, "%s: split, '%s'; else '%s'", about,
           split.ending.message, plain.ending.message);
     /* BGZF has more to get wrong than zlib knows of. */
     bool is_bgzf = memmem(bytes.at, bytes.length, "BC\2", 4);
-    CHECK(has_failed ? !is_whole || is_bgzf : is_whole || may_go_on, "%s: zlib disagrees: %s",
-          about, split.ending.message);
+    CHECK(has_failed ? !is_whole || is_bgzf : is_whole, "%s: zlib disagrees: %s", about,
+          split.ending.message);
     size_t common = split.text.length < reference.length ? split.text.length : reference.length;
     CHECK(memcmp(buffer_span(&split.text).at, buffer_span(&reference).at, common) == 0,
           "%s: the text differs", about);
-    CHECK((may_go_on || split.text.length <= reference.length) &&
-              (has_failed ? is_bgzf || common + MOST_HELD_BACK >= reference.length
-                          : common == reference.length),
+    CHECK(split.text.length == reference.length ||
+              (has_failed && is_bgzf && split.text.length < reference.length),
           "%s: %zu bytes of text, not %zu; unsplit, %zu", about, split.text.length,
           reference.length, plain.text.length);
 

@@ -166,16 +166,13 @@ static recovered recover_with_zlib(span bytes)
                        status == Z_STREAM_END};
 }
 
-/* Inflaters may hold back what the last few bytes before a cut stand for. */
 static void check_prefixes(buffer *bytes, bool needs_marker)
 {
     for (size_t length = 1; length < bytes->length; length++) {
-        size_t settled = length > INFLATER_OVERREAD ? length - INFLATER_OVERREAD : 0;
         span prefix = {bytes->bytes, length};
-        if (needs_marker || !recover_with_zlib(prefix).ends_with_member)
-            check_every_reader(prefix,
-                               (expectation){&corpus, EXPECT_TRUNCATED,
-                                             recover_with_zlib((span){prefix.at, settled}).lines});
+        recovered found = recover_with_zlib(prefix);
+        if (needs_marker || !found.ends_with_member)
+            check_every_reader(prefix, (expectation){&corpus, EXPECT_TRUNCATED, found.lines});
     }
     check_and_free(bytes, EXPECT_WHOLE, 0);
 }
@@ -333,7 +330,6 @@ TEST_CASE(records_may_straddle_members_of_any_size)
     }
 }
 
-/* ISA-L hands back bytes that it took too many, even if they came in an earlier read. */
 TEST_CASE(a_stream_may_end_anywhere_in_a_read)
 {
     settings options = corpus.settings;

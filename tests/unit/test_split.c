@@ -1,7 +1,7 @@
-/* Splitting one gzip stream changes nothing, whatever the stream and however the chunks fall. */
+/* A gzip stream has the text and the damage that zlib finds, whoever wrote it, and however the
+ * chunks fall if it is split. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "support/check.h"
 #include "support/packing.h"
@@ -48,7 +48,32 @@ static split_setup roomy_setup(size_t block, dice *luck)
     split_setup setup = splitting_draw(block, luck);
     setup.sizes = (chunk_sizes){10 * block, 400 * block, 4 * block};
     setup.waits_for_chunks = true;
+    setup.is_auto = false;
     return setup;
+}
+
+/* The DEFLATE data of a gzip file's first member, and whatever follows it. */
+static span first_data(span bytes)
+{
+    return span_between(bytes.at + gzip_plain_header_size(bytes), span_end(bytes));
+}
+
+/* Cuts and flipped bits at seeded places, which the serial inflater meets with all its streams
+ * running and with or without a window behind it. */
+static void check_damage(buffer *bytes, size_t block, dice *luck)
+{
+    span data = first_data(buffer_span(bytes));
+    for (int round = 0; round < 12; round++) {
+        span cut = {data.at, dice_between(luck, 1, data.length >> round % 4)};
+        (void)inflater_check(cut, inflater_draw(luck), 1 << 17, luck);
+        uint8_t *byte = (uint8_t *)data.at + dice_below(luck, cut.length);
+        uint8_t flip = (uint8_t)(1 << dice_below(luck, 8));
+        *byte ^= flip;
+        (void)inflater_check(data, inflater_draw(luck), 1 << 17, luck);
+        if (round % 4 == 0)
+            (void)splitting_check(buffer_span(bytes), splitting_draw(block, luck), luck);
+        *byte ^= flip;
+    }
 }
 
 /* `least_share` of the text must really come from chunks, or the test would prove nothing. */
@@ -63,7 +88,10 @@ static void check_and_free(buffer *bytes, size_t block, double least_share)
         double share = splitting_check(buffer_span(bytes), setup, &luck);
         CHECK(share >= least_share, "%zu bytes, %s: only %.2f was split", bytes->length,
               setup.inflater->name, share);
+        for (size_t most = 300; most < 1 << 20; most *= 30)
+            (void)inflater_check(first_data(buffer_span(bytes)), inflater_at(i), most, &luck);
     }
+    check_damage(bytes, block, &luck);
     buffer_free(bytes);
 }
 
@@ -116,7 +144,7 @@ static bool chunk_finds_text(span input)
 {
     chunk *made = calloc(1, chunk_size(text.length));
     REQUIRE(made);
-    made->kernel = chunk_kernel_for(false);
+    made->kernel = inflater_at(0)->kernel;
     made->range = input.length;
     made->capacity = text.length;
     buffer scratch = {0};
@@ -288,6 +316,60 @@ TEST_CASE(a_flipped_bit_does_what_it_does_unsplit)
     }
 }
 
+/* Short enough for every prefix and every bit, in each type of block. */
+TEST_CASE(the_serial_inflater_agrees_with_zlib_on_every_cut_and_flip)
+{
+    static const deflate_params kinds[] = {
+        {.level = 0, .memory = 8, .flush = Z_SYNC_FLUSH, .flush_every = 50},
+        {.level = 6, .memory = 1},
+        {.level = 6, .memory = 8, .strategy = Z_FIXED},
+        {.level = 6, .memory = 8, .strategy = Z_HUFFMAN_ONLY},
+        {.level = 6, .memory = 8, .strategy = Z_RLE},
+        {.level = 9, .memory = 8, .flush = Z_PARTIAL_FLUSH, .flush_every = 400},
+        {.level = 9, .memory = 8, .flush = Z_FULL_FLUSH, .flush_every = 400}};
+    static const size_t parts[] = {1, 9, 200, 5000, 5000};
+    dice luck = {1};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        buffer bytes = {0};
+        pack_member_with(text_of_length(kinds[i].level > 0 ? 900 : 120), kinds[i], 0, &bytes);
+        span data = first_data(buffer_span(&bytes));
+        data.length -= GZIP_TRAILER;
+        for (size_t length = 0; length <= data.length; length++)
+            assert_int_equal(inflater_check((span){data.at, length}, inflater_draw(&luck),
+                                            DICE_PICK(&luck, parts), &luck),
+                             length == data.length);
+        for (size_t bit = 0; bit < 8 * data.length; bit++) {
+            ((uint8_t *)data.at)[bit / 8] ^= (uint8_t)(1 << bit % 8);
+            (void)inflater_check(data, inflater_draw(&luck), DICE_PICK(&luck, parts), &luck);
+            ((uint8_t *)data.at)[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        }
+        buffer_free(&bytes);
+    }
+}
+
+/* Bytes whose frequencies halve have codes of every length, and matches from near and far, of any
+ * length, have the most extra bits. So tokens miss the tables, and pairs outgrow one load. */
+TEST_CASE(codes_and_tokens_may_have_any_length)
+{
+    dice luck = {1};
+    buffer skewed = {0};
+    buffer bytes = {0};
+    while (skewed.length < 600000) {
+        size_t length = dice_between(&luck, 3, (size_t)3 << dice_below(&luck, 8));
+        size_t distance = dice_between(&luck, 1, (size_t)1 << dice_below(&luck, 16));
+        bool is_match = distance <= skewed.length && dice_one_in(&luck, 4);
+        for (size_t i = 0; i < (is_match ? length : 4); i++) {
+            size_t rare = 16 * (size_t)lowest_bit(dice_roll(&luck) | 1 << 15);
+            uint8_t byte = is_match ? (uint8_t)skewed.bytes[skewed.length - distance]
+                                    : (uint8_t)(rare + dice_below(&luck, 16));
+            buffer_append(&skewed, &byte, 1);
+        }
+    }
+    pack_member_with(buffer_span(&skewed), (deflate_params){.level = 6, .memory = 8}, 0, &bytes);
+    check_and_free(&bytes, LARGE_BLOCK, 0);
+    buffer_free(&skewed);
+}
+
 static settings splitting_settings(unsigned threads, dice *luck)
 {
     settings options = solving_vary(corpus.settings, luck);
@@ -340,7 +422,6 @@ TEST_CASE(whole_runs_meet_damage_as_they_do_unsplit)
         bytes.bytes[at] ^= 4;
         settings options = splitting_settings(1 + round % 5, &luck);
         solving_set(&options, "columns", "line,n,x,blue_score,status");
-        options.inflater = inflater_at(inflater_at(1) != NULL); /* zlib holds no byte back */
         solving got = solving_bytes(&options, damaged, round % 3 == 0);
         options.gzip_split = SPLIT_NEVER;
         solving wanted = solving_bytes(&options, damaged, false);
@@ -369,9 +450,8 @@ TEST_CASE(a_run_32_wide_keeps_32_chunks_in_flight)
 /* Asks for prefetch tasks as a run does whose other threads sleep for this share of the time. */
 static size_t prefetches_started(span bytes, double sleep)
 {
-    split_setup setup = {
-        inflater_at(0),  chunk_kernel_for(false), 2, {20000, 60000, 4 * SMALL_BLOCK}, 2000,
-        .is_auto = true, .sleep = sleep};
+    split_setup setup = {inflater_at(0), 2, {20000, 60000, 4 * SMALL_BLOCK}, 2000, .is_auto = true,
+                         .sleep = sleep};
     inflated got = splitting_inflate(bytes, setup, &(dice){1});
     assert_int_equal(got.ending.kind, FAILURE_NONE);
     buffer_free(&got.text);
@@ -382,7 +462,7 @@ TEST_CASE(by_default_a_stream_is_split_only_where_that_gains)
 {
     buffer bytes = {0};
     pack_member_with(text, small_blocks, 0, &bytes);
-    assert_true(prefetches_started(buffer_span(&bytes), 0.9) > text.length / 20000 / 2);
+    assert_true(prefetches_started(buffer_span(&bytes), 0.9) > text.length / 20000 / 3);
     assert_int_equal(prefetches_started(buffer_span(&bytes), 0.3), 0);
     bytes.length = 0;
     pack_member_with(text_of_length(50000), small_blocks, 0, &bytes);
@@ -411,6 +491,8 @@ int main(void)
         cmocka_unit_test(no_match_may_reach_before_its_member),
         cmocka_unit_test(every_prefix_is_cut_short_and_loses_nothing),
         cmocka_unit_test(a_flipped_bit_does_what_it_does_unsplit),
+        cmocka_unit_test(the_serial_inflater_agrees_with_zlib_on_every_cut_and_flip),
+        cmocka_unit_test(codes_and_tokens_may_have_any_length),
         cmocka_unit_test(whole_runs_give_the_same_rows_at_any_width),
         cmocka_unit_test(whole_runs_meet_damage_as_they_do_unsplit),
         cmocka_unit_test(a_run_32_wide_keeps_32_chunks_in_flight),

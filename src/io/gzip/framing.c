@@ -62,12 +62,12 @@ bool gzip_check_trailer(const char *trailer, uint32_t crc, uint64_t length, fail
                 has_right_crc ? "length" : "CRC");
 }
 
-uint32_t crc_of(span text)
+uint32_t crc_extend(uint32_t crc, span more)
 {
 #ifdef HAVE_ISAL
-    return crc32_gzip_refl(0, (const unsigned char *)text.at, text.length);
+    return crc32_gzip_refl(crc, (const unsigned char *)more.at, more.length);
 #else
-    return (uint32_t)crc32_z(0, (const Bytef *)text.at, text.length);
+    return (uint32_t)crc32_z(crc, (const Bytef *)more.at, more.length);
 #endif
 }
 

@@ -49,8 +49,13 @@ size_t gzip_plain_header_size(span start);
 /* Fails unless the GZIP_TRAILER bytes state this CRC, and this length modulo 2^32. */
 bool gzip_check_trailer(const char *trailer, uint32_t crc, uint64_t length, failure *why);
 
-/* gzip's CRC-32, from the fastest library that the build has. */
-uint32_t crc_of(span text);
+/* gzip's CRC-32 of some text that has `crc`, and then `more`. */
+uint32_t crc_extend(uint32_t crc, span more);
+
+static inline uint32_t crc_of(span text)
+{
+    return crc_extend(0, text);
+}
 
 /* The most text in a block that we write. It leaves 256 bytes of the 64 KiB for the header, the
  * trailer and DEFLATE's own overhead, so that a block fits even if it cannot be compressed. */

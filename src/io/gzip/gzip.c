@@ -3,7 +3,7 @@
  * chunks. */
 #include "io/gzip/gzip.h"
 
-#include <zlib.h>
+#include <stdlib.h>
 
 #include "base/bits.h"
 #include "io/file_stream.h"
@@ -73,39 +73,40 @@ static bool claim_block_as_copy(bgzf_reader *self, piece *claimed)
 }
 
 /* Inflates the block at the start of `stored`, and steps past it. */
-static bool inflate_block(const inflater *with, void *state, span *stored, inflate_cursor *cursor,
-                          failure *why)
+static bool inflate_block(inflate_state *state, span *stored, inflate_cursor *cursor, failure *why)
 {
     bgzf_block block;
     if (!bgzf_read_header(*stored, &block) || block.size > stored->length)
         return fail(why, FAILURE_DAMAGE, FILE_CHANGED);
     const char *start = cursor->out;
     const char *trailer = stored->at + block.size - GZIP_TRAILER;
-    cursor->in = stored->at + block.header;
-    cursor->in_end = trailer;
-    cursor->crc = 0;
+    cursor->in = span_between(stored->at + block.header, trailer);
     *stored = span_between(stored->at + block.size, span_end(*stored));
 
-    inflate_status status = with->run_whole(state, cursor);
+    (void)inflate_start(state, 0, 0);
+    inflate_status status = inflate_run(state, cursor);
     if (status == INFLATE_NO_MEMORY)
         return fail_memory(why);
-    if (status != INFLATE_END || cursor->in != trailer)
+    if (status != INFLATE_END || cursor->in.length > 0)
         return fail(why, FAILURE_DAMAGE, GZIP_BAD_DATA);
-    return gzip_check_trailer(trailer, cursor->crc, (uint64_t)(cursor->out - start), why);
+    span text = span_between(start, cursor->out);
+    return gzip_check_trailer(trailer, crc_of(text), text.length, why);
 }
 
 static size_t fetch_blocks(piece *self, fetch_tools *tools, char *to, failure *why)
 {
-    const inflater *with = self->context;
-    tools->destroy = with->destroy;
-    if (!tools->state && !(tools->state = with->create())) {
+    inflate_state *state = (inflate_state *)buffer_reserve(&tools->scratch, sizeof *state);
+    if (!state) {
         fail_memory(why);
         return 0;
     }
+    inflate_init(state, self->context);
     span stored = piece_load(self, tools, why);
-    inflate_cursor cursor = {.out = to, .out_end = to + self->length};
-    while (stored.length > 0 && inflate_block(with, tools->state, &stored, &cursor, why))
+    inflate_cursor cursor = {
+        .is_all = true, .stop = UINT64_MAX, .out = to, .out_end = to + self->length};
+    while (stored.length > 0 && inflate_block(state, &stored, &cursor, why))
         ;
+    inflate_free(state);
     if (cursor.out < cursor.out_end)
         fail(why, FAILURE_DAMAGE, FILE_CHANGED);
     return (size_t)(cursor.out - to);
@@ -135,14 +136,14 @@ static bool bgzf_claim(bgzf_reader *self, size_t wanted, piece *claimed)
 
 typedef struct gzip_stream {
     stream base;
-    const inflater *inflater;
-    void *state;
+    inflate_state *serial;
     gzip_input input;
     bgzf_reader bgzf;
     splitter split;
 
     bool is_in_member;
-    bool needs_resume;      /* the inflater's state is stale, since a chunk was stepped over */
+    bool is_after_chunk;    /* the serial inflater has not run since one was committed */
+    bool needs_input;       /* it can do nothing with what is in the buffer */
     uint64_t block_bit;     /* the reader's position, if a block is known to start there */
     uint64_t member_offset; /* of the latest member */
     size_t stated_size;     /* of it; 0 unless it is BGZF */
@@ -242,10 +243,9 @@ static bool start_member(gzip_stream *self)
     }
     if (!read_header(self))
         return false;
-    self->inflater->start(self->state);
-    splitter_note_member(&self->split);
+    (void)inflate_start(self->serial, 0, 0);
     self->sum.crc = 0;
-    self->needs_resume = false;
+    self->is_after_chunk = self->needs_input = false;
     self->block_bit = 8 * input_offset(&self->input);
     return self->is_in_member = true;
 }
@@ -275,65 +275,44 @@ static bool has_chunk(gzip_stream *self)
     if (end) {
         self->block_bit = end->bit;
         self->is_in_member = end->is_in_member;
-        self->needs_resume = true;
+        self->is_after_chunk = true;
+        self->needs_input = false;
     }
     return end != NULL;
 }
 
-/* Restarts the serial inflater where a chunk ended. Blocks are not aligned to bytes, so it is
- * also given the high bits of the byte that the chunk ended in. */
-static bool resume_inflater(gzip_stream *self)
-{
-    inflate_point from = {splitter_window(&self->split), self->sum.crc,
-                          .count = (0 - self->block_bit) % 8};
-    if (from.count > 0 && !input_fill(&self->input, 1))
-        return cut_short(self);
-    if (from.count > 0)
-        from.bits = (unsigned)(uint8_t)*self->input.at++ >> (8 - from.count);
-    self->needs_resume = false;
-    self->inflater->start(self->state);
-    return self->inflater->resume(self->state, from) || fail_memory(&self->base.failure);
-}
-
-static inflate_status run_inflater(gzip_stream *self, size_t allowed, char **to, size_t room)
-{
-    gzip_input *input = &self->input;
-    inflate_cursor cursor = {input->at, input->at + allowed, *to, *to + room, self->sum.crc};
-    inflate_status status = self->inflater->run(self->state, &cursor);
-    span text = span_between(*to, cursor.out);
-    splitter_note_text(&self->split, text,
-                       cursor.in > input->at ? (size_t)(cursor.in - input->at) : 0);
-    self->sum = (member_checksum){cursor.crc, self->sum.length + text.length};
-    input->at = cursor.in;
-    *to = cursor.out;
-
-    int taken = status == INFLATE_MORE ? self->inflater->bits_into_block(self->state) : -1;
-    self->block_bit = taken >= 0 ? 8 * input_offset(input) - (unsigned)taken : NOT_AT_A_BLOCK;
-    return status;
-}
-
-/* The inflater gets input only up to the splitter's limit, so that it stops where a chunk claims
- * that a block starts. If it has run dry there and no chunk can be committed, the claim was
- * false. */
+/* The serial inflater stops at a block where a chunk may start. */
 static bool inflate_some(gzip_stream *self, char **to, size_t room)
 {
-    if (self->needs_resume && !resume_inflater(self))
-        return false;
-    bool has_input = input_fill(&self->input, 1);
-    size_t available = input_available(&self->input);
-    uint64_t allowed = splitter_limit(&self->split) - input_offset(&self->input);
-    const char *before = *to;
-    switch (run_inflater(self, allowed < available ? (size_t)allowed : available, to, room)) {
-    case INFLATE_MORE:
-        if (allowed == 0 && *to == before && !has_chunk(self))
-            splitter_drop_chunk(&self->split);
-        return has_input || *to > before || self->split.committed || cut_short(self);
+    gzip_input *input = &self->input;
+    bool is_all = self->needs_input && !input_fill(input, input_available(input) + 1);
+    uint64_t start = 8 * input_offset(input);
+    uint64_t stop = splitter_next_start(&self->split);
+    inflate_cursor cursor = {span_between(input->at, input->end), is_all,
+                             stop > start ? stop - start : 0, *to, *to + room};
+    inflate_status status = inflate_run(self->serial, &cursor);
+
+    span text = span_between(*to, cursor.out);
+    splitter_note_text(&self->split, text.length, (size_t)(cursor.in.at - input->at));
+    self->sum = (member_checksum){crc_extend(self->sum.crc, text), self->sum.length + text.length};
+    input->at = cursor.in.at;
+    *to = cursor.out;
+    self->is_after_chunk = false;
+    self->needs_input = status == INFLATE_NEEDS_INPUT;
+    self->block_bit = status == INFLATE_AT_BLOCK
+                          ? 8 * input_offset(input) + (uint64_t)self->serial->bit
+                          : NOT_AT_A_BLOCK;
+    switch (status) {
+    case INFLATE_NEEDS_INPUT:
+        return !is_all || cut_short(self);
     case INFLATE_END:
         return finish_member(self);
+    case INFLATE_DAMAGED:
+        return damaged(self, GZIP_BAD_DATA);
     case INFLATE_NO_MEMORY:
         return fail_memory(&self->base.failure);
     default:
-        return damaged(self, GZIP_BAD_DATA);
+        return true;
     }
 }
 
@@ -353,14 +332,14 @@ static bool read_chunk(gzip_stream *self, char **to, size_t room)
 static bool should_pause(gzip_stream *self)
 {
     return (!self->is_in_member && self->stated_size > 0) || has_chunk(self) ||
-           self->needs_resume || splitter_awaits_prefetch(&self->split);
+           self->is_after_chunk || splitter_awaits_prefetch(&self->split);
 }
 
 static size_t read_gzip(stream *base, char *to, size_t room)
 {
     gzip_stream *self = (gzip_stream *)base;
     char *at = to;
-    /* An inflater counts in 32 bits. */
+    /* zlib counts in 32 bits. */
     char *end = to + (room < INT32_MAX ? room : INT32_MAX);
     for (bool is_going = true; is_going && at < end && !(at > to && should_pause(self));) {
         size_t left = (size_t)(end - at);
@@ -400,7 +379,9 @@ static bool awaits_prefetch(stream *base)
 static void free_gzip(stream *base)
 {
     gzip_stream *self = (gzip_stream *)base;
-    self->inflater->destroy(self->state);
+    if (self->serial)
+        inflate_free(self->serial);
+    free(self->serial);
     splitter_free(&self->split);
     buffer_free(&self->input.room);
 }
@@ -412,12 +393,13 @@ stream *gzip_stream_new(stream *below, const gzip_options *options)
     gzip_stream *self = stream_new(&gzip_class, sizeof *self, below);
     if (!self)
         return NULL;
-    self->inflater = options->inflater;
+    if ((self->serial = malloc(sizeof *self->serial)))
+        inflate_init(self->serial, options->inflater);
     self->input = (gzip_input){.below = below, .read_size = options->read_size};
     self->bgzf = (bgzf_reader){.input = &self->input, .inflater = options->inflater};
-    self->split = (splitter){.shared = options->split, .input = &self->input, .sum = &self->sum};
-    self->state = self->inflater->create();
-    if (self->state && input_start(&self->input))
+    self->split = (splitter){
+        .shared = options->split, .input = &self->input, .serial = self->serial, .sum = &self->sum};
+    if (self->serial && input_start(&self->input))
         return &self->base;
     (void)stream_free(&self->base);
     return NULL;

@@ -1,9 +1,9 @@
 /* Reads gzip and BGZF as a stream. This is the way into a folder that has three jobs:
  *
  *   Framing    framing.h          members' headers, trailers and CRCs; writing BGZF
- *   Inflating  inflate.h          the serial inflater, zlib or ISA-L, which needs the text so far
- *              inflate_chunk.h    our own, which starts in mid-stream without that text; its parts
- *                                 are inflate_huffman.h, inflate_kernel.h and kernels/
+ *   Inflating  inflate_block.h    our decoder, with inflate_huffman.h, inflate_kernel.h and
+ * kernels/ inflate.h          the serial inflater, which runs it with the text so far
+ *              inflate_chunk.h    chunks, which run it from mid-stream without that text
  *   Splitting  split.h            which chunks to inflate ahead, which to trust, and when it pays
  *
  * gzip.c is the reader that drives them. It walks the members in order, through the buffer in

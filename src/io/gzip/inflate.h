@@ -1,64 +1,78 @@
-/* The serial inflater: raw DEFLATE and its CRC, from zlib or ISA-L.
+/* The serial inflater: raw DEFLATE, in order, from input and into room of any size.
  *
- * The framing is ours, so both get the same checks of headers and trailers. They still differ on
- * the data. ISA-L accepts incomplete Huffman codes, which zlib refuses, so that only the CRC
- * judges such a block; and before damage it may give out a few bytes less. */
+ * Our decoder (inflate_block.h) does the work, and zlib is the judge of damage. Wherever ours
+ * cannot go on, zlib takes over at that very token, for the rest of the stream. So nothing that
+ * zlib reads is refused, and the text before damage is zlib's to the last byte. */
 #ifndef IO_GZIP_INFLATE_H
 #define IO_GZIP_INFLATE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <zlib.h>
 
-#include "base/span.h"
+#include "io/gzip/inflate_block.h"
 
-enum { DEFLATE_WINDOW = 32 << 10 }; /* how far back a match can reach */
+/* What --inflater chooses. */
+typedef struct inflater {
+    const char *name;
+    const inflate_kernel *kernel;
+    bool is_zlib; /* from the start, as a reference; then only chunks use the kernel */
+} inflater;
 
-/* An inflater may take this many bytes beyond the end of a stream, and then hands them back. So
- * the bytes that it consumed last must stay in place before `in`. */
-enum { INFLATER_OVERREAD = 8 };
+/* Those that this processor can run, fastest first; NULL after the last. */
+const inflater *inflater_at(size_t index);
 
 typedef struct inflate_cursor {
-    const char *in;
-    const char *in_end;
+    span in;       /* what is not consumed must be given again; less than 4 GiB, as is the room */
+    bool is_all;   /* no more input will come */
+    uint64_t stop; /* bits into `in`: it returns at the end of a block that is there or beyond */
     char *out;
-    char *out_end;
-    uint32_t crc; /* of the stream's output so far; the caller starts it at 0 */
+    char *out_end; /* all the room up to here may be written to */
 } inflate_cursor;
 
 typedef enum inflate_status {
-    INFLATE_MORE, /* it needs input, or room */
+    INFLATE_GOES_ON, /* never returned */
+    INFLATE_NEEDS_INPUT,
+    INFLATE_NEEDS_ROOM,
+    INFLATE_AT_BLOCK, /* as `stop` asked; the next block starts `bit` bits from `in` */
     INFLATE_END,
     INFLATE_DAMAGED,
     INFLATE_NO_MEMORY
 } inflate_status;
 
-/* A point between two blocks. */
-typedef struct inflate_point {
-    span window;    /* the text before it */
-    uint32_t crc;   /* of all that text */
-    unsigned bits;  /* of the next block, which share a byte with the block before */
-    unsigned count; /* of those, below 8 */
-} inflate_point;
+/* The history grows to two windows before it slides, so that a byte is moved at most once. */
+enum { HISTORY_SIZE = 2 * DEFLATE_WINDOW };
 
-typedef struct inflater {
-    const char *name;
-    void *(*create)(void);
-    void (*destroy)(void *state);
-    void (*start)(void *state);
-    /* Advances `in` and `out`, neither of which may span 4 GiB. */
-    inflate_status (*run)(void *state, inflate_cursor *cursor);
-    /* The same for a whole stream at once, which is quicker. It needs no `start`. */
-    inflate_status (*run_whole)(void *state, inflate_cursor *cursor);
-    /* After a `start`, makes it go on from this point. Returns false without memory. */
-    bool (*resume)(void *state, inflate_point from);
-    /* If the last run gave all of one block and stopped before the next one's data: how many bits
-     * of that next block it has taken. Else -1. It may miss such a stop, unless its input ended in
-     * the next block's header. */
-    int (*bits_into_block)(const void *state);
-} inflater;
+typedef struct inflate_state {
+    const inflater *with;
+    int bit; /* of the input's first byte, where it goes on; negative if zlib has taken that byte */
+    bool is_in_block;
+    bool is_with_zlib;
+    z_stream zlib; /* set up when it is first needed */
 
-/* The inflaters of this build, fastest first; NULL after the last. */
-const inflater *inflater_at(size_t index);
+    /* The current block's header, from the bit `header_start` to `header_end`, for zlib. */
+    size_t header_start;
+    size_t header_end;
+    char header[LONGEST_HEADER];
+
+    /* The latest `kept` bytes of the text, of which the last `owed` are not yet given out. */
+    size_t kept;
+    size_t owed;
+    char history[HISTORY_SIZE + SPARE_CELLS];
+
+    block_decoder decoder;
+} inflate_state;
+
+/* `self` needs no zeroing, and must not move. */
+void inflate_init(inflate_state *self, const inflater *with);
+void inflate_free(inflate_state *self);
+
+/* Starts at a block, which is `bit` bits (below 8) into the next input. Returns where the caller
+ * must put the `window` bytes of text that come before it: none, at the start of a stream. */
+char *inflate_start(inflate_state *self, unsigned bit, size_t window);
+
+/* Advances `in` and `out`. */
+inflate_status inflate_run(inflate_state *self, inflate_cursor *cursor);
+
+/* The text that the next block's matches may copy from. */
+span inflate_window(const inflate_state *self);
 
 #endif

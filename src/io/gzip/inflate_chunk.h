@@ -13,20 +13,15 @@
  * Once the window is known, one table resolves every cell into a byte, in any order and on any
  * thread. Markers need never die out, and in records with a constant part they do not.
  *
- * The input may be noise, since the start is a guess. The decoder is safe on any bits, and
- * reports no damage: it only stops early, and leaves the rest to the serial inflater. */
+ * The input may be noise, since the start is a guess. So a chunk reports no damage: it only ends
+ * early, and leaves the rest to the serial inflater. */
 #ifndef IO_GZIP_INFLATE_CHUNK_H
 #define IO_GZIP_INFLATE_CHUNK_H
 
 #include <stdatomic.h>
 
 #include "io/gzip/framing.h"
-#include "io/gzip/inflate.h"
-
-typedef struct chunk_kernel chunk_kernel;
-
-/* The fastest that this processor can run, or else the portable one. */
-const chunk_kernel *chunk_kernel_for(bool is_portable);
+#include "io/gzip/inflate_block.h"
 
 enum {
     FIRST_MARKER = 256,
@@ -51,10 +46,10 @@ typedef struct chunk_end {
 
 typedef struct chunk {
     /* Set before it is inflated. */
-    const chunk_kernel *kernel;
+    const inflate_kernel *kernel;
     uint64_t offset; /* of its input, in the stream */
     size_t range;    /* the bytes of input that it searches for a start; the next chunk's follow */
-    size_t capacity; /* cells; its last run of tokens may go a little beyond */
+    size_t capacity; /* cells; its last tokens may go a little beyond */
 
     /* Only a guess, until the stream is known to have a block at `start`. */
     atomic_bool is_done;

@@ -57,10 +57,8 @@ static bool read_precode(span input, size_t *bit, unsigned count, huffman_code *
 {
     static const uint8_t order[PRECODE_SYMBOLS] = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
                                                    11, 4,  12, 3, 13, 2, 14, 1, 15};
-    if (!has_bits_at(input, *bit))
-        return false;
     uint8_t lengths[PRECODE_SYMBOLS] = {0};
-    uint64_t bits = bits_at(input.at, *bit);
+    uint64_t bits = padded_bits_at(input, *bit);
     for (unsigned i = 0; i < count; i++)
         lengths[order[i]] = (bits >> (3 * i)) & 7;
     *bit += 3 * count;
@@ -77,9 +75,9 @@ static bool read_lengths(span input, size_t *bit, const huffman_code *with, uint
     } repeats[] = {{2, 3}, {3, 3}, {7, 11}}; /* of the length before, and twice of zero */
     unsigned kraft_sum = 0;
     for (unsigned done = 0; done < count;) {
-        if (!has_bits_at(input, *bit) || kraft_sum > 2 << LONGEST_CODE)
+        if (kraft_sum > 2 << LONGEST_CODE)
             return false;
-        uint64_t bits = bits_at(input.at, *bit);
+        uint64_t bits = padded_bits_at(input, *bit);
         unsigned used = 0;
         int symbol = decode_symbol(with, bits, &used);
         *bit += used;
@@ -102,9 +100,7 @@ static bool read_lengths(span input, size_t *bit, const huffman_code *with, uint
 
 bool huffman_read_header(span input, size_t *bit, block_codes *codes)
 {
-    if (!has_bits_at(input, *bit))
-        return false;
-    uint64_t bits = bits_at(input.at, *bit);
+    uint64_t bits = padded_bits_at(input, *bit);
     unsigned litlens = 257 + (bits & 31);
     unsigned distances = 1 + ((bits >> 5) & 31);
     *bit += 14;
@@ -113,7 +109,7 @@ bool huffman_read_header(span input, size_t *bit, block_codes *codes)
     return litlens <= MOST_LITLENS && distances <= MOST_DISTANCES &&
            read_precode(input, bit, 4 + ((bits >> 10) & 15), &precode) &&
            read_lengths(input, bit, &precode, lengths, litlens + distances) &&
-           lengths[END_OF_BLOCK] > 0 &&
+           *bit <= 8 * input.length && lengths[END_OF_BLOCK] > 0 &&
            (code_from_lengths(&codes->litlen, lengths, litlens) || is_trivial(&codes->litlen)) &&
            (code_from_lengths(&codes->distance, lengths + litlens, distances) ||
             is_trivial(&codes->distance));
@@ -148,11 +144,11 @@ typedef struct value_range {
 } value_range;
 
 /* This and distances_of compute the tables of RFC 1951, section 3.2.5. */
-static value_range lengths_of(unsigned symbol)
+static inline value_range lengths_of(unsigned symbol)
 {
     unsigned rank = symbol - FIRST_LENGTH;
     if (rank < 8 || symbol == LAST_LENGTH)
-        return (value_range){rank < 8 ? 3 + rank : 258, 0};
+        return (value_range){rank < 8 ? 3 + rank : LONGEST_MATCH, 0};
     return (value_range){3 + ((4 + rank % 4) << (rank / 4 - 1)), rank / 4 - 1};
 }
 
@@ -163,18 +159,49 @@ static value_range distances_of(unsigned symbol)
     return (value_range){1 + ((2 + symbol % 2) << (symbol / 2 - 1)), symbol / 2 - 1};
 }
 
-static text_cell *literal_row(huffman_decoder *self, size_t row)
+static lz_token literal_token(unsigned count, size_t row)
 {
-    return self->literals + (LITERAL_ROWS - 1 - row) * MOST_LITERALS;
+    return count << 16 | (lz_token)(MOST_LITERALS * row);
 }
 
-void huffman_init(huffman_decoder *self)
+/* It still lacks its offset. */
+static lz_token match_token(unsigned length)
 {
-    for (size_t byte = 0; byte < 256; byte++)
-        *literal_row(self, byte) = (text_cell)byte;
-    memset(literal_row(self, FIRST_STRING_ROW), 0, MOST_LITERALS * sizeof(text_cell));
-    self->tables.distance[0] = (distance_entry){0};
+    return (length > SHORT_COPY ? length + IS_LONG : length) << 16;
 }
+
+static char *literal_row(huffman_decoder *self, size_t row)
+{
+    return self->literals + row * MOST_LITERALS * self->cell;
+}
+
+static void set_literal(huffman_decoder *self, size_t row, size_t column, unsigned byte)
+{
+    char *cell = literal_row(self, row) + column * self->cell;
+    if (self->cell == BYTE_CELLS)
+        *cell = (char)byte;
+    else
+        memcpy(cell, &(uint16_t){(uint16_t)byte}, WIDE_CELLS);
+}
+
+void huffman_init(huffman_decoder *self, cell_size cell)
+{
+    self->cell = cell;
+    for (unsigned byte = 0; byte < 256; byte++)
+        set_literal(self, byte, 0, byte);
+    self->tables.offsets[0] = self->tables.code_bits[0] = self->tables.distance_bits[0] = 0;
+}
+
+static void enter_token(decode_tables *tables, unsigned bits, lz_token token, unsigned mask,
+                        unsigned used)
+{
+    tables->tokens[bits] = token;
+    tables->distance_masks[bits] = (uint16_t)mask;
+    tables->litlen_bits[bits] = (uint8_t)used;
+}
+
+/* Repeats the first `count` entries of an array. */
+#define REPEAT(array, count) memcpy((array) + (count), (array), (count) * sizeof *(array))
 
 typedef struct litlen_builder {
     huffman_decoder *huffman;
@@ -183,7 +210,7 @@ typedef struct litlen_builder {
         uint16_t bits;
         uint16_t count;
     } strings[LITERAL_ROWS - FIRST_STRING_ROW];
-    size_t first_string[LITLEN_TABLE_BITS + 2]; /* for each total */
+    size_t first_string[WIDEST_LITLEN_TABLE + 2]; /* for each total */
 } litlen_builder;
 
 /* Enters each string of `total` bits that ends in this literal. */
@@ -193,27 +220,35 @@ static void enter_literal(litlen_builder *self, unsigned byte, unsigned bits, un
     unsigned before = total - length;
     for (size_t i = self->first_string[before]; i < self->first_string[before + 1]; i++) {
         unsigned count = self->strings[i].count;
-        if (count == MOST_LITERALS)
+        if (count == MOST_LITERALS || self->first_string[total + 1] == COUNT_OF(self->strings))
             continue;
         size_t added = self->first_string[total + 1]++;
-        text_cell *row = literal_row(self->huffman, FIRST_STRING_ROW + added);
-        memcpy(row, literal_row(self->huffman, FIRST_STRING_ROW + i), MOST_LITERALS * sizeof *row);
-        row[count] = (text_cell)byte;
+        /* A fixed size is quicker. For bytes it spills into the next row, which is still free. */
+        memmove(literal_row(self->huffman, FIRST_STRING_ROW + added),
+                literal_row(self->huffman, FIRST_STRING_ROW + i),
+                (size_t)MOST_LITERALS * WIDE_CELLS);
+        set_literal(self->huffman, FIRST_STRING_ROW + added, count, byte);
         self->strings[added].bits = (uint16_t)(self->strings[i].bits | bits << before);
         self->strings[added].count = (uint16_t)(count + 1);
-        self->huffman->tables.litlen[self->strings[added].bits] =
-            (litlen_entry){literal_token(count + 1, FIRST_STRING_ROW + added), 0, (uint16_t)total};
+        enter_token(&self->huffman->tables, self->strings[added].bits,
+                    literal_token(count + 1, FIRST_STRING_ROW + added), 0, total);
     }
 }
 
-static void enter_length(litlen_entry *table, unsigned symbol, unsigned bits, unsigned length,
+/* There are fewer distance symbols, so their codes are shorter. */
+static unsigned distance_width(const decode_tables *tables)
+{
+    return tables->width <= WIDEST_DISTANCE_TABLE ? tables->width - 1 : WIDEST_DISTANCE_TABLE;
+}
+
+static void enter_length(decode_tables *tables, unsigned symbol, unsigned bits, unsigned length,
                          unsigned total)
 {
     value_range range = lengths_of(symbol);
     for (unsigned extra = 0; length + range.extra_bits == total && extra < 1U << range.extra_bits;
          extra++)
-        table[bits | extra << length] = (litlen_entry){match_token(range.least + extra, 0),
-                                                       2 * DISTANCE_ENTRIES - 1, (uint16_t)total};
+        enter_token(tables, bits | extra << length, match_token(range.least + extra),
+                    DISTANCE_ENTRIES | (unsigned)bits_below(distance_width(tables)), total);
 }
 
 /* The table is built one bit wider at a time. A codeword starts in the lowest bit of the index,
@@ -223,15 +258,18 @@ static void enter_length(litlen_entry *table, unsigned symbol, unsigned bits, un
 static void build_litlen_table(huffman_decoder *self)
 {
     const huffman_code *of = &self->codes.litlen;
-    litlen_entry *table = self->tables.litlen;
+    decode_tables *tables = &self->tables;
     litlen_builder builder;
     builder.huffman = self;
     builder.strings[0].bits = builder.strings[0].count = 0;
     builder.first_string[0] = 0;
     builder.first_string[1] = 1;
-    table[0] = (litlen_entry){.used = NOT_IN_TABLE};
-    for (unsigned total = 1; total <= LITLEN_TABLE_BITS; total++) {
-        memcpy(table + (1 << total) / 2, table, (sizeof *table << total) / 2);
+    enter_token(tables, 0, 0, 0, NOT_IN_TABLE);
+    for (unsigned total = 1; total <= tables->width; total++) {
+        size_t half = (size_t)1 << (total - 1);
+        REPEAT(tables->tokens, half);
+        REPEAT(tables->distance_masks, half);
+        REPEAT(tables->litlen_bits, half);
         builder.first_string[total + 1] = builder.first_string[total];
         const uint16_t *symbol = of->symbols;
         for (unsigned length = 1, bits = 0; length <= total; length++) {
@@ -240,33 +278,43 @@ static void build_litlen_table(huffman_decoder *self)
                 if (*symbol < END_OF_BLOCK)
                     enter_literal(&builder, *symbol, bits, length, total);
                 else if (*symbol >= FIRST_LENGTH && *symbol <= LAST_LENGTH)
-                    enter_length(table, *symbol, bits, length, total);
+                    enter_length(tables, *symbol, bits, length, total);
             }
         }
     }
 }
 
 /* Built by doubling too. A distance has up to 13 extra bits, too many to be part of the index. */
-static void build_distance_table(const huffman_code *of, distance_entry *table)
+static void build_distance_table(const huffman_code *of, decode_tables *tables)
 {
+    uint16_t *offsets = tables->offsets + DISTANCE_ENTRIES;
+    uint8_t *code_bits = tables->code_bits + DISTANCE_ENTRIES;
+    uint8_t *distance_bits = tables->distance_bits + DISTANCE_ENTRIES;
+    *offsets = *code_bits = 0;
+    *distance_bits = NOT_IN_TABLE;
     const uint16_t *symbol = of->symbols;
-    table[0] = (distance_entry){.used = NOT_IN_TABLE};
-    for (unsigned length = 1, bits = 0; length <= DISTANCE_TABLE_BITS; length++) {
-        memcpy(table + (1 << length) / 2, table, (sizeof *table << length) / 2);
+    for (unsigned length = 1, bits = 0; length <= distance_width(tables); length++) {
+        size_t half = (size_t)1 << (length - 1);
+        REPEAT(offsets, half);
+        REPEAT(code_bits, half);
+        REPEAT(distance_bits, half);
         for (unsigned i = 0; i < of->counts[length];
              i++, symbol++, bits = next_code(bits, length)) {
+            if (*symbol > LAST_DISTANCE)
+                continue;
             value_range range = distances_of(*symbol);
-            if (*symbol <= LAST_DISTANCE)
-                table[bits] = (distance_entry){(uint16_t)range.least, (uint8_t)length,
-                                               (uint8_t)(length + range.extra_bits)};
+            offsets[bits] = (uint16_t)-range.least;
+            code_bits[bits] = (uint8_t)length;
+            distance_bits[bits] = (uint8_t)(length + range.extra_bits);
         }
     }
 }
 
-void huffman_build_tables(huffman_decoder *self)
+void huffman_build_tables(huffman_decoder *self, unsigned width)
 {
+    self->tables.width = width;
     build_litlen_table(self);
-    build_distance_table(&self->codes.distance, self->tables.distance + DISTANCE_ENTRIES);
+    build_distance_table(&self->codes.distance, &self->tables);
 }
 
 static unsigned choose_from(value_range range, uint64_t bits, unsigned *used)
@@ -289,5 +337,5 @@ decoded huffman_decode_slowly(const huffman_decoder *self, uint64_t bits)
     if (symbol < 0 || symbol > LAST_DISTANCE)
         return (decoded){0};
     unsigned distance = choose_from(distances_of((unsigned)symbol), bits, &used);
-    return (decoded){match_token(length, distance), used};
+    return (decoded){match_token(length) | (uint16_t)-distance, used};
 }

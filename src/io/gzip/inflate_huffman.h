@@ -11,7 +11,10 @@
 #include "base/compiler.h"
 #include "base/span.h"
 
+/* Limits of the format. */
 enum {
+    DEFLATE_WINDOW = 32 << 10, /* how far back a match can reach */
+    LONGEST_MATCH = 258,
     LONGEST_CODE = 15,
     END_OF_BLOCK = 256,
     LITLEN_SYMBOLS = 288, /* literals, the end of the block, and the lengths of matches */
@@ -27,17 +30,29 @@ enum {
     BLOCK_START_BITS = 3
 };
 
-/* Positions are counted in bits. Whether bits_at may read at this one. */
+/* At least 57 bits (64, less a shift of up to 7), the first in the lowest place. That holds any
+ * token, so the decoder needs no bit buffer: its whole state is a position, counted in bits. */
+static inline uint64_t bits_at(const char *input, size_t bit)
+{
+    return load_le64(input + bit / 8) >> (bit % 8);
+}
+
+/* Whether the 8 bytes that bits_at loads are all in the input. */
 static inline bool has_bits_at(span input, size_t bit)
 {
     return bit / 8 + sizeof(uint64_t) <= input.length;
 }
 
-/* At least 57 bits (64, less a shift of up to 7), the first in the lowest place. That holds any
- * token, so the decoder needs no bit buffer: its whole state is a position. */
-static inline uint64_t bits_at(const char *input, size_t bit)
+/* bits_at for any position. Zeros follow the input, so the caller checks afterwards that what it
+ * has decoded ends within it. */
+static inline uint64_t padded_bits_at(span input, size_t bit)
 {
-    return load_le64(input + bit / 8) >> (bit % 8);
+    if (has_bits_at(input, bit))
+        return bits_at(input.at, bit);
+    uint64_t word = 0;
+    for (size_t at = input.length; at > bit / 8; at--)
+        word = word << 8 | (uint8_t)input.at[at - 1];
+    return word >> (bit % 8);
 }
 
 /* A code in canonical form: shorter codes first, and codes of one length in the symbols' order. */
@@ -52,79 +67,72 @@ typedef struct block_codes {
 } block_codes;
 
 /* Reads the header that follows a dynamic block's first three bits, and steps past it. It accepts
- * no header that zlib would refuse. */
+ * the headers that zlib does, if they are whole. */
 bool huffman_read_header(span input, size_t *bit, block_codes *codes);
 
 void huffman_fixed_codes(block_codes *codes);
 
-/* A match, or up to MOST_LITERALS literals: a distance (at most 32768) in the low 16 bits, then
- * 9 bits of length (at most 258), and then TOKEN_IS_MATCH. Literals are copied too: their
- * distance counts back from the end of huffman_decoder.literals, which is at most 4 * 4352
- * cells. No token is 0, so 0 can mean none. */
+/* Text is written in cells. Where the text before it is known, a cell is a byte. Elsewhere it has
+ * 16 bits, so that it can be a marker instead: see inflate_chunk.h. */
+typedef enum cell_size { BYTE_CELLS = 1, WIDE_CELLS = 2 } cell_size;
+
+/* A match, or up to MOST_LITERALS literals. Both say "copy `length` cells from `offset`":
+ *
+ *                  upper 16 bits               lower 16 bits, signed
+ *     literals     1 to MOST_LITERALS          0 or more: where in huffman_decoder.literals
+ *     a match      3 to 258, and IS_LONG       minus the distance, so -32768 to -1
+ *
+ * No token is 0, so 0 can mean none. */
 typedef uint32_t lz_token;
 
-/* A byte of text, or a marker: see inflate_chunk.h. */
-typedef uint16_t text_cell;
-
-/* The cells that every token reads and writes, whatever its length: one AVX2 vector. */
-enum { SHORT_COPY = 16 };
-
-enum { TOKEN_IS_MATCH = 1 << 25, MOST_LITERALS = 4 }; /* in one token */
-
-/* `row` counts back from the table's end, from 0. */
-static inline lz_token literal_token(unsigned count, size_t row)
-{
-    return (lz_token)(MOST_LITERALS * (row + 1)) | count << 16;
-}
-
-static inline lz_token match_token(unsigned length, unsigned distance)
-{
-    return distance | length << 16 | TOKEN_IS_MATCH;
-}
-
-static inline unsigned token_distance(lz_token self)
-{
-    return self & 0xFFFF;
-}
-
-static inline unsigned token_length(lz_token self)
-{
-    return (self >> 16) & 0x1FF;
-}
-
-/* The tables' widths are tuned. Wider ones send fewer codes to the slow path and join more
- * literals, but take longer to build for each block. At 11 and 10 bits the entries in use take
- * 16 + 4 KiB, which fits a 32 KiB L1 cache.
- *
- * A token from the tables has at most 11 + 10 + 13 extra = 34 bits. NOT_IN_TABLE is a count
- * above that, so one test of the sum finds a miss in either table; and it is below 64, so it is
- * still a valid shift. */
 enum {
-    LITLEN_TABLE_BITS = 11,
-    DISTANCE_TABLE_BITS = 10,
-    DISTANCE_ENTRIES = 1 << DISTANCE_TABLE_BITS,
-    NOT_IN_TABLE = 48
+    MOST_LITERALS = 4,
+    /* The cells that every token reads and writes, whatever its length: one AVX2 vector of bytes.
+     * In JSON of small trees one token in 6 is longer than 16, and one in 40 longer than 32. */
+    SHORT_COPY = 32,
+    /* Added to a length above SHORT_COPY. That puts it above every distance, so the one test for a
+     * match that overlaps itself also finds a long one. */
+    IS_LONG = DEFLATE_WINDOW
 };
 
-/* Each field is loaded on its own, which is faster than shifting it out of one word. */
-typedef struct litlen_entry {
-    lz_token found;         /* a match still lacks its distance */
-    uint16_t distance_mask; /* 0 for a literal, which leads to the entry that adds nothing */
-    uint16_t used;          /* bits */
-} litlen_entry;
+static inline ptrdiff_t token_offset(lz_token self)
+{
+    return (int16_t)self;
+}
 
-typedef struct distance_entry {
-    uint16_t least;
-    uint8_t code_bits;
-    uint8_t used; /* those, and the extra bits */
-} distance_entry;
+static inline size_t token_length(lz_token self)
+{
+    return (self >> 16) % IS_LONG;
+}
 
-/* Both are indexed by the next bits of input. There are no subtables: long codes, invalid ones
- * and the end of the block are all NOT_IN_TABLE. */
+/* A table's width is the bits of its index. Wider tables send fewer codes to the slow path and join
+ * more literals, but take longer to build and more cache, so it is chosen for each block, up to
+ * these.
+ *
+ * A token from the tables has at most 12 + 10 + 13 extra = 35 bits. NOT_IN_TABLE is one more than
+ * the 57 that bits_at gives, so one test of the bits that two tokens have used finds both a miss
+ * in any table and a pair that was too long. It is below 64, so it is still a valid shift. */
+enum {
+    WIDEST_LITLEN_TABLE = 12,
+    WIDEST_DISTANCE_TABLE = 10,
+    LITLEN_ENTRIES = 1 << WIDEST_LITLEN_TABLE,
+    DISTANCE_ENTRIES = 1 << WIDEST_DISTANCE_TABLE,
+    NOT_IN_TABLE = 58
+};
+
+/* Both tables are indexed by the next bits of input. There are no subtables: long codes, invalid
+ * ones and the end of the block are all NOT_IN_TABLE. Each field has an array of its own, since a
+ * load is cheaper than shifting it out of a word. */
 typedef struct decode_tables {
-    litlen_entry litlen[1 << LITLEN_TABLE_BITS];
-    /* Matches use the upper half. Literals all use entry 0, which adds nothing. */
-    distance_entry distance[2 * DISTANCE_ENTRIES];
+    unsigned width;                  /* of the first */
+    lz_token tokens[LITLEN_ENTRIES]; /* a match still lacks its offset */
+    uint16_t distance_masks[LITLEN_ENTRIES];
+    uint8_t litlen_bits[LITLEN_ENTRIES];
+
+    /* Matches use the upper half. The mask of a literal is 0, and entry 0 adds nothing. */
+    uint16_t offsets[2 * DISTANCE_ENTRIES]; /* of the least distance; extra bits are subtracted */
+    uint8_t code_bits[2 * DISTANCE_ENTRIES];
+    uint8_t distance_bits[2 * DISTANCE_ENTRIES]; /* those, and the extra bits */
 } decode_tables;
 
 typedef struct decoded {
@@ -132,37 +140,39 @@ typedef struct decoded {
     unsigned used; /* bits */
 } decoded;
 
-/* Decodes one token without a branch. The result counts only if `used` is below NOT_IN_TABLE.
- * Both indexes are masked, so any bits at all are safe to look up. */
-static ALWAYS_INLINE decoded decode_by_table(const decode_tables *tables, uint64_t bits)
+/* Decodes one token without a branch, and shifts it out of `bits`. The result counts only if `used`
+ * is below NOT_IN_TABLE. Both indexes are masked, so any bits at all are safe to look up. */
+static ALWAYS_INLINE decoded decode_by_table(const decode_tables *tables, unsigned width,
+                                             uint64_t *bits)
 {
-    const litlen_entry *first = &tables->litlen[bits % COUNT_OF(tables->litlen)];
-    bits >>= first->used;
-    const distance_entry *second =
-        &tables->distance[(bits | DISTANCE_ENTRIES) & first->distance_mask];
-    uint32_t extra = (uint32_t)(low_bits(bits, second->used) >> second->code_bits);
-    return (decoded){first->found + second->least + extra, (unsigned)first->used + second->used};
+    size_t first = low_bits(*bits, width);
+    unsigned first_bits = tables->litlen_bits[first];
+    uint64_t rest = *bits >> first_bits;
+    size_t second = (rest | DISTANCE_ENTRIES) & tables->distance_masks[first];
+    unsigned second_bits = tables->distance_bits[second];
+    uint32_t extra = (uint32_t)(low_bits(rest, second_bits) >> tables->code_bits[second]);
+    *bits = rest >> second_bits;
+    return (decoded){tables->tokens[first] + tables->offsets[second] - extra,
+                     first_bits + second_bits};
 }
 
-/* Rows of MOST_LITERALS cells: one for each byte, for the slow path, and one for each string of
- * literals whose codes together fit the table. In a prefix code, different strings have
- * different bits, so at most 2^n strings have n bits, and fewer than 2^12 have up to 11. */
-enum { FIRST_STRING_ROW = 256, LITERAL_ROWS = FIRST_STRING_ROW + (2 << LITLEN_TABLE_BITS) };
+/* Rows of MOST_LITERALS cells: one for each byte, for the slow path, and then one for each string
+ * of literals in the table. Real codes have far fewer strings than entries; any that find no row
+ * are left out, which costs only time. */
+enum { FIRST_STRING_ROW = 256, LITERAL_ROWS = FIRST_STRING_ROW + LITLEN_ENTRIES };
+
+_Static_assert(LITERAL_ROWS <= INT16_MAX / MOST_LITERALS, "a token's offset must reach every row");
 
 typedef struct huffman_decoder {
     decode_tables tables;
-    text_cell literals[LITERAL_ROWS * MOST_LITERALS + SHORT_COPY]; /* padded for the copy */
+    cell_size cell;
+    char literals[(LITERAL_ROWS * MOST_LITERALS + SHORT_COPY) * WIDE_CELLS]; /* padded for a copy */
     block_codes codes;
 } huffman_decoder;
 
 /* Once; then, for each block, set `codes` and call huffman_build_tables. */
-void huffman_init(huffman_decoder *self);
-void huffman_build_tables(huffman_decoder *self);
-
-static inline const text_cell *huffman_literals_end(const huffman_decoder *self)
-{
-    return self->literals + (size_t)LITERAL_ROWS * MOST_LITERALS;
-}
+void huffman_init(huffman_decoder *self, cell_size cell);
+void huffman_build_tables(huffman_decoder *self, unsigned width);
 
 /* For what the tables lack. It finds no token at the end of the block, and on damage also uses no
  * bits. */

@@ -1,17 +1,11 @@
 #include "io/gzip/input.h"
 
 #include "io/file_stream.h"
-#include "io/gzip/inflate.h"
-
-/* Room before the input: `at` may step back, and the bytes before that are kept in turn. */
-enum { HEADROOM = 2 * INFLATER_OVERREAD };
 
 bool input_start(gzip_input *self)
 {
-    if (!buffer_reserve(&self->room, HEADROOM + INPUT_SIZE))
-        return false;
-    self->at = self->end = (char *)memset(self->room.bytes, 0, HEADROOM) + HEADROOM;
-    return true;
+    self->at = self->end = buffer_reserve(&self->room, INPUT_SIZE);
+    return self->at != NULL;
 }
 
 /* Moves the unread bytes to the front, unless they are many and there is room as it is. So however
@@ -22,13 +16,10 @@ static bool make_room(gzip_input *self, size_t wanted)
     size_t before = (size_t)(self->at - self->room.bytes);
     if (length > before && before + wanted <= self->room.capacity)
         return true;
-    if (wanted > INPUT_SIZE && !buffer_reserve(&self->room, HEADROOM + 2 * wanted))
+    if (wanted > INPUT_SIZE && !buffer_reserve(&self->room, 2 * wanted))
         return false;
-    char *start = self->room.bytes + HEADROOM;
-    memmove(start - INFLATER_OVERREAD, self->room.bytes + before - INFLATER_OVERREAD,
-            INFLATER_OVERREAD + length);
-    self->at = start;
-    self->end = start + length;
+    self->at = memmove(self->room.bytes, self->room.bytes + before, length);
+    self->end = self->at + length;
     return true;
 }
 

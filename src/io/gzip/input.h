@@ -5,8 +5,7 @@
 
 #include "io/stream.h"
 
-/* Set the first two; the rest starts zeroed. The bytes from `at` to `end` are unread, and the last
- * INFLATER_OVERREAD that were read stay before `at`. */
+/* Set the first two; the rest starts zeroed. The bytes from `at` to `end` are unread. */
 typedef struct gzip_input {
     stream *below;
     size_t read_size; /* the most that is asked of it at a time */

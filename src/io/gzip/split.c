@@ -1,7 +1,5 @@
 #include "io/gzip/split.h"
 
-#include <zlib.h>
-
 /* When to split, under --gzip-split auto.
  *
  * Splitting is more work than the serial inflater's, by an amount that depends on the stream and
@@ -13,7 +11,7 @@
  *   TRIAL      The idle threads inflate short chunks some way ahead, and the reader does not wait
  *              for them. One that is done in time and is committed shows that this stream can be
  *              split, and fast enough. If the reader passes them all, the trial has failed.
- *   ON         Chunks are kept in flight, and the reader waits for them, until it has gone two
+ *   ON         Chunks are kept in flight, and the reader waits for them, until it has gone three
  *              ranges without a commit.
  *
  * A failed trial wastes only time that was idle. Each return to MEASURING takes an interval four
@@ -37,9 +35,13 @@ static void policy_note_commit(split_policy *self, uint64_t offset)
     self->last_commit = offset;
 }
 
-/* How many threads must have been idle, on average. Splitting usually adds less than half to the
- * work of inflating, which keeps one thread busy, so this much to spare leaves a gain. */
-static const double least_idle = 0.6;
+/* How many threads must have been idle, on average. Inflating keeps one thread busy, and chunks
+ * take nearly twice its work, so they need one more to spare. Two threads never have that; but
+ * they leave part of the stream to the reader (see has_gaps), and gain from about half of it. */
+static double least_idle(unsigned threads)
+{
+    return threads == 2 ? 0.5 : 1;
+}
 
 /* Text for each compressed byte. Below this, a stream is mostly stored blocks: it is quick to
  * read, and slow to search. */
@@ -58,29 +60,31 @@ static void start_measuring(split_policy *self, reader_status reader, thread_loa
 /* The compressed bytes that are left must be two chunks' text or more, to repay the first touch
  * of the chunks' memory. */
 static bool is_promising(const split_policy *self, reader_status reader, thread_load load,
-                         const chunk_sizes *sizes)
+                         const split_context *shared)
 {
-    return load.idle - self->start_load.idle > least_idle * (load.now - self->start_load.now) &&
+    return load.idle - self->start_load.idle >
+               least_idle(shared->threads) * (load.now - self->start_load.now) &&
            (double)(reader.text - self->start_text) >
                least_ratio * (double)(reader.offset - self->start_offset) &&
-           reader.left >= 2 * (uint64_t)sizes->text;
+           reader.left >= 2 * (uint64_t)shared->sizes.text;
 }
 
 /* Moves between the stages, and returns true when a trial is to start. The first interval is an
  * eighth of a chunk's text, in compressed bytes: short, because nothing is split during it. */
 static bool policy_update(split_policy *self, reader_status reader, thread_load load,
-                          const chunk_sizes *sizes)
+                          const split_context *shared)
 {
+    const chunk_sizes *sizes = &shared->sizes;
     uint64_t length = self->interval;
     bool has_failed_trial = self->stage == SPLIT_TRIAL && reader.chunks_ahead == 0;
     bool has_stalled =
-        self->stage == SPLIT_ON && reader.offset - self->last_commit > 2 * (uint64_t)reader.range;
+        self->stage == SPLIT_ON && reader.offset - self->last_commit > 3 * (uint64_t)reader.range;
     if (length == 0) {
         start_measuring(self, reader, load, sizes->text / 8 + 1);
     } else if (has_failed_trial || has_stalled) {
         start_measuring(self, reader, load, 4 * length);
     } else if (self->stage == SPLIT_MEASURING && reader.offset - self->start_offset >= length) {
-        if (is_promising(self, reader, load, sizes)) {
+        if (is_promising(self, reader, load, shared)) {
             self->stage = SPLIT_TRIAL;
             return true;
         }
@@ -93,10 +97,6 @@ static bool policy_update(split_policy *self, reader_status reader, thread_load 
 enum {
     /* One being inflated, and one whose text is waiting or being fetched. */
     CHUNKS_PER_THREAD = 2,
-    /* ISA-L must see a little beyond a block to finish it, but must stop within the next header
-     * for its position to be known. This shows it 25 to 32 bits of a dynamic header, which has
-     * at least 29 before its code lengths begin. */
-    BYTES_PAST_START = 4,
     /* Text left in the committed chunk at which the reader starts to wait for the next. A layer
      * above cannot wait once it has begun to read, so this is a margin over what one asks for at a
      * time, such as an archive's 64 KiB. */
@@ -116,21 +116,21 @@ static slab *take_first(splitter *self)
     return taken;
 }
 
-void splitter_drop_chunk(splitter *self)
+static void drop_chunk(splitter *self)
 {
-    if (self->first)
-        slab_release(take_first(self));
+    slab_release(take_first(self));
 }
 
 /* The first chunk that may still be of use. It drops those that are empty, and those whose start
- * the reader has passed: until a chunk is done, that may be anywhere in its range. */
+ * the reader has passed: until a chunk is done, that may be anywhere in its range. At a block's
+ * start, zlib has already taken the byte that it is in. */
 static const chunk *next_chunk(splitter *self)
 {
     uint64_t position = input_offset(self->input);
-    for (const chunk *next; (next = chunk_in(self->first)); splitter_drop_chunk(self)) {
+    for (const chunk *next; (next = chunk_in(self->first)); drop_chunk(self)) {
         if (!atomic_load(&next->is_done)
-                ? position < next->offset + next->range + BYTES_PAST_START
-                : next->start != next->end.bit && position <= next->start / 8 + BYTES_PAST_START)
+                ? position <= next->offset + next->range
+                : next->start != next->end.bit && position <= (next->start + 7) / 8)
             return next;
     }
     return NULL;
@@ -155,13 +155,12 @@ bool splitter_awaits_prefetch(splitter *self)
            next->offset <= input_offset(self->input);
 }
 
-/* An unfinished chunk stops the inflater at its range, where the reader can choose to wait. */
-uint64_t splitter_limit(splitter *self)
+uint64_t splitter_next_start(splitter *self)
 {
     const chunk *next = next_chunk(self);
-    if (next && atomic_load(&next->is_done))
-        return next->start / 8 + BYTES_PAST_START;
-    return next && next->offset > input_offset(self->input) ? next->offset : UINT64_MAX;
+    if (!next)
+        return UINT64_MAX;
+    return atomic_load(&next->is_done) ? next->start : 8 * next->offset;
 }
 
 /* Without its input the chunk is empty, and the reader meets the same failure for itself. */
@@ -172,11 +171,25 @@ static void inflate_chunk(piece *self, fetch_tools *tools)
     atomic_store(&made->is_done, true);
 }
 
+/* Whether the reader inflates a gap of half a range before each chunk. That saves work, but no
+ * other text can be given out meanwhile, so it suits only two threads. One then inflates a chunk,
+ * in about 3/2 of the serial inflater's time. The other resolves the chunk before, crosses the gap
+ * and parses both, which take about 1/2 each. */
+static bool has_gaps(const split_context *shared)
+{
+    return shared->threads == 2 && !shared->is_forced;
+}
+
 /* A chunk for each thread is kept in flight, and more only to keep a thread awake. A forced split
- * has one more, so that even a lone thread has to search for its starts, as many threads do. */
+ * has one more, so that even a lone thread has to search for its starts, as many threads do.
+ * With gaps, the next chunk starts when the last is done. */
 static bool needs_chunk(const splitter *self, thread_load load)
 {
     const split_context *shared = self->shared;
+    if (has_gaps(shared))
+        return self->ahead == 0 ||
+               (self->ahead == 1 &&
+                (load.would_sleep || atomic_load(&chunk_in(self->last)->is_done)));
     size_t in_flight = self->ahead + !is_running_low(self);
     return load.would_sleep || in_flight < shared->threads + shared->is_forced;
 }
@@ -195,17 +208,17 @@ static size_t range_for_a_chunk(const splitter *self)
  *
  * A trial has a chunk of half the usual range for each other thread, and its head start sets the
  * bar. With a head start of h such ranges, the first chunk is in time if it takes at most h
- * times as long as the serial inflater would. Two threads gain only if that factor is below 2,
- * and three if it is below 3. So h is 3/2 for two threads and 5/2 for more, which leaves a
- * margin of a half. */
+ * times as long as the serial inflater would. Splitting gains only if that factor is below the
+ * number of threads, so that is h; but at most 3, since nothing is split during the head start. */
 static size_t choose_range(splitter *self, thread_load load)
 {
     const split_context *shared = self->shared;
     reader_status reader = {input_offset(self->input), self->serial_text, input_left(self->input),
                             range_for_a_chunk(self), self->ahead};
     size_t short_range = reader.range / 2 + 1;
-    if (!shared->is_forced && policy_update(&self->policy, reader, load, &shared->sizes)) {
-        self->next_offset = reader.offset + short_range * (shared->threads == 2 ? 3 : 5) / 2;
+    if (!shared->is_forced && policy_update(&self->policy, reader, load, shared)) {
+        self->next_offset =
+            reader.offset + short_range * (shared->threads < 3 ? shared->threads : 3);
         self->trial_end = self->next_offset + short_range * (shared->threads - 1);
     }
     if (shared->is_forced || self->policy.stage == SPLIT_ON)
@@ -229,6 +242,8 @@ bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch)
 
     uint64_t position = input_offset(self->input);
     uint64_t offset = position > self->next_offset ? position : self->next_offset;
+    if (has_gaps(shared) && self->policy.stage == SPLIT_ON)
+        offset += range / 2;
     input_store(self->input, offset, range + shared->sizes.overlap, &prefetch->stored);
     slab *taken = prefetch->stored.length > 0
                       ? slab_take(&shared->chunks, chunk_size(shared->sizes.room))
@@ -238,7 +253,7 @@ bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch)
         return false;
     }
     chunk *planned = chunk_in(taken);
-    planned->kernel = shared->kernel;
+    planned->kernel = self->serial->with->kernel;
     planned->offset = offset;
     planned->range = range;
     planned->capacity = shared->sizes.room;
@@ -255,13 +270,6 @@ bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch)
     return true;
 }
 
-span splitter_window(const splitter *self)
-{
-    span kept = buffer_span(&self->window);
-    return kept.length > DEFLATE_WINDOW ? (span){span_end(kept) - DEFLATE_WINDOW, DEFLATE_WINDOW}
-                                        : kept;
-}
-
 /* Halving both sums keeps their ratio, and lets older text count for less. */
 static void note_ratio(splitter *self, uint64_t text, uint64_t bytes)
 {
@@ -273,22 +281,11 @@ static void note_ratio(splitter *self, uint64_t text, uint64_t bytes)
     }
 }
 
-/* The window grows to twice its size before it slides, so that each byte is moved at most once. */
-void splitter_note_text(splitter *self, span text, size_t bytes)
+void splitter_note_text(splitter *self, size_t text, size_t bytes)
 {
-    if (!self->shared)
-        return;
-    self->serial_text += text.length;
-    note_ratio(self, text.length, bytes);
-    buffer *window = &self->window;
-    if (text.length >= DEFLATE_WINDOW) {
-        window->length = 0;
-        text = (span){span_end(text) - DEFLATE_WINDOW, DEFLATE_WINDOW};
-    } else if (window->length >= 2 * (size_t)DEFLATE_WINDOW) {
-        memcpy(window->bytes, splitter_window(self).at, DEFLATE_WINDOW);
-        window->length = DEFLATE_WINDOW;
-    }
-    (void)buffer_append(window, text.at, text.length); /* if that fails, nothing is committed */
+    self->serial_text += text;
+    if (self->shared)
+        note_ratio(self, text, bytes);
 }
 
 const chunk_end *splitter_commit(splitter *self, uint64_t bit)
@@ -296,26 +293,24 @@ const chunk_end *splitter_commit(splitter *self, uint64_t bit)
     const chunk *next = next_chunk(self);
     if (!next || !atomic_load(&next->is_done) || next->start != bit)
         return NULL;
-    buffer *window = &self->window;
-    size_t before = splitter_window(self).length;
+    span window = inflate_window(self->serial);
     /* A match from before the member's start is damage, for the serial inflater to report. */
-    if (next->window_used > before || !buffer_reserve(window, DEFLATE_WINDOW) || window->failed ||
-        !input_skip_to(self->input, next->end.bit / 8)) {
-        splitter_drop_chunk(self);
+    if (next->window_used > window.length || !input_skip_to(self->input, next->end.bit / 8)) {
+        drop_chunk(self);
         return NULL;
     }
     self->committed = take_first(self);
     self->text_given = self->ends_given = 0;
-    chunk_set_window(chunk_in(self->committed), splitter_window(self));
+    chunk_set_window(chunk_in(self->committed), window);
 
     /* The next window. After a short chunk, part of it comes from this one's. */
     const chunk_end *end = &next->end;
     size_t in_member = end->member_ends > 0
                            ? end->length - next->member_ends[end->member_ends - 1].at
-                           : before + end->length;
-    window->length = in_member < DEFLATE_WINDOW ? in_member : DEFLATE_WINDOW;
-    chunk_resolve(next, (ptrdiff_t)end->length - (ptrdiff_t)window->length, window->length,
-                  window->bytes);
+                           : window.length + end->length;
+    size_t kept = in_member < DEFLATE_WINDOW ? in_member : DEFLATE_WINDOW;
+    chunk_resolve(next, (ptrdiff_t)end->length - (ptrdiff_t)kept, kept,
+                  inflate_start(self->serial, end->bit % 8, kept));
     note_ratio(self, end->length, (end->bit - bit) / 8);
     policy_note_commit(&self->policy, end->bit / 8);
     self->shared->report.text_bytes += end->length;
@@ -388,6 +383,5 @@ void splitter_free(splitter *self)
 {
     slab_release(self->committed);
     while (self->first)
-        splitter_drop_chunk(self);
-    buffer_free(&self->window);
+        drop_chunk(self);
 }

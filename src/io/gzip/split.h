@@ -9,7 +9,7 @@
  * then that guess was right, and the chunk is committed: it gets its window, the reader skips to
  * its end, and its text is given out in pieces. Otherwise the serial inflater moves the reader
  * on, until it meets a later chunk's start. So a wrong guess only costs time, and damage is
- * found by the same inflater as without splitting.
+ * found by the same inflater as without splitting. The ranges may also leave gaps on purpose.
  *
  * A commit is serial, but resolves only the chunk's last 32 KiB, which are the next one's
  * window. The rest is resolved, and its CRC taken, by whichever thread fetches a piece. The CRCs
@@ -20,6 +20,7 @@
 #ifndef IO_GZIP_SPLIT_H
 #define IO_GZIP_SPLIT_H
 
+#include "io/gzip/inflate.h"
 #include "io/gzip/inflate_chunk.h"
 #include "io/gzip/input.h"
 #include "io/gzip/split_sizes.h"
@@ -40,7 +41,6 @@ typedef struct split_policy {
 /* What all gzip streams of a run share. */
 typedef struct split_context {
     slab_pool chunks; /* at most two for each thread are held, which bounds the memory */
-    const chunk_kernel *kernel;
     unsigned threads;
     chunk_sizes sizes;
     bool is_forced; /* split even where it gains nothing */
@@ -53,13 +53,13 @@ typedef struct member_checksum {
     uint64_t length;
 } member_checksum;
 
-/* Set the first three; the rest starts zeroed. */
+/* Set the first four; the rest starts zeroed. */
 typedef struct splitter {
     split_context *shared; /* NULL never to split */
     gzip_input *input;
-    member_checksum *sum; /* accepting a piece adds to it */
+    inflate_state *serial; /* has the window; a commit restarts it at the chunk's end */
+    member_checksum *sum;  /* accepting a piece adds to it */
 
-    buffer window;   /* ends with the member's text before the reader */
     slab *committed; /* until all of its text is given out */
     size_t text_given;
     size_t ends_given;
@@ -79,23 +79,11 @@ typedef struct splitter {
 bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch);
 bool splitter_awaits_prefetch(splitter *self);
 
-/* The offset up to which the serial inflater may take input, so as not to pass a chunk's start.
- * UINT64_MAX if there is none to watch for. */
-uint64_t splitter_limit(splitter *self);
+/* The first bit of the stream at which a chunk may start; UINT64_MAX if there is none ahead. */
+uint64_t splitter_next_start(splitter *self);
 
-/* For when the inflater can do no more within that limit, and is not at the chunk's start. */
-void splitter_drop_chunk(splitter *self);
-
-/* The serial inflater has made `text` of so many bytes. */
-void splitter_note_text(splitter *self, span text, size_t bytes);
-
-static inline void splitter_note_member(splitter *self)
-{
-    self->window.length = 0;
-}
-
-/* What an inflater needs in order to go on from the reader's position. */
-span splitter_window(const splitter *self);
+/* The serial inflater has made so much text, of so many bytes. */
+void splitter_note_text(splitter *self, size_t text, size_t bytes);
 
 /* A block is known to start at `bit`. If the next chunk does too, this commits it, moves the input
  * to its end, and returns that. Else NULL. No chunk may be committed already. */

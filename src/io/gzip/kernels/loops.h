@@ -60,94 +60,135 @@ static size_t find_candidate(const char *input, size_t bit, size_t end,
     return end;
 }
 
-/* Returns how many streams took the step. None depends on another, so the processor overlaps
- * their loads. */
-static ALWAYS_INLINE size_t take_step(const decode_tables *tables, const char *input,
-                                      size_t bit[STREAMS], lz_token *first)
+/* Returns how many streams took the step. None depends on another, so the processor can overlap
+ * them, but only as far as its scheduler holds instructions that wait. So the step is in three
+ * stages, each taken by all streams in turn: when a stream's next stage is issued, its last one
+ * has about finished. */
+static ALWAYS_INLINE size_t take_step(const decode_tables *tables, unsigned width,
+                                      const char *input, size_t bit[STREAMS], lz_token *first)
 {
+    uint64_t bits[STREAMS];
+    unsigned used[STREAMS];
 #pragma GCC unroll 8
     for (size_t i = 0; i < STREAMS; i++) {
-        decoded next = decode_by_table(tables, bits_at(input, bit[i]));
-        if (UNLIKELY(next.used >= NOT_IN_TABLE))
+        bits[i] = bits_at(input, bit[i]);
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STREAMS; i++) {
+        decoded one = decode_by_table(tables, width, &bits[i]);
+        first[i * STREAM_TOKENS] = one.found;
+        used[i] = one.used;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < STREAMS; i++) {
+        decoded two = decode_by_table(tables, width, &bits[i]);
+        first[i * STREAM_TOKENS + 1] = two.found;
+        size_t both = used[i] + two.used;
+        if (UNLIKELY(both >= NOT_IN_TABLE))
             return i;
-        first[i * STREAM_TOKENS] = next.found;
-        bit[i] += next.used;
+        bit[i] += both;
     }
     return STREAMS;
 }
 
-/* The positions are copied, and the loops unrolled, so that they can stay in registers. */
 static size_t decode_streams(const decode_tables *tables, const char *input,
                              stream_positions *progress, lz_token *tokens)
 {
-    size_t bit[STREAMS];
-#pragma GCC unroll 8
-    for (size_t i = 0; i < STREAMS; i++)
-        bit[i] = progress->bit[i];
-    lz_token *at = tokens + progress->steps;
+    const unsigned width = tables->width;
+    const lz_token *end = tokens + progress->most;
+    lz_token *at = tokens + progress->count;
     size_t stepped;
-    for (const lz_token *end = tokens + progress->most_steps;
-         (stepped = take_step(tables, input, bit, at)) == STREAMS && ++at < end;)
+    while ((stepped = take_step(tables, width, input, progress->bit, at)) == STREAMS &&
+           (at += STEP_TOKENS) < end)
         ;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < STREAMS; i++)
-        progress->bit[i] = bit[i];
-    progress->steps = (size_t)(at - tokens);
+    progress->count = (size_t)(at - tokens);
     return stepped;
 }
 
 #ifdef __AVX2__
-typedef text_cell cell_vector __attribute__((vector_size(32), aligned(2), may_alias));
+typedef char text_vector __attribute__((vector_size(32), aligned(1), may_alias));
 #else
-typedef text_cell cell_vector __attribute__((vector_size(16), aligned(2), may_alias));
+typedef char text_vector __attribute__((vector_size(16), aligned(1), may_alias));
 #endif
 
-/* Copies SHORT_COPY cells, and reads all before it writes any. What lands beyond the token's
- * length is rubbish, which the next token overwrites. */
-static inline void copy_short(text_cell *to, const text_cell *from)
+/* Copies SHORT_COPY cells, and reads all before it writes any. What lands beyond the token's length
+ * is rubbish, which the next token overwrites. */
+static ALWAYS_INLINE void copy_short(char *to, const char *from, cell_size cell)
 {
-    enum { LAST = SHORT_COPY * sizeof(text_cell) / sizeof(cell_vector) - 1 };
-    cell_vector first = ((const cell_vector *)from)[0];
-    cell_vector last = ((const cell_vector *)from)[LAST];
-    ((cell_vector *)to)[0] = first;
-    ((cell_vector *)to)[LAST] = last;
+    text_vector held[SHORT_COPY * WIDE_CELLS / sizeof(text_vector)];
+    const size_t count = (size_t)SHORT_COPY * cell / sizeof(text_vector);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        held[i] = ((const text_vector *)from)[i];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        ((text_vector *)to)[i] = held[i];
 }
 
 /* A match from less far back than its length repeats itself, and a copy gets only `to - from`
- * cells right. So the first loop doubles the pattern until it is a vector long. */
-static inline void copy_long(text_cell *to, const text_cell *from, size_t length)
+ * bytes right. So the first loop doubles the pattern until it is a whole copy long. */
+static ALWAYS_INLINE void copy_long(char *to, const char *from, const char *end, cell_size cell)
 {
-    const text_cell *end = to + length;
-    for (; to < end && to - from < SHORT_COPY; to += to - from)
-        copy_short(to, from);
-    for (; to < end; to += SHORT_COPY, from += SHORT_COPY)
-        copy_short(to, from);
+    const ptrdiff_t step = (ptrdiff_t)cell * SHORT_COPY;
+    for (; to < end && to - from < step; to += to - from)
+        copy_short(to, from, cell);
+    for (; to < end; to += step, from += step)
+        copy_short(to, from, cell);
 }
 
-static text_cell *expand(const lz_token *run, size_t count, text_cell *out, const text_cell *limit,
-                         const text_cell *literals_end)
+/* Hides from the compiler where a value came from. gcc would else merge the choice of a token's
+ * source with the test that follows it, and make a branch of both. */
+#define OPAQUE(value) __asm__("" : "+r"(value))
+
+/* The source is chosen without a branch. The one branch is for a match that is long or overlaps
+ * itself: its length is at least its distance, just when adding the negative offset carries. A
+ * literal's offset is small and positive, and never does. */
+static ALWAYS_INLINE char *expand_token(lz_token token, const char *literals, char *out,
+                                        cell_size cell)
 {
-    for (const lz_token *end = run + count; run < end; run++) {
-        size_t distance = token_distance(*run);
-        size_t length = token_length(*run);
-        const text_cell *from = (*run >= TOKEN_IS_MATCH ? out : literals_end) - distance;
-        /* One test for length <= SHORT_COPY && length <= distance. Literals always pass, since
-         * their distance is at least MOST_LITERALS. */
-        if (!UNLIKELY((int64_t)((SHORT_COPY - length) | (distance - length)) < 0))
-            copy_short(out, from);
-        else if (out <= limit)
-            copy_long(out, from, length);
-        else
-            return NULL;
-        out += length;
+    ptrdiff_t offset = token_offset(token);
+    size_t length = token >> 16;
+    const char *base = offset < 0 ? out : literals;
+    OPAQUE(base);
+    OPAQUE(offset);
+    const char *from = base + offset * (ptrdiff_t)cell;
+    if (UNLIKELY((size_t)offset + length < length)) {
+        length = token_length(token);
+        copy_long(out, from, out + length * cell, cell);
+    } else {
+        copy_short(out, from, cell);
     }
+    return out + length * cell;
+}
+
+static ALWAYS_INLINE char *expand(token_run *run, const char *literals, char *out,
+                                  const char *limit, cell_size cell)
+{
+    lz_token *at = run->at;
+    for (size_t groups = (size_t)(run->end - at) / TOKEN_GROUP; groups > 0 && out < limit; groups--)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < TOKEN_GROUP; i++)
+            out = expand_token(*at++, literals, out, cell);
+    while (at < run->end && out < limit)
+        out = expand_token(*at++, literals, out, cell);
+    run->at = at;
     return out;
+}
+
+static char *expand_bytes(token_run *run, const char *literals, char *out, const char *limit)
+{
+    return expand(run, literals, out, limit, BYTE_CELLS);
+}
+
+static char *expand_wide(token_run *run, const char *literals, char *out, const char *limit)
+{
+    return expand(run, literals, out, limit, WIDE_CELLS);
 }
 
 #if defined(__AVX2__) || defined(__ARM_NEON) /* which load a byte straight into a vector */
 typedef uint8_t byte_vector __attribute__((vector_size(16)));
 
-static inline byte_vector look_up_vector(const text_cell *cells, const uint8_t *bytes)
+static inline byte_vector look_up_vector(const uint16_t *cells, const uint8_t *bytes)
 {
     byte_vector found = {0};
 #pragma GCC unroll 16
@@ -162,7 +203,7 @@ static inline byte_vector look_up_vector(const text_cell *cells, const uint8_t *
 #else
 typedef uint64_t byte_vector;
 
-static inline byte_vector look_up_vector(const text_cell *cells, const uint8_t *bytes)
+static inline byte_vector look_up_vector(const uint16_t *cells, const uint8_t *bytes)
 {
     byte_vector found = 0;
 #pragma GCC unroll 8
@@ -173,7 +214,7 @@ static inline byte_vector look_up_vector(const text_cell *cells, const uint8_t *
 #endif
 
 /* Bytes and markers go through the same table, so it does not matter how many markers remain. */
-static void resolve(const text_cell *cells, size_t count, const uint8_t *bytes, char *to)
+static void resolve(const uint16_t *cells, size_t count, const uint8_t *bytes, char *to)
 {
     size_t at = 0;
     for (; at + sizeof(byte_vector) <= count; at += sizeof(byte_vector)) {
@@ -183,5 +224,10 @@ static void resolve(const text_cell *cells, size_t count, const uint8_t *bytes, 
     for (; at < count; at++)
         to[at] = (char)bytes[cells[at]];
 }
+
+#define INFLATE_KERNEL                                                     \
+    {                                                                      \
+        find_candidate, decode_streams, expand_bytes, expand_wide, resolve \
+    }
 
 #endif

@@ -1,3 +1,3 @@
 #include "io/gzip/kernels/loops.h"
 
-const struct chunk_kernel portable_chunk_kernel = {find_candidate, decode_streams, expand, resolve};
+const inflate_kernel portable_inflate_kernel = INFLATE_KERNEL;
