@@ -15,7 +15,6 @@ typedef struct trial {
     csv_style verdicts; /* with no columns in a timed run */
     buffer checksums;   /* of each output block; joined once the clock has stopped */
     int file;
-    buffer held;
     uint64_t written;
     failure *unwritten;
 } trial;
@@ -71,17 +70,14 @@ static bool render_rows(void *context, const section *sections, size_t count, un
            fail_memory(why);
 }
 
-static bool stop_unwritten(const trial *self, failure *why)
-{
-    fail_errno(self->unwritten, "cannot write to %s", temporary_folder());
-    return fail(why, FAILURE_STOPPED, "stopped");
-}
-
 static bool write_rows(void *context, span block, failure *why)
 {
     trial *self = context;
     self->written += block.length;
-    return write_blocks(self->file, &self->held, block) || stop_unwritten(self, why);
+    if (write_all(self->file, block.at, block.length))
+        return true;
+    fail_errno(self->unwritten, "cannot write to %s", temporary_folder());
+    return fail(why, FAILURE_STOPPED, "stopped");
 }
 
 static bool run_trial(const settings *options, const listing *inputs, const consumer *sink,
@@ -159,9 +155,7 @@ static bool run_to_file(const settings *options, const workload *load, trial_res
     if (self.file < 0)
         return fail(why, FAILURE_STOPPED, "stopped");
     consumer sink = {.context = &self, .render = render_rows, .deliver = write_rows};
-    bool finished = run_trial(options, load->inputs, &sink, NULL, done, why) &&
-                    (write_held(self.file, &self.held) || stop_unwritten(&self, why));
-    buffer_free(&self.held);
+    bool finished = run_trial(options, load->inputs, &sink, NULL, done, why);
     (void)close(self.file);
     return finished;
 }

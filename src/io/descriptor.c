@@ -22,31 +22,6 @@ bool write_all(int descriptor, const void *bytes, size_t length)
     return true;
 }
 
-bool write_held(int descriptor, buffer *held)
-{
-    span bytes = buffer_span(held);
-    held->length = 0;
-    return write_all(descriptor, bytes.at, bytes.length);
-}
-
-bool write_blocks(int descriptor, buffer *held, span bytes)
-{
-    enum { BLOCK = 128 << 10 };
-    while (bytes.length > 0) {
-        size_t room = BLOCK - held->length;
-        size_t taken = bytes.length < room ? bytes.length : room;
-        if (!buffer_append(held, bytes.at, taken)) {
-            held->length = 0;
-            errno = ENOMEM;
-            return false;
-        }
-        if (taken == room && !write_held(descriptor, held))
-            return false;
-        bytes = span_between(bytes.at + taken, span_end(bytes));
-    }
-    return true;
-}
-
 bool store_descriptor(int descriptor)
 {
     return fsync(descriptor) == 0 || errno == EINVAL;

@@ -8,17 +8,10 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
-#include "base/buffer.h"
 #include "base/failure.h"
 
 /* Returns false with `errno` set. */
 bool write_all(int descriptor, const void *bytes, size_t length);
-
-/* The same for a file that is written from its start, in whole blocks; the rest waits in `held`.
- * ext4 takes aligned blocks over twice as fast as pieces of some 40 KB, copying included, since it
- * can then use large folios. After a failure nothing is held. */
-bool write_blocks(int descriptor, buffer *held, span bytes);
-bool write_held(int descriptor, buffer *held);
 
 /* Waits until the file is on disk, if its file system can say. Returns false with `errno` set. */
 bool store_descriptor(int descriptor);

@@ -361,7 +361,7 @@ bool output_write(output *self, span text, failure *why)
 bool output_flush(output *self, failure *why)
 {
     return (piece_at(self, self->queued)->text.length == 0 || queue_piece(self, why)) &&
-           write_pieces(self, 0, why) && safe_file_flush(&self->file, why);
+           write_pieces(self, 0, why);
 }
 
 /* The switch waits in the ring, so that small files are compressed in parallel too. */

@@ -218,26 +218,16 @@ static bool fail_to_write(const safe_file *self, failure *why)
                       self->partial_name.length > 0 ? self->partial_name.bytes : self->name.bytes);
 }
 
-/* What is written directly may have a reader, or other writers, and so gets whole rows at once. */
 bool safe_file_write(safe_file *self, span bytes, failure *why)
 {
     self->is_checked = self->is_stored = false;
-    return (self->partial_name.length > 0 ? write_blocks(self->descriptor, &self->held, bytes)
-                                          : write_all(self->descriptor, bytes.at, bytes.length)) ||
-           fail_to_write(self, why);
-}
-
-bool safe_file_flush(safe_file *self, failure *why)
-{
-    return write_held(self->descriptor, &self->held) || fail_to_write(self, why);
+    return write_all(self->descriptor, bytes.at, bytes.length) || fail_to_write(self, why);
 }
 
 /* Closing may be the first to report a full disk. Closing a copy asks for that report, while the
  * original holds the lock until the file has its name. */
 static bool check(safe_file *self, failure *why)
 {
-    if (!safe_file_flush(self, why))
-        return false;
     if (!self->is_checked) {
         int copy = dup(self->descriptor);
         self->is_checked = copy >= 0 && close(copy) == 0;
@@ -276,7 +266,6 @@ bool safe_file_close(safe_file *self, bool give_name, failure *why)
         (void)close(self->descriptor);
     buffer_free(&self->name);
     buffer_free(&self->partial_name);
-    buffer_free(&self->held);
     self->descriptor = -1;
     return finished;
 }

@@ -18,7 +18,6 @@ typedef struct safe_file {
     bool is_stored;   /* likewise */
     buffer name;
     buffer partial_name; /* empty when written directly */
-    buffer held;         /* the end of a partial file, until it fills a block */
 } safe_file;
 
 /* NULL and "-" name standard output. */
@@ -34,9 +33,6 @@ bool is_one_output(const char *first, const char *second);
 /* After a failure there is nothing to close. */
 bool safe_file_open(safe_file *self, const char *path, failure *why);
 bool safe_file_write(safe_file *self, span bytes, failure *why);
-
-/* Writes what is held back. Storing and closing do that too. */
-bool safe_file_flush(safe_file *self, failure *why);
 
 /* Does all that comes before the naming: asks for any write error, and waits for the disk if there
  * is an older file. */
