@@ -274,7 +274,8 @@ class TemplateTest(ProgramTest):
         for _ in range(300):
             shapes = luck.sample(self.SHAPES, 2)
             for _ in range(12):
-                line = luck.choice(shapes).replace("@", luck.choice(self.TREES[:2] * 6 + self.TREES))
+                line = luck.choice(shapes)
+                line = line.replace("@", luck.choice(self.TREES[:2] * 6 + self.TREES))
                 for number in "3", luck.choice(["1", "2", "2", "02", "2L"]):
                     line = line.replace("#", number, 1)
                 lines.append(luck.choice(self.OTHERS) if luck.random() < 0.08 else line)

@@ -108,12 +108,12 @@ static bool lacks(const span *token, const span *declared)
 static bool supplies(const code_block *block, const code_block *user, bool *failed)
 {
     buffer storage[2] = {0};
-    const span *token = tokenize(block->written_in, block->code, &storage[0]);
+    const span *name = tokenize(block->written_in, block->code, &storage[0]);
     const span *users = tokenize(user->written_in, user->code, &storage[1]);
     bool is_needed = false;
-    for (; token && users && token->length > 0 && !is_needed; token++)
-        is_needed = declares(token) && lacks(users, token);
-    *failed |= !token || !users;
+    for (; name && users && name->length > 0 && !is_needed; name++)
+        is_needed = declares(name) && lacks(users, name);
+    *failed |= !name || !users;
     buffer_free(&storage[0]);
     buffer_free(&storage[1]);
     return is_needed;

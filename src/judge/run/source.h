@@ -7,15 +7,7 @@
 #include <stdint.h>
 
 #include "base/buffer.h"
-
-typedef enum language {
-    LANGUAGE_C,
-    LANGUAGE_CPP,
-    LANGUAGE_PYTHON,
-    LANGUAGE_JAVA,
-    LANGUAGE_JAVASCRIPT,
-    LANGUAGE_NONE
-} language;
+#include "judge/run/language.h"
 
 /* By a file's ending, without its dot, or by the name on a Markdown fence. */
 language language_named(span name);

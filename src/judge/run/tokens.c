@@ -71,7 +71,7 @@ static void follow_directive(conditionals *open, span before, span line)
         is_negated ^= is(name, "!");
     span more = take_token(LANGUAGE_C, &line);
     more = is(more, ")") ? take_token(LANGUAGE_C, &line) : more;
-    char definition[LONGEST_NAME];
+    char definition[256];
     (void)snprintf(definition, sizeof definition, "define %.*s", (int)name.length, name.at);
     bool is_known = more.length == 0 && !span_starts_with(name, "__") &&
                     !memmem(before.at, before.length, definition, strlen(definition));

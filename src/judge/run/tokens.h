@@ -2,7 +2,8 @@
 #ifndef JUDGE_RUN_TOKENS_H
 #define JUDGE_RUN_TOKENS_H
 
-#include "judge/run/source.h"
+#include "base/buffer.h"
+#include "judge/run/language.h"
 
 /* Takes a name, a string or one other character. At the end it is empty. */
 span take_token(language written_in, span *rest);

@@ -42,8 +42,13 @@ span json_unescape(span inside, char *to)
     const char *start = to;
     const char *end = span_end(inside);
     for (const char *at = inside.at; at < end;) {
-        const char *letter =
-            *at == '\\' && end - at > 1 ? memchr(letters, at[1], sizeof letters - 1) : NULL;
+        const char *escape = memchr(at, '\\', (size_t)(end - at));
+        size_t plain = (size_t)((escape ? escape : end) - at);
+        memmove(to, at, plain);
+        to += plain;
+        if ((at += plain) == end)
+            break;
+        const char *letter = end - at > 1 ? memchr(letters, at[1], sizeof letters - 1) : NULL;
         uint32_t character;
         if (letter) {
             *to++ = meanings[letter - letters];
