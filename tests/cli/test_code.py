@@ -35,6 +35,10 @@ class FunctionTest(CodeTest):
             self.assertEqual([row["status"] for row in rows], ["missing-field"], text)
             self.assertIn("--field call", rows[0]["message"])
 
+    def test_an_unclosed_call_is_not_taken_for_another_function(self):
+        rows = self.solve(stdin="assert candidate(root = g([1,2,3],n = 3,x = 1) == False", code=1)
+        self.assertIn("not closed", rows[0]["message"])
+
     def test_a_call_in_a_comment_is_prose(self):
         for comment in ("# assert %s", "// assertTrue(%s);", "/* %s; */", "/*\n%s;\n*/",
                         "/**\n * assert %s\n */", "go();  // %s", "# assert f(\n#     %s,\n# )",

@@ -6,6 +6,7 @@
 #include "parse/text/grammar.h"
 #include "parse/values.h"
 
+#define CAUSE_INCOMPLETE "this call is not closed, or lacks an argument; " HOW_TO_WRITE_A_CASE
 #define CAUSE_OTHER_FUNCTION \
     "'%s' is not known as this game's function; if it is, name it with --field call=NAME"
 #define CAUSE_NOT_ASSERTED                                                                     \
@@ -202,7 +203,7 @@ static const char *read_arguments(text_records *to, const call *self, span field
         return arena_printf(memory, CAUSE_OTHER_ARGUMENT, excerpt_of(self->other_name->text).text)
             .at;
     if (!cause && (!self->is_closed || !fields[KEY_TREE].at || !fields[KEY_X].at))
-        return "this call is not closed, or lacks an argument; " HOW_TO_WRITE_A_CASE;
+        return CAUSE_INCOMPLETE;
     if (!cause && sure_size > 0 &&
         (!fields[KEY_N].at || number_parse(unwrapped(fields[KEY_N]), &n) != NUMBER_INTEGER ||
          (uint64_t)n != sure_size))
@@ -289,9 +290,11 @@ static void refuse_other_calls(text_records *to, code_range statement)
                 (void)text_use_binding(to, binding_of(to, each), &had_answer);
         text_refuse(to, to->line + other.name->line,
                     text_of_range((code_range){other.name, other.last + 1}),
-                    arena_printf(to->out->memory, CAUSE_OTHER_FUNCTION,
-                                 excerpt_of(last_name_part(other.name->text)).text)
-                        .at);
+                    other.is_closed
+                        ? arena_printf(to->out->memory, CAUSE_OTHER_FUNCTION,
+                                       excerpt_of(last_name_part(other.name->text)).text)
+                              .at
+                        : CAUSE_INCOMPLETE);
     }
     if (other.last < statement.first)
         text_refuse(to, to->line + statement.first->line, text_of_range(statement),
