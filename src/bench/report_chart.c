@@ -9,7 +9,8 @@
 #include "report/html.h"
 
 enum { WIDTH = 920, MARGIN = 20, LEFT = 268, RIGHT = WIDTH - MARGIN, INSET = 30 };
-enum { LINE = 18, FONT = 13, PLOT_HEIGHT = 220, PLOT_INSET = 12, MOST_GRID_LINES = 11 };
+enum { FONT = 13, MOST_GRID_LINES = 11 };
+static const double line_height = 18, plot_height = 220, plot_inset = 12;
 
 static const char style[] =
     "<style>\n"
@@ -123,8 +124,8 @@ static double x_of_column(const chart *self, size_t column)
 static double y_of(const panel *self, double value)
 {
     double share = (log2(value / self->unit) - self->least) / (self->most - self->least);
-    double height = PLOT_INSET + (PLOT_HEIGHT - 2 * PLOT_INSET) * share;
-    return self->top + PLOT_HEIGHT - fmax(0, fmin(PLOT_HEIGHT, height));
+    double height = plot_inset + (plot_height - 2 * plot_inset) * share;
+    return self->top + plot_height - fmax(0, fmin(plot_height, height));
 }
 
 static void append_line(buffer *to, const char *kind, double x1, double y1, double x2, double y2)
@@ -148,7 +149,7 @@ static void append_words(chart *self, const char *attributes, double x, double y
 
 static void append_text_line(chart *self, const char *attributes)
 {
-    self->y += LINE;
+    self->y += line_height;
     append_words(self, attributes, MARGIN, self->y, RIGHT - MARGIN);
 }
 
@@ -177,7 +178,7 @@ static void append_facts(chart *self, const bench_report *report, const char *le
 
 static void append_grid(chart *self, const panel *drawn)
 {
-    double bottom = drawn->top + PLOT_HEIGHT;
+    double bottom = drawn->top + plot_height;
     int stride = (drawn->most - drawn->least) / MOST_GRID_LINES + 1;
     for (int doublings = drawn->least; doublings <= drawn->most; doublings += stride) {
         double value = drawn->unit * exp2(doublings);
@@ -186,7 +187,7 @@ static void append_grid(chart *self, const panel *drawn)
         buffer_printf(&self->words, value < 100 ? "%.3g" : "%.0f", value);
         append_words(self, " text-anchor=\"end\"", LEFT - 8, y + 4, LEFT - MARGIN);
     }
-    self->y = bottom + LINE + 8;
+    self->y = bottom + line_height + 8;
     buffer_append_text(&self->words, "threads");
     append_words(self, " class=\"title\"", MARGIN, self->y, LEFT - MARGIN);
     for (size_t i = 0; i < self->column_count; i++) {
@@ -228,12 +229,12 @@ static void append_points(const chart *self, const panel *in, const curve *drawn
 
 static void append_row(chart *self, const panel *in, const curve *drawn)
 {
-    enum { SAMPLE = 24, NAME = MARGIN + SAMPLE + 6 };
+    enum { SAMPLE = 24, MIDDLE = MARGIN + SAMPLE / 2, NAME = MARGIN + SAMPLE + 6 };
     const scaling *runs = drawn->runs;
-    self->y += LINE;
+    self->y += line_height;
     if (drawn->first == 0)
         append_line(self->to, "curve", MARGIN, self->y - 4, MARGIN + SAMPLE, self->y - 4);
-    append_marker(self->to, drawn, MARGIN + SAMPLE / 2.0, self->y - 4);
+    append_marker(self->to, drawn, MIDDLE, self->y - 4);
     buffer_printf(&self->words, "%s%s%s", drawn->is_earlier ? "earlier" : "this run",
                   drawn->is_gzip ? ", gzip" : "", drawn->first > 0 ? ", to a file" : "");
     append_words(self, "", NAME, self->y, LEFT - NAME);
@@ -249,7 +250,7 @@ static void append_row(chart *self, const panel *in, const curve *drawn)
 
 static void append_panel(chart *self, panel drawn, const char *title)
 {
-    self->y += LINE;
+    self->y += line_height;
     buffer_append_text(&self->words, title);
     append_text_line(self, " class=\"title\"");
     drawn.top = self->y + 8;
@@ -272,7 +273,7 @@ static void append_warnings(chart *self, const bench_report *report)
 {
     buffer lines = {0};
     report_append_warnings(report, &lines);
-    self->y += lines.length > 0 ? LINE : 0;
+    self->y += lines.length > 0 ? line_height : 0;
     for (const char *at = buffer_text(&lines); at && !lines.failed && *at;
          at = strchr(at, '\n') + 1) {
         int length = (int)strcspn(at, ";\n");

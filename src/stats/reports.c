@@ -217,8 +217,8 @@ static void write_json_counts(json_writer *json, const group *counted)
     json_open_array(json, "bins");
     for (unsigned bin = 0; bin < SHARE_BINS; bin++) {
         json_open_object(json, NULL);
-        json_write_real(json, "min", (double)bin / SHARE_BINS);
-        json_write_real(json, "max", (double)(bin + 1) / SHARE_BINS);
+        json_write_real(json, "min", (double)bin / (double)SHARE_BINS);
+        json_write_real(json, "max", (double)(bin + 1) / (double)SHARE_BINS);
         json_write_count(json, "cases", counted->bins->shares[bin]);
         json_close_object(json);
     }
