@@ -12,6 +12,7 @@ import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
+from statistics import median_low
 from typing import Callable
 
 from commands import BenchError, Command, check_same_output
@@ -79,8 +80,10 @@ def against_isal_release(bench: Bench) -> Figures:
             target = 0.9 if name == "small" else 0.85
             yield ratio(f"{name}, gzip, -j {threads}, over BASELINE", *bench.race(ours, theirs),
                         at_most=target if has_isal else None)
-            yield memory(f"{name}, gzip, -j {threads}, peak memory", ours.peak_bytes(),
-                         1.05 * theirs.peak_bytes())  # two runs of one program differ by so much
+            # Whether a stream is split depends on timing, and two runs differ by 5% even without.
+            peak, before = (median_low(each.peak_bytes() for _ in range(bench.rounds))
+                            for each in (ours, theirs))
+            yield memory(f"{name}, gzip, -j {threads}, median peak memory", peak, 1.05 * before)
 
 
 def splitting(bench: Bench) -> Figures:
