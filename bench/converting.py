@@ -134,7 +134,7 @@ def statistics(bench: Bench) -> Figures:
     yield ratio("stats --by a nested field and size", grouped, solve_nested, at_most=1.8)
     if shutil.which("duckdb"):
         rows = Path(bench.scratch, "rows.csv")
-        bench.solve(nested, "--keep", "model=meta.model.name", "-o", str(rows)).run()
+        bench.treecolor("solve", nested, "--keep", "model=meta.model.name", "-o", str(rows)).run()
         check_same_table(by_model, duckdb(stats_sql(rows)))
         yield ratio("DuckDB on our CSV, over that", *bench.race(duckdb(stats_sql(rows)), by_model))
         rows.unlink()
