@@ -115,7 +115,7 @@ def check_same_table(ours: Command, theirs: Command) -> None:
     others = [json.loads(line) for line in theirs.output().splitlines()]
     if len(rows) != len(others) or not all(
             cell == other[name] if name == "model"
-            else math.isclose(float(cell), float(other[name]))
+            else math.isclose(float(cell), float(other[name] or 0))
             for row, other in zip(rows, others) for name, cell in row.items()):
         raise BenchError(f"{theirs} does not give the table of {ours}")
 
