@@ -290,10 +290,14 @@ static bool inflate_some(gzip_stream *self, char **to, size_t room)
     uint64_t stop = splitter_next_start(&self->split);
     inflate_cursor cursor = {span_between(input->at, input->end), is_all,
                              stop > start ? stop - start : 0, *to, *to + room};
+    size_t was_ahead = block_bytes_ahead(&self->serial->decoder);
     inflate_status status = inflate_run(self->serial, &cursor);
 
+    /* Input whose text is yet to come would make the ratio seem low, and so chunks too large. */
+    size_t taken = was_ahead + (size_t)(cursor.in.at - input->at);
+    taken -= min_size(taken, block_bytes_ahead(&self->serial->decoder));
     span text = span_between(*to, cursor.out);
-    splitter_note_text(&self->split, text.length, (size_t)(cursor.in.at - input->at));
+    splitter_note_text(&self->split, text.length, taken);
     self->sum = (member_checksum){crc_extend(self->sum.crc, text), self->sum.length + text.length};
     input->at = cursor.in.at;
     *to = cursor.out;

@@ -313,6 +313,14 @@ size_t block_overreach(const block_decoder *self, size_t known)
     return (size_t)-lowest;
 }
 
+size_t block_bytes_ahead(const block_decoder *self)
+{
+    size_t tokens = 0;
+    for (size_t i = self->first_run; i < self->end_run; i++)
+        tokens += (size_t)(self->runs[i].end - self->runs[i].at);
+    return tokens * self->bits_per_token / 8;
+}
+
 char *block_expand(block_decoder *self, char *out, const char *limit)
 {
     token_expander *expand =

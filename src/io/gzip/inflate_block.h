@@ -58,6 +58,9 @@ static inline bool block_has_tokens(const block_decoder *self)
     return self->first_run < self->end_run;
 }
 
+/* About how many bytes of input the tokens that are still to be expanded came from. */
+size_t block_bytes_ahead(const block_decoder *self);
+
 static inline void block_drop_tokens(block_decoder *self)
 {
     self->first_run = self->end_run = 0;
