@@ -21,4 +21,16 @@ bool store_folder(const char *path, failure *why);
 /* Removes a folder and all in it, as far as that can be done. It follows no link. */
 void remove_folder(const char *path);
 
+/* These two compare real paths. */
+static inline bool path_is_below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && path[length] == '/';
+}
+
+static inline bool path_is_at_or_below(const char *path, const char *place)
+{
+    return strcmp(path, place) == 0 || path_is_below(path, place);
+}
+
 #endif

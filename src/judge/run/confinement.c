@@ -19,6 +19,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "io/folders.h"
+
 /* Old headers lack these. Calls since Linux 5.1 have one number on every processor. */
 enum {
     CALL_IO_URING_SETUP = 425,
@@ -70,12 +72,6 @@ static const char *next_path(const buffer *list, const char *previous)
     return at < list->length ? list->bytes + at : NULL;
 }
 
-static bool is_below(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && path[length] == '/';
-}
-
 static bool is_listed(const buffer *list, const char *path)
 {
     for (const char *each = NULL; (each = next_path(list, each));)
@@ -93,7 +89,7 @@ static void add_once(buffer *list, const char *path)
 static bool is_readable(const confinement *self, const char *path)
 {
     for (const char *each = NULL; (each = next_path(&self->readable, each));)
-        if (strcmp(each, path) == 0 || is_below(path, each))
+        if (path_is_at_or_below(path, each))
             return true;
     return false;
 }
@@ -101,7 +97,7 @@ static bool is_readable(const confinement *self, const char *path)
 static bool holds_hidden(const confinement *self, const char *folder)
 {
     for (const char *each = NULL; (each = next_path(&self->hidden, each));)
-        if (is_below(each, folder))
+        if (path_is_below(each, folder))
             return true;
     return false;
 }

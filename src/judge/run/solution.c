@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "io/container.h"
+#include "io/folders.h"
 #include "io/whole_file.h"
 #include "judge/run/markdown.h"
 
@@ -89,12 +90,6 @@ static bool is_c_family(language written_in)
     return written_in <= LANGUAGE_CPP;
 }
 
-static bool is_at_or_below(const char *path, const char *place)
-{
-    size_t length = strlen(place);
-    return strncmp(path, place, length) == 0 && (path[length] == '/' || path[length] == '\0');
-}
-
 static bool is_new_helper(solution *self, const char *real, const char *const *barred)
 {
     size_t home = (size_t)solution_home_length(self);
@@ -103,7 +98,7 @@ static bool is_new_helper(solution *self, const char *real, const char *const *b
         (is_c_family(self->written_in) ? !is_c_family(written_in) : written_in != self->written_in))
         return false;
     for (; *barred; barred++) {
-        if (is_at_or_below(real, *barred) && !is_at_or_below(self->real_path, *barred)) {
+        if (path_is_at_or_below(real, *barred) && !path_is_at_or_below(self->real_path, *barred)) {
             self->needs_barred_file = true;
             return false;
         }
