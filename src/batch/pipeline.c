@@ -467,10 +467,8 @@ bool pipeline_run(const settings *options, const listing *inputs, const consumer
                      .slabs.lock = PTHREAD_MUTEX_INITIALIZER,
                      .delivery = {.sink = sink, .watcher = watcher, .report = report}};
     self.options.threads = team_width(settings_threads(options));
-    self.split = (split_context){.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
-                                 .threads = self.options.threads,
-                                 .sizes = options->chunks,
-                                 .is_forced = options->gzip_split == SPLIT_ALWAYS};
+    self.split = split_context_for(self.options.threads, options->chunks,
+                                   options->gzip_split == SPLIT_ALWAYS);
     self.group_starts = calloc(inputs->count + 1, sizeof *self.group_starts);
     self.groups = calloc(sched_slots(self.options.threads), sizeof *self.groups);
     self.workers = calloc(self.options.threads, sizeof *self.workers);

@@ -36,9 +36,9 @@ typedef enum sched_outcome {
     SCHED_PREFETCH, /* from plan: take the prefetch tasks' step, and then recycle it */
     SCHED_LAST,     /* from plan, with nothing pending: as READY, and the group ends */
     SCHED_EMPTY,    /* before `ready_step`: there is nothing in it, so recycle it */
-    SCHED_WAIT, /* from a serial step: ask again as the head. A plan is also asked again after an
-prefetch task, the last fetch, or the last delivery */
-    SCHED_FAIL  /* stop the run; the step has filled in `why` */
+    SCHED_WAIT,     /* from a serial step: ask again as the head. A plan is also asked again after a
+                       prefetch task, the last fetch, or the last delivery */
+    SCHED_FAIL      /* stop the run; the step has filled in `why` */
 } sched_outcome;
 
 /* The first member of the caller's job. A job starts zeroed, and is recycled as it was left. */

@@ -28,6 +28,7 @@ split_setup splitting_draw(size_t block, dice *luck)
                          .sizes = {text, dice_one_in(luck, 6) ? text : 2 * text + 16 * block,
                                    dice_one_in(luck, 6) ? block / 2 : 3 * block},
                          .read_size = dice_between(luck, block / 16 + 1, 2 * block + 1),
+                         .saves_tokens = dice_one_in(luck, 2),
                          .is_piped = dice_one_in(luck, 2),
                          .waits_for_chunks = dice_one_in(luck, 2),
                          .is_auto = dice_one_in(luck, 4),
@@ -132,10 +133,8 @@ static bool take_text(simulation *self, size_t most)
 
 inflated splitting_inflate(span bytes, split_setup setup, dice *luck)
 {
-    split_context shared = {.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
-                            .threads = setup.threads,
-                            .sizes = setup.sizes,
-                            .is_forced = !setup.is_auto};
+    split_context shared = split_context_for(setup.threads, setup.sizes, !setup.is_auto);
+    shared.saves_tokens = setup.saves_tokens;
     gzip_options options = {setup.inflater, setup.read_size, setup.threads > 0 ? &shared : NULL};
     simulation self = {.top = gzip_stream_new(open_bytes(bytes, setup.is_piped), &options),
                        .luck = luck};
@@ -265,8 +264,9 @@ bool inflater_check(span data, const inflater *with, size_t most, dice *luck)
 double splitting_check(span bytes, split_setup setup, dice *luck)
 {
     char about[200];
-    (void)snprintf(about, sizeof about, "%zu bytes, %s, %u wide, chunks of %zu, luck %llu",
-                   bytes.length, setup.inflater->name, setup.threads, setup.sizes.text,
+    (void)snprintf(about, sizeof about, "%zu bytes, %s, %u wide, %s for %zu, luck %llu",
+                   bytes.length, setup.inflater->name, setup.threads,
+                   setup.saves_tokens ? "tokens" : "cells", setup.sizes.text,
                    (unsigned long long)luck->state);
     inflated split = splitting_inflate(bytes, setup, luck);
     setup.threads = 0;

@@ -14,6 +14,7 @@ typedef struct split_setup {
     unsigned threads; /* 0 not to split */
     chunk_sizes sizes;
     size_t read_size;
+    bool saves_tokens;
     bool is_piped;
     bool waits_for_chunks; /* it never reads on through a chunk that is still to be inflated */
     bool is_auto;          /* as with --gzip-split auto */

@@ -48,7 +48,7 @@ static split_setup roomy_setup(size_t block, dice *luck)
     split_setup setup = splitting_draw(block, luck);
     setup.sizes = (chunk_sizes){10 * block, 400 * block, 4 * block};
     setup.waits_for_chunks = true;
-    setup.is_auto = false;
+    setup.is_auto = setup.saves_tokens = false;
     return setup;
 }
 
@@ -80,7 +80,7 @@ static void check_damage(buffer *bytes, size_t block, dice *luck)
 static void check_and_free(buffer *bytes, size_t block, double least_share)
 {
     dice luck = {bytes->length};
-    for (int round = 0; round < 8; round++)
+    for (int round = 0; round < 12; round++)
         (void)splitting_check(buffer_span(bytes), splitting_draw(block, &luck), &luck);
     for (size_t i = 0; inflater_at(i); i++) {
         split_setup setup = roomy_setup(block, &luck);
@@ -88,6 +88,11 @@ static void check_and_free(buffer *bytes, size_t block, double least_share)
         double share = splitting_check(buffer_span(bytes), setup, &luck);
         CHECK(share >= least_share, "%zu bytes, %s: only %.2f was split", bytes->length,
               setup.inflater->name, share);
+        setup.saves_tokens = true;
+        share = splitting_check(buffer_span(bytes), setup, &luck);
+        CHECK(share >= least_share || setup.inflater->is_zlib,
+              "%zu bytes, %s: only %.2f was decoded ahead", bytes->length, setup.inflater->name,
+              share);
         for (size_t most = 300; most < 1 << 20; most *= 30)
             (void)inflater_check(first_data(buffer_span(bytes)), inflater_at(i), most, &luck);
     }
@@ -434,6 +439,22 @@ TEST_CASE(whole_runs_meet_damage_as_they_do_unsplit)
     buffer_free(&bytes);
 }
 
+/* Whether they split depends on the clock; about half of these runs do. */
+TEST_CASE(two_threads_give_the_same_rows_by_default)
+{
+    buffer bytes = {0};
+    pack_member_with(text, small_blocks, 0, &bytes);
+    dice luck = {1};
+    for (int round = 0; round < 10; round++) {
+        settings options = splitting_settings(2, &luck);
+        options.gzip_split = SPLIT_AUTO;
+        solving got = solving_bytes(&options, buffer_span(&bytes), round % 2);
+        CHECK_SAME_TEXT(buffer_span(&got.rows), buffer_span(&corpus.rows), got.how);
+        buffer_free(&got.rows);
+    }
+    buffer_free(&bytes);
+}
+
 TEST_CASE(a_run_32_wide_keeps_32_chunks_in_flight)
 {
     buffer bytes = {0};
@@ -450,7 +471,12 @@ TEST_CASE(a_run_32_wide_keeps_32_chunks_in_flight)
 /* Asks for prefetch tasks as a run does whose other threads sleep for this share of the time. */
 static size_t prefetches_started(span bytes, double sleep)
 {
-    split_setup setup = {inflater_at(0), 2, {20000, 60000, 4 * SMALL_BLOCK}, 2000, .is_auto = true,
+    split_setup setup = {inflater_at(0),
+                         2,
+                         {20000, 60000, 4 * SMALL_BLOCK},
+                         2000,
+                         .saves_tokens = true,
+                         .is_auto = true,
                          .sleep = sleep};
     inflated got = splitting_inflate(bytes, setup, &(dice){1});
     assert_int_equal(got.ending.kind, FAILURE_NONE);
@@ -495,6 +521,7 @@ int main(void)
         cmocka_unit_test(codes_and_tokens_may_have_any_length),
         cmocka_unit_test(whole_runs_give_the_same_rows_at_any_width),
         cmocka_unit_test(whole_runs_meet_damage_as_they_do_unsplit),
+        cmocka_unit_test(two_threads_give_the_same_rows_by_default),
         cmocka_unit_test(a_run_32_wide_keeps_32_chunks_in_flight),
         cmocka_unit_test(by_default_a_stream_is_split_only_where_that_gains),
     };

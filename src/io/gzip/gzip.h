@@ -1,8 +1,8 @@
 /* Reads gzip and BGZF as a stream. This is the way into a folder that has three jobs:
  *
  *   Framing    framing.h          members' headers, trailers and CRCs; writing BGZF
- *   Inflating  inflate_block.h    our decoder, with inflate_huffman.h, inflate_kernel.h and
- * kernels/ inflate.h          the serial inflater, which runs it with the text so far
+ *   Inflating  inflate_block.h    our decoder, with inflate_huffman.h and inflate_kernel.h
+ *              inflate.h          the serial inflater, which runs it with the text so far
  *              inflate_chunk.h    chunks, which run it from mid-stream without that text
  *   Splitting  split.h            which chunks to inflate ahead, which to trust, and when it pays
  *
@@ -12,7 +12,7 @@
  *   1. A BGZF block states its size, so the reader steps over it, and any thread inflates it.
  *   2. Where another thread has inflated a chunk that starts at the reader's very bit, the reader
  *      steps over that, and any thread turns it into text.
- *   3. Everything else goes through the serial inflater.
+ *   3. Everything else goes through the serial inflater, for which a chunk may have decoded it.
  *
  * The first two give out pieces (io/stream.h). Every member's CRC and length are checked in all
  * three. */

@@ -28,6 +28,7 @@ void inflate_init(inflate_state *self, const inflater *with)
 {
     self->with = with;
     self->zlib = (z_stream){0};
+    self->saved = (span){0};
     block_decoder_init(&self->decoder, with->kernel, BYTE_CELLS);
 }
 
@@ -129,6 +130,15 @@ static inflate_status copy_stored(inflate_call *self)
     return self->out == self->out_end ? INFLATE_NEEDS_ROOM : INFLATE_NEEDS_INPUT;
 }
 
+static inflate_status skip_saved(inflate_call *self)
+{
+    size_t *left = &self->state->decoder.bits_to_skip;
+    size_t bits = min_size(*left, 8 * self->in.length - self->bit);
+    self->bit += bits;
+    *left -= bits;
+    return *left > 0 ? INFLATE_NEEDS_INPUT : INFLATE_GOES_ON;
+}
+
 /* Gives zlib one bit of input, on which it can make no text. */
 static bool feed_bit(z_stream *zlib, span from, size_t bit)
 {
@@ -159,6 +169,7 @@ static inflate_status hand_over(inflate_call *self)
                                  (int)low_bits(padded_bits_at(self->in, self->bit), rest)) == Z_OK;
     self->bit += rest;
     state->is_with_zlib = true;
+    state->saved.length = 0;
     return is_ready ? INFLATE_GOES_ON : INFLATE_NO_MEMORY;
 }
 
@@ -209,7 +220,9 @@ static inflate_status decode_tokens(inflate_call *self, bool is_all)
 {
     block_decoder *decoder = &self->state->decoder;
     size_t end = self->bit;
-    if (!block_decode(decoder, self->in, &end)) {
+    if (self->state->saved.length > 0) {
+        block_take_round(decoder, &self->state->saved);
+    } else if (!block_decode(decoder, self->in, &end)) {
         block_drop_tokens(decoder);
         return meet_obstacle(self, is_all);
     }
@@ -229,6 +242,8 @@ static inflate_status take_step(inflate_call *self, const inflate_cursor *asked)
         return hand_over(self);
     if (!state->is_in_block)
         return read_header(self) ? INFLATE_GOES_ON : meet_obstacle(self, asked->is_all);
+    if (decoder->bits_to_skip > 0)
+        return skip_saved(self);
     if (state->owed > 0)
         return give_owed(self);
     if (block_has_tokens(decoder))

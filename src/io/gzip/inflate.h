@@ -58,6 +58,10 @@ typedef struct inflate_state {
     size_t owed;
     char history[HISTORY_SIZE + SPARE_CELLS];
 
+    /* Rounds that were decoded ahead. They may be set at the start of the block that has the first,
+     * and go on through later blocks and members. */
+    span saved;
+
     block_decoder decoder;
 } inflate_state;
 
@@ -71,6 +75,12 @@ char *inflate_start(inflate_state *self, unsigned bit, size_t window);
 
 /* Advances `in` and `out`. */
 inflate_status inflate_run(inflate_state *self, inflate_cursor *cursor);
+
+/* Whether it has text to give out that needs no more decoding. */
+static inline bool inflate_has_text(const inflate_state *self)
+{
+    return self->owed > 0 || block_has_tokens(&self->decoder);
+}
 
 /* The text that the next block's matches may copy from. */
 span inflate_window(const inflate_state *self);

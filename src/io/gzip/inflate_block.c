@@ -276,6 +276,13 @@ static unsigned choose_width(const block_decoder *self)
     return (unsigned)min_size((highest_bit(length) + 9) / 2, WIDEST_LITLEN_TABLE - has_long_tokens);
 }
 
+static void count_round(block_decoder *self, size_t bits)
+{
+    self->bits_done += bits;
+    if (!self->has_codes_left && self->bits_done > TINY_BLOCK)
+        self->block_bits = self->bits_done;
+}
+
 bool block_decode(block_decoder *self, span input, size_t *bit)
 {
     unsigned width = choose_width(self);
@@ -284,6 +291,7 @@ bool block_decode(block_decoder *self, span input, size_t *bit)
     decode_round round = {self, input, choose_stride(self, 8 * input.length - *bit), .bit = *bit};
     run_streams(&round);
     block_drop_tokens(self);
+    self->literals = self->huffman.literals;
     for (size_t i = 0; i < STREAMS && synchronize(&round, i); i++)
         ;
     /* This meets the block's end, and moves on where no stream could. */
@@ -292,10 +300,54 @@ bool block_decode(block_decoder *self, span input, size_t *bit)
 
     size_t done = round.bit - *bit;
     *bit = round.bit;
-    self->bits_done += done;
-    if (!self->has_codes_left && self->bits_done > TINY_BLOCK)
-        self->block_bits = self->bits_done;
+    count_round(self, done);
     return done > 0;
+}
+
+static size_t tokens_left(const block_decoder *self)
+{
+    size_t count = 0;
+    for (size_t i = self->first_run; i < self->end_run; i++)
+        count += (size_t)(self->runs[i].end - self->runs[i].at);
+    return count;
+}
+
+/* The tokens are followed by the rows of literals, and by padding for a copy from the last. */
+typedef struct saved_round {
+    uint32_t size; /* of all this */
+    uint32_t bits;
+    uint32_t count;
+    bool has_codes_left;
+    lz_token tokens[];
+} saved_round;
+
+size_t block_save_round(const block_decoder *self, size_t bits, char *to, size_t room)
+{
+    size_t count = tokens_left(self);
+    size_t literals = self->huffman.rows * MOST_LITERALS;
+    size_t size = sizeof(saved_round) + count * sizeof(lz_token) + literals + SHORT_COPY;
+    if (size > room)
+        return 0;
+    saved_round *saved = (saved_round *)to;
+    *saved = (saved_round){(uint32_t)size, (uint32_t)bits, (uint32_t)count, self->has_codes_left};
+    void *end = saved->tokens;
+    for (const token_run *run = self->runs; run < self->runs + self->end_run; run++)
+        end = mempcpy(end, run->at, (size_t)(run->end - run->at) * sizeof(lz_token));
+    memcpy(end, self->literals, literals);
+    return size;
+}
+
+void block_take_round(block_decoder *self, span *saved)
+{
+    saved_round *round = (saved_round *)saved->at;
+    *saved = span_between(saved->at + round->size, span_end(*saved));
+    self->runs[0] = (token_run){round->tokens, round->tokens + round->count};
+    self->first_run = 0;
+    self->end_run = 1;
+    self->literals = (const char *)self->runs[0].end;
+    self->bits_to_skip = round->bits;
+    self->has_codes_left = round->has_codes_left;
+    count_round(self, round->bits);
 }
 
 /* Once a whole window is known, no match can reach beyond it. A literal's offset is not negative,
@@ -315,10 +367,8 @@ size_t block_overreach(const block_decoder *self, size_t known)
 
 size_t block_bytes_ahead(const block_decoder *self)
 {
-    size_t tokens = 0;
-    for (size_t i = self->first_run; i < self->end_run; i++)
-        tokens += (size_t)(self->runs[i].end - self->runs[i].at);
-    return tokens * self->bits_per_token / 8;
+    size_t bits = tokens_left(self) * self->bits_per_token;
+    return (bits - min_size(bits, self->bits_to_skip)) / 8;
 }
 
 char *block_expand(block_decoder *self, char *out, const char *limit)
@@ -327,7 +377,7 @@ char *block_expand(block_decoder *self, char *out, const char *limit)
         self->huffman.cell == BYTE_CELLS ? self->kernel->expand_bytes : self->kernel->expand_wide;
     for (; block_has_tokens(self); self->first_run++) {
         token_run *run = &self->runs[self->first_run];
-        out = expand(run, self->huffman.literals, out, limit);
+        out = expand(run, self->literals, out, limit);
         if (run->at < run->end)
             break;
     }

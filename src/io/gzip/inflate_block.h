@@ -30,6 +30,8 @@ typedef struct block_decoder {
     token_run runs[STREAMS];
     size_t first_run;
     size_t end_run;
+    const char *literals; /* that they refer to */
+    size_t bits_to_skip; /* of a saved round: input that the caller must step over, and count off */
 
     size_t block_bits;     /* of the block before, which this one is likely to resemble */
     size_t bits_per_token; /* likewise */
@@ -50,6 +52,16 @@ void block_decoder_init(block_decoder *self, const inflate_kernel *kernel, cell_
 bool block_read_header(block_decoder *self, span input, size_t *bit);
 bool block_decode(block_decoder *self, span input, size_t *bit);
 
+/* Decoding is most of the work, and needs no text. So one decoder can do it ahead for another,
+ * which reads the same headers but takes the saved rounds in place of block_decode. The cells must
+ * be bytes.
+ *
+ * The first writes the latest round, which took `bits`, and returns its size, or 0 for lack of
+ * room. `to` is aligned for tokens. The second steps past a round, whose memory must outlast its
+ * tokens. */
+size_t block_save_round(const block_decoder *self, size_t bits, char *to, size_t room);
+void block_take_round(block_decoder *self, span *saved);
+
 /* How far the round's matches reach beyond the `known` cells that come before its text. */
 size_t block_overreach(const block_decoder *self, size_t known);
 
@@ -63,7 +75,7 @@ size_t block_bytes_ahead(const block_decoder *self);
 
 static inline void block_drop_tokens(block_decoder *self)
 {
-    self->first_run = self->end_run = 0;
+    self->first_run = self->end_run = self->bits_to_skip = 0;
 }
 
 /* As a token_expander, for the round's tokens. SPARE_CELLS must be writable beyond `limit`. */

@@ -80,14 +80,12 @@ size_t chunk_size(size_t capacity)
     return sizeof(chunk) + (DEFLATE_WINDOW + capacity + SPARE_CELLS) * sizeof(uint16_t);
 }
 
-/* A round of tokens. How far the chunk's first member reaches into the window is noted, for
- * splitter_commit to check against the text that there really is. A later member may not reach
- * before its own start at all. This is for validity alone: any distance is safe to copy from,
- * because the markers fill a whole window. */
-static bool read_round(chunk_state *self)
+/* How far the chunk's first member reaches into the window is noted, for splitter_commit to check
+ * against the text that there really is. A later member may not reach before its own start at all.
+ * This is for validity alone: any distance is safe to copy from, because the markers fill a whole
+ * window. */
+static bool expand_round(chunk_state *self)
 {
-    if (!block_decode(self->decoder, self->input, &self->bit))
-        return false;
     size_t reach = block_overreach(self->decoder, (size_t)(self->out - self->member_start));
     if (reach > 0 && self->member_ends > 0)
         return false;
@@ -98,22 +96,41 @@ static bool read_round(chunk_state *self)
     return !block_has_tokens(self->decoder);
 }
 
-static bool read_block(chunk_state *self)
+static bool save_round(chunk_state *self, size_t bits)
 {
-    if (!block_read_header(self->decoder, self->input, &self->bit))
-        return false;
-    while (self->decoder->has_codes_left)
-        if (!read_round(self))
-            return false;
+    chunk *made = self->made;
+    size_t room = (DEFLATE_WINDOW + made->capacity) * sizeof(uint16_t) - made->saved.length;
+    size_t size = block_save_round(self->decoder, bits, (char *)span_end(made->saved), room);
+    made->saved.length += size;
+    return size > 0;
+}
 
-    size_t stored = self->decoder->stored_left;
-    if (stored > self->input.length - self->bit / 8 ||
-        (size_t)(self->out - self->text) + stored > self->made->capacity)
+static bool copy_stored(chunk_state *self, size_t length)
+{
+    if ((size_t)(self->out - self->text) + length > self->made->capacity)
         return false;
     const uint8_t *bytes = (const uint8_t *)self->input.at + self->bit / 8;
-    for (size_t i = 0; i < stored; i++)
+    for (size_t i = 0; i < length; i++)
         self->out[i] = bytes[i];
-    self->out += stored;
+    self->out += length;
+    return true;
+}
+
+static bool read_block(chunk_state *self)
+{
+    bool saves_tokens = self->made->saves_tokens;
+    if (!block_read_header(self->decoder, self->input, &self->bit))
+        return false;
+    while (self->decoder->has_codes_left) {
+        size_t start = self->bit;
+        if (!block_decode(self->decoder, self->input, &self->bit) ||
+            !(saves_tokens ? save_round(self, self->bit - start) : expand_round(self)))
+            return false;
+    }
+    size_t stored = self->decoder->stored_left;
+    if (stored > self->input.length - self->bit / 8 ||
+        (!saves_tokens && !copy_stored(self, stored)))
+        return false;
     self->bit += 8 * stored;
     return true;
 }
@@ -172,13 +189,15 @@ void chunk_inflate(chunk *self, span input, buffer *scratch)
                          .out = text,
                          .member_start = text};
     self->window_used = 0;
+    self->saved = (span){(const char *)self->cells, 0};
     mark_end(&state, true);
     self->start = self->end.bit;
     if (state.bit == NO_BLOCK)
         return;
-    for (size_t i = 0; i < DEFLATE_WINDOW; i++)
-        self->cells[i] = (uint16_t)(FIRST_MARKER + i);
-    block_decoder_init(decoder, self->kernel, WIDE_CELLS);
+    if (!self->saves_tokens)
+        for (size_t i = 0; i < DEFLATE_WINDOW; i++)
+            self->cells[i] = (uint16_t)(FIRST_MARKER + i);
+    block_decoder_init(decoder, self->kernel, self->saves_tokens ? BYTE_CELLS : WIDE_CELLS);
     read_blocks(&state);
 }
 

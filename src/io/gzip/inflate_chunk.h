@@ -13,6 +13,8 @@
  * Once the window is known, one table resolves every cell into a byte, in any order and on any
  * thread. Markers need never die out, and in records with a constant part they do not.
  *
+ * Or the chunk makes no text, and only saves its tokens for the serial inflater (block_save_round).
+ *
  * The input may be noise, since the start is a guess. So a chunk reports no damage: it only ends
  * early, and leaves the rest to the serial inflater. */
 #ifndef IO_GZIP_INFLATE_CHUNK_H
@@ -50,16 +52,19 @@ typedef struct chunk {
     uint64_t offset; /* of its input, in the stream */
     size_t range;    /* the bytes of input that it searches for a start; the next chunk's follow */
     size_t capacity; /* cells; its last tokens may go a little beyond */
+    bool saves_tokens;
 
     /* Only a guess, until the stream is known to have a block at `start`. */
     atomic_bool is_done;
     uint64_t start;     /* a bit in the stream; equal to the end's if nothing was inflated */
     size_t window_used; /* how far before the start its matches reach */
     chunk_end end;
+    span saved; /* the rounds of tokens, which lie where the cells would */
     member_end member_ends[MOST_MEMBER_ENDS];
 
     uint8_t bytes[FIRST_MARKER + DEFLATE_WINDOW]; /* what each cell stands for */
-    uint16_t cells[]; /* a marker for each byte of the window, and then the text */
+    _Alignas(
+        lz_token) uint16_t cells[]; /* a marker for each byte of the window, and then the text */
 } chunk;
 
 /* The bytes that a chunk of this capacity takes. */

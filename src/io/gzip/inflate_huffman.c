@@ -282,6 +282,7 @@ static void build_litlen_table(huffman_decoder *self)
             }
         }
     }
+    self->rows = FIRST_STRING_ROW + builder.first_string[tables->width + 1];
 }
 
 /* Built by doubling too. A distance has up to 13 extra bits, too many to be part of the index. */

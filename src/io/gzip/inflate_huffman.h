@@ -166,6 +166,7 @@ _Static_assert(LITERAL_ROWS <= INT16_MAX / MOST_LITERALS, "a token's offset must
 typedef struct huffman_decoder {
     decode_tables tables;
     cell_size cell;
+    size_t rows; /* of `literals` that are in use */
     char literals[(LITERAL_ROWS * MOST_LITERALS + SHORT_COPY) * WIDE_CELLS]; /* padded for a copy */
     block_codes codes;
 } huffman_decoder;

@@ -1,5 +1,17 @@
 #include "io/gzip/split.h"
 
+/* Chunks of cells are half as much work again as the serial inflater, but leave the reader almost
+ * none. Chunks of tokens add a sixth, and leave it to expand them, which is a third of it all. That
+ * suits two threads. A forced split is there to show what many do. */
+split_context split_context_for(unsigned threads, chunk_sizes sizes, bool is_forced)
+{
+    return (split_context){.chunks.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .threads = threads,
+                           .sizes = sizes,
+                           .is_forced = is_forced,
+                           .saves_tokens = threads == 2 && !is_forced};
+}
+
 /* When to split, under --gzip-split auto.
  *
  * Splitting is more work than the serial inflater's, by an amount that depends on the stream and
@@ -35,12 +47,10 @@ static void policy_note_commit(split_policy *self, uint64_t offset)
     self->last_commit = offset;
 }
 
-/* How many threads must have been idle, on average. Inflating keeps one thread busy, and chunks
- * take nearly twice its work, so they need one more to spare. Two threads never have that; but
- * they leave part of the stream to the reader (see has_gaps), and gain from about half of it. */
-static double least_idle(unsigned threads)
+/* How many threads must have been idle, on average, for the extra work of chunks to be repaid. */
+static double least_idle(const split_context *shared)
 {
-    return threads == 2 ? 0.5 : 1;
+    return shared->saves_tokens ? 0.5 : 1;
 }
 
 /* Text for each compressed byte. Below this, a stream is mostly stored blocks: it is quick to
@@ -63,7 +73,7 @@ static bool is_promising(const split_policy *self, reader_status reader, thread_
                          const split_context *shared)
 {
     return load.idle - self->start_load.idle >
-               least_idle(shared->threads) * (load.now - self->start_load.now) &&
+               least_idle(shared) * (load.now - self->start_load.now) &&
            (double)(reader.text - self->start_text) >
                least_ratio * (double)(reader.offset - self->start_offset) &&
            reader.left >= 2 * (uint64_t)shared->sizes.text;
@@ -78,7 +88,7 @@ static bool policy_update(split_policy *self, reader_status reader, thread_load 
     uint64_t length = self->interval;
     bool has_failed_trial = self->stage == SPLIT_TRIAL && reader.chunks_ahead == 0;
     bool has_stalled =
-        self->stage == SPLIT_ON && reader.offset - self->last_commit > 3 * (uint64_t)reader.range;
+        self->stage == SPLIT_ON && reader.offset > self->last_commit + 3 * (uint64_t)reader.range;
     if (length == 0) {
         start_measuring(self, reader, load, sizes->text / 8 + 1);
     } else if (has_failed_trial || has_stalled) {
@@ -171,25 +181,11 @@ static void inflate_chunk(piece *self, fetch_tools *tools)
     atomic_store(&made->is_done, true);
 }
 
-/* Whether the reader inflates a gap of half a range before each chunk. That saves work, but no
- * other text can be given out meanwhile, so it suits only two threads. One then inflates a chunk,
- * in about 3/2 of the serial inflater's time. The other resolves the chunk before, crosses the gap
- * and parses both, which take about 1/2 each. */
-static bool has_gaps(const split_context *shared)
-{
-    return shared->threads == 2 && !shared->is_forced;
-}
-
 /* A chunk for each thread is kept in flight, and more only to keep a thread awake. A forced split
- * has one more, so that even a lone thread has to search for its starts, as many threads do.
- * With gaps, the next chunk starts when the last is done. */
+ * has one more, so that even a lone thread has to search for its starts, as many threads do. */
 static bool needs_chunk(const splitter *self, thread_load load)
 {
     const split_context *shared = self->shared;
-    if (has_gaps(shared))
-        return self->ahead == 0 ||
-               (self->ahead == 1 &&
-                (load.would_sleep || atomic_load(&chunk_in(self->last)->is_done)));
     size_t in_flight = self->ahead + !is_running_low(self);
     return load.would_sleep || in_flight < shared->threads + shared->is_forced;
 }
@@ -242,8 +238,6 @@ bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch)
 
     uint64_t position = input_offset(self->input);
     uint64_t offset = position > self->next_offset ? position : self->next_offset;
-    if (has_gaps(shared) && self->policy.stage == SPLIT_ON)
-        offset += range / 2;
     input_store(self->input, offset, range + shared->sizes.overlap, &prefetch->stored);
     slab *taken = prefetch->stored.length > 0
                       ? slab_take(&shared->chunks, chunk_size(shared->sizes.room))
@@ -257,6 +251,7 @@ bool splitter_start_prefetch(splitter *self, thread_load load, piece *prefetch)
     planned->offset = offset;
     planned->range = range;
     planned->capacity = shared->sizes.room;
+    planned->saves_tokens = shared->saves_tokens;
     atomic_init(&planned->is_done, false);
     prefetch->run_prefetch = inflate_chunk;
     prefetch->held = slab_hold(taken);
@@ -286,6 +281,25 @@ void splitter_note_text(splitter *self, size_t text, size_t bytes)
     self->serial_text += text;
     if (self->shared)
         note_ratio(self, text, bytes);
+    if (!self->saved)
+        return;
+    self->shared->report.text_bytes += text;
+    if (self->serial->saved.length == 0 && !inflate_has_text(self->serial)) {
+        slab_release(self->saved);
+        self->saved = NULL;
+    }
+}
+
+static void commit_tokens(splitter *self)
+{
+    if (self->serial->is_with_zlib) {
+        drop_chunk(self);
+        return;
+    }
+    slab_release(self->saved);
+    self->saved = take_first(self);
+    self->serial->saved = chunk_in(self->saved)->saved;
+    policy_note_commit(&self->policy, chunk_in(self->saved)->end.bit / 8);
 }
 
 const chunk_end *splitter_commit(splitter *self, uint64_t bit)
@@ -293,6 +307,10 @@ const chunk_end *splitter_commit(splitter *self, uint64_t bit)
     const chunk *next = next_chunk(self);
     if (!next || !atomic_load(&next->is_done) || next->start != bit)
         return NULL;
+    if (next->saves_tokens) {
+        commit_tokens(self);
+        return NULL;
+    }
     span window = inflate_window(self->serial);
     /* A match from before the member's start is damage, for the serial inflater to report. */
     if (next->window_used > window.length || !input_skip_to(self->input, next->end.bit / 8)) {
@@ -382,6 +400,7 @@ void splitter_claim(splitter *self, size_t wanted, piece *claimed)
 void splitter_free(splitter *self)
 {
     slab_release(self->committed);
+    slab_release(self->saved);
     while (self->first)
         drop_chunk(self);
 }

@@ -9,11 +9,14 @@
  * then that guess was right, and the chunk is committed: it gets its window, the reader skips to
  * its end, and its text is given out in pieces. Otherwise the serial inflater moves the reader
  * on, until it meets a later chunk's start. So a wrong guess only costs time, and damage is
- * found by the same inflater as without splitting. The ranges may also leave gaps on purpose.
+ * found by the same inflater as without splitting.
  *
  * A commit is serial, but resolves only the chunk's last 32 KiB, which are the next one's
  * window. The rest is resolved, and its CRC taken, by whichever thread fetches a piece. The CRCs
  * are combined as the pieces are accepted, in order.
+ *
+ * A chunk may instead only decode its blocks, and save their tokens. Then a commit gives those to
+ * the serial inflater, and the reader goes on as if there were no chunk, but for the decoding.
  *
  * Only prefetch tasks and fetches run beside the reader, and they touch only their own chunk.
  * The reader looks at a task's results only after its `is_done`. */
@@ -43,9 +46,12 @@ typedef struct split_context {
     slab_pool chunks; /* at most two for each thread are held, which bounds the memory */
     unsigned threads;
     chunk_sizes sizes;
-    bool is_forced; /* split even where it gains nothing */
+    bool is_forced;    /* split even where it gains nothing */
+    bool saves_tokens; /* in its chunks, instead of cells */
     split_report report;
 } split_context;
+
+split_context split_context_for(unsigned threads, chunk_sizes sizes, bool is_forced);
 
 /* The checksum and the length of the latest member's text. */
 typedef struct member_checksum {
@@ -63,6 +69,7 @@ typedef struct splitter {
     slab *committed; /* until all of its text is given out */
     size_t text_given;
     size_t ends_given;
+    slab *saved; /* until the serial inflater has given out all of its text */
     slab *first; /* of the chunks ahead, which are linked in order */
     slab *last;
     size_t ahead;
@@ -85,8 +92,9 @@ uint64_t splitter_next_start(splitter *self);
 /* The serial inflater has made so much text, of so many bytes. */
 void splitter_note_text(splitter *self, size_t text, size_t bytes);
 
-/* A block is known to start at `bit`. If the next chunk does too, this commits it, moves the input
- * to its end, and returns that. Else NULL. No chunk may be committed already. */
+/* A block is known to start at `bit`. If the next chunk does too, this commits it. For one with
+ * cells, it moves the input to the chunk's end, and returns that; else NULL. No such chunk may be
+ * committed already. */
 const chunk_end *splitter_commit(splitter *self, uint64_t bit);
 
 /* Gives out more of the committed chunk. */
