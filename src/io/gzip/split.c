@@ -279,8 +279,9 @@ static void note_ratio(splitter *self, uint64_t text, uint64_t bytes)
 void splitter_note_text(splitter *self, size_t text, size_t bytes)
 {
     self->serial_text += text;
-    if (self->shared)
-        note_ratio(self, text, bytes);
+    if (!self->shared)
+        return;
+    note_ratio(self, text, bytes);
     if (!self->saved)
         return;
     self->shared->report.text_bytes += text;
