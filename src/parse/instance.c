@@ -6,53 +6,40 @@
 
 static const char missing[] = {'n', 'u', 'l', 'l'};
 
-/* A missing child that went through a float is NaN, or in Python's print nan. Returns the new end,
- * for which there must be room. */
-static char *respell_nans(char *text, char *end, arena *memory)
+/* The inside of an array in the usual spelling, with a bracket and padding after it; or no text. A
+ * missing child that went through a float is NaN, or in Python's print nan. */
+static span usual_spelling(const kernel *with, span inside, const char *limit, arena *memory)
 {
-    size_t length = (size_t)(end - text);
-    char *copy =
-        memchr(text, 'a', length) ? arena_take(memory, length + sizeof(uint64_t), 1) : NULL;
-    if (!copy)
-        return end;
-    memset((char *)mempcpy(copy, text, length), 0, sizeof(uint64_t));
-    const char *at = copy;
-    char *to = text;
-    while (at < copy + length) {
-        uint64_t word = load_le64(at);
-        uint64_t found = bytes_below(word ^ EACH_BYTE('a'), 1);
-        size_t step = found ? lowest_bit(found) / 8 + 1 : sizeof word;
-        store_le64(to, word);
-        at += step;
-        to += step;
-        if (found && at - copy >= 2 && to_lower(*at) == 'n' && at[-2] == *at) {
-            to = mempcpy(to - 2, missing, sizeof missing);
-            at++;
-        }
+    char *copy = arena_take(memory, inside.length + 1 + COPY_PADDING, 1);
+    char *end = copy ? with->compact(inside.at, span_end(inside), limit, copy) : NULL;
+    if (end && memchr(copy, 'a', (size_t)(end - copy))) {
+        memset(end, 0, COPY_PADDING);
+        span compact = span_between(copy, end);
+        copy = arena_take(memory, compact.length + compact.length / 4 + 1 + COPY_PADDING, 1);
+        end = copy ? with->respell_nans(compact.at, span_end(compact), copy) : NULL;
     }
-    return to - (at - (copy + length));
+    if (!end)
+        return (span){0};
+    memset(end, 0, 1 + COPY_PADDING);
+    *end = ']';
+    return span_between(copy, end);
 }
 
 const char *instance_scan_copy(instance *self, const kernel *with, text_index *known,
                                const char *at, const char *closer, const char *limit, arena *memory)
 {
-    enum { PADDING = 128 }; /* spares the kernel a copy of its last block */
     known->wants_copy = false;
     self->is_copy = true;
     closer = closer ? closer : with->find_on_line(at, limit, ']', '"');
-    size_t length = (size_t)(closer - at);
-    char *copy = closer < limit && *closer == ']'
-                     ? arena_take(memory, length + length / 3 + 1 + PADDING, 1)
-                     : NULL;
-    char *end = copy ? with->compact(at, closer, limit, copy) : NULL;
-    if (!end)
+    span copy = closer < limit && *closer == ']'
+                    ? usual_spelling(with, span_between(at, closer), limit, memory)
+                    : (span){0};
+    if (!copy.at)
         return NULL;
-    end = respell_nans(copy, end, memory);
-    memset(end, 0, 1 + PADDING);
-    *end = ']';
+    const char *end = span_end(copy);
     index_forget(known);
-    bool is_scanned =
-        with->scan(known, copy, end + 1 + PADDING, memory, &self->array) && self->array.end == end;
+    bool is_scanned = with->scan(known, copy.at, end + 1 + COPY_PADDING, memory, &self->array) &&
+                      self->array.end == end;
     index_forget(known);
     uint64_t root;
     known->wants_copy = is_scanned && (!is_digit(*at) || *read_digits(at, closer, &root) == '.');

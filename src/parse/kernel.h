@@ -45,6 +45,9 @@ static inline void index_forget(text_index *self)
     self->limit = NULL;
 }
 
+/* Bytes after a compacted array, with which a kernel needs no case for its last block. */
+enum { COPY_PADDING = 128 };
+
 /* An array that was checked but not converted. */
 typedef struct scanned_array {
     level_bits shape;
@@ -81,6 +84,10 @@ typedef struct kernel {
      * labels, and returns where the copy ends. That is NULL if it would join two entries. It may
      * write 8 bytes more than it reads. */
     char *(*compact)(const char *at, const char *closer, const char *limit, char *to);
+
+    /* Copies such a copy, with null for each NaN or nan that follows a comma, and returns where
+     * that ends. COPY_PADDING zeros must follow `end`, and it may write as many bytes too many. */
+    char *(*respell_nans)(const char *at, const char *end, char *to);
 
     /* Several small games take less time together than one by one. */
     void (*play)(array_game *games, size_t count);

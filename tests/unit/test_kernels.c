@@ -259,8 +259,8 @@ TEST_CASE(a_compact_copy_means_what_the_array_did)
 {
     static const char *const gaps[] = {"", "", "", " ", "\n      ", "\r\n\t", "   "};
     static const char *const nulls[] = {"null", "NaN", "nan"};
-    static const char *const faults[] = {".0", ".", "0",   " ", "\n ", ",",
-                                         "a",  "N", "nan", "]", ".5"};
+    static const char *const faults[] = {".0", ".",   "0", " ",  "\n ",  ",",    "a",
+                                         "N",  "nan", "]", ".5", ",Nan", ",naN", "aN"};
     for (uint64_t seed = 1; seed <= 3000; seed++) {
         dice luck = {seed};
         bool is_sound = seed % 3 == 0;

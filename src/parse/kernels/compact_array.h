@@ -96,4 +96,35 @@ static char *compact_array(const char *at, const char *closer, const char *limit
     return all_joined ? NULL : to;
 }
 
+/* With its comma, one cannot overlap the next. Each stretch between them is copied as a whole
+ * block, whose surplus the next overwrites. */
+static char *respell_nans(const char *at, const char *end, char *to)
+{
+    static const char missing[] = {',', 'n', 'u', 'l', 'l'};
+    const char *from = at;
+    for (; at < end; at += BLOCK_SIZE) {
+        block first = block_load(at + 1);
+        block last = block_load(at + 3);
+        uint64_t found = block_mask(block_and(
+            block_and(block_equal(block_load(at), ','), block_equal(block_load(at + 2), 'a')),
+            block_or(block_and(block_equal(first, 'N'), block_equal(last, 'N')),
+                     block_and(block_equal(first, 'n'), block_equal(last, 'n')))));
+        for (; found; found &= found - 1) {
+            const char *comma = at + lowest_bit(found);
+            memcpy(to, from, BLOCK_SIZE);
+            to += comma - from;
+            memcpy(to, missing, sizeof missing);
+            to += sizeof missing;
+            from = comma + strlen(",NaN");
+        }
+        if (from < at + BLOCK_SIZE) {
+            memcpy(to, from, BLOCK_SIZE);
+            to += at + BLOCK_SIZE - from;
+            from = at + BLOCK_SIZE;
+        }
+    }
+    blocks_done();
+    return to - (from - end);
+}
+
 #endif

@@ -9,8 +9,8 @@
 
 #define KERNEL_NAMED(name)                                                                      \
     {                                                                                           \
-        name, scan_array, compact_array, play_arrays, measure_array, read_labels, find_on_line, \
-            find_nesting, count_line_ends, skip_number_lines                                    \
+        name, scan_array, compact_array, respell_nans, play_arrays, measure_array, read_labels, \
+            find_on_line, find_nesting, count_line_ends, skip_number_lines                      \
     }
 
 #endif
