@@ -93,16 +93,14 @@ span utf8_repair(span text, arena *memory)
     return span_between(copy, to);
 }
 
-excerpt excerpt_of(span text)
+char *write_excerpt(char *to, span text)
 {
-    excerpt shown = {{0}};
-    _Static_assert(sizeof shown.text >= (size_t)EXCERPT_CHARACTERS * UTF8_LONGEST + sizeof "...",
+    _Static_assert(sizeof(excerpt) >= (size_t)EXCERPT_CHARACTERS * UTF8_LONGEST + sizeof "...",
                    "an excerpt must fit");
     if (text.length == 0)
-        return shown;
+        return to;
     const char *at = text.at;
     const char *end = span_end(text);
-    char *to = shown.text;
     for (int count = 0; at < end && count < EXCERPT_CHARACTERS; count++) {
         if ((uint8_t)*at < ' ' || *at == 0x7F)
             *to++ = is_space(*at++) ? ' ' : '?';
@@ -111,8 +109,13 @@ excerpt excerpt_of(span text)
         else
             to = copy_character(to, &at, end);
     }
-    if (at < end)
-        memcpy(to, "...", sizeof "...");
+    return at < end ? stpcpy(to, "...") : to;
+}
+
+excerpt excerpt_of(span text)
+{
+    excerpt shown = {{0}};
+    (void)write_excerpt(shown.text, text);
     return shown;
 }
 

@@ -57,4 +57,7 @@ typedef struct excerpt {
 
 excerpt excerpt_of(span text);
 
+/* The same, where there is room for one. Returns its end, and may write no NUL there. */
+char *write_excerpt(char *to, span text);
+
 #endif

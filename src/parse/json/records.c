@@ -21,10 +21,11 @@ static const char *with_keys(const char *cause, const json_node *value, arena *m
     size_t count = 0;
     FOR_EACH_CHILD (member, value) {
         char room[JSON_LONGEST_NAME];
-        if (member->name.at && count++ < MOST_LISTED)
-            to = stpcpy(stpcpy(stpcpy(to, count == 1 ? opening : ", '"),
-                               excerpt_of(json_name(member->name, room)).text),
-                        "'");
+        if (!member->name.at || count++ >= MOST_LISTED)
+            continue;
+        to = stpcpy(to, count == 1 ? opening : ", '");
+        to = write_excerpt(to, json_name(member->name, room));
+        *to++ = '\'';
     }
     return arena_copy(memory,
                       span_between(text, count > MOST_LISTED ? stpcpy(to, " and more") : to))
