@@ -63,8 +63,7 @@ typedef struct chunk {
     member_end member_ends[MOST_MEMBER_ENDS];
 
     uint8_t bytes[FIRST_MARKER + DEFLATE_WINDOW]; /* what each cell stands for */
-    _Alignas(
-        lz_token) uint16_t cells[]; /* a marker for each byte of the window, and then the text */
+    _Alignas(lz_token) uint16_t cells[]; /* a marker for each byte of the window, then the text */
 } chunk;
 
 /* The bytes that a chunk of this capacity takes. */
