@@ -80,8 +80,9 @@ static void add_json_lines(json_reader *self, record_kind kind, span lines, reco
 static uint64_t read_long_line(json_reader *self, const window *view, record_list *out)
 {
     window line = *view;
-    uint64_t searched = self->tried_to > self->offset ? self->tried_to : self->offset;
-    line.end = find_line_end(self->rules->kernel, window_at(view, searched), view->end);
+    uint64_t from = self->searched > self->offset ? self->searched : self->offset;
+    line.end = find_line_end(self->rules->kernel, window_at(view, from), view->end);
+    self->searched = window_offset(view, line.end);
     if (line.end < view->end)
         line.ending = WINDOW_ENDS;
     return json_read(self, &line, out);

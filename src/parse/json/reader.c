@@ -401,7 +401,7 @@ static const char *take_too_long(reading *self, json_tape tape, const char *at)
 
 /* Reading */
 
-/* Tokenizing a long value anew for each batch would take quadratic time. */
+/* Reading a long value or comment anew for each batch would take quadratic time. */
 static bool is_worth_trying(reading *self, const char *at)
 {
     json_reader *state = self->state;
@@ -424,7 +424,8 @@ static void check_line_end(const reading *self, json_tape *tape)
 {
     const char *end = self->view->end;
     uint64_t comments = 0;
-    const char *next = json_skip_filler(tape->end, end, true, &comments);
+    const char *next =
+        json_skip_filler(self->state->rules->kernel, tape->end, end, true, &comments);
     if (next == end && comments == 0 && self->view->ending == WINDOW_GOES_ON)
         tape->ending = JSON_CUT_SHORT;
     else if (next < end && !is_one_of(*next, ",;[{("))
@@ -458,9 +459,6 @@ static const char *take_value(reading *self, const char *at)
 {
     json_reader *state = self->state;
     const parse_rules *rules = state->rules;
-    if (!is_worth_trying(self, at))
-        return NULL;
-    state->tried_to = 0;
     bool is_larger;
     json_tape tape =
         tokenize_up_to(self, at, LONGEST_JSON_VALUE, rules->most_json_nodes, &is_larger);
@@ -547,24 +545,26 @@ static window without_half_character(window view, const char *start)
 
 uint64_t json_read(json_reader *state, const window *given, record_list *out)
 {
+    const kernel *with = state->rules->kernel;
     const char *at = window_at(given, state->offset);
     const window whole = without_half_character(*given, at);
     const window *view = &whole;
     reading self = {state,
                     view,
                     out,
-                    {state->is_one_line ? NULL : state->rules->kernel, at, state->line},
+                    {state->is_one_line ? NULL : with, at, state->line},
                     .stranger = record_problem(0, TREECOLOR_STATUS_MISSING_FIELD, CAUSE_NO_RECORD)};
     state->is_finished = view->ending != WINDOW_GOES_ON;
-    for (const char *next = at; next && !state->is_broken && !has_failed(state);) {
+    const char *next = is_worth_trying(&self, at) ? at : NULL;
+    while (next && !state->is_broken && !has_failed(state)) {
         at = state->is_skipping ? next
-                                : json_skip_filler(next, view->end, view->ending == WINDOW_ENDS,
-                                                   &out->prose_lines);
+                                : json_skip_filler(with, next, view->end,
+                                                   view->ending == WINDOW_ENDS, &out->prose_lines);
         bool is_in_comment =
             at < view->end && !state->is_skipping && is_one_of(*at, "#/`~") &&
-            json_skip_filler(at, view->end, true, &(uint64_t){0}) == view->end &&
+            json_skip_filler(with, at, view->end, true, &(uint64_t){0}) == view->end &&
             !is_too_long_to_hold((uint64_t)(view->end - at), state->rules->max_record);
-        next = at < view->end && !is_in_comment ? take_next(&self, at) : NULL;
+        next = at < view->end && !is_in_comment ? take_next(&self, at) : wait_for_more(&self);
     }
     if (view->ending == WINDOW_ENDS && !state->is_broken && !has_failed(state))
         finish(&self);

@@ -55,7 +55,8 @@ typedef struct json_reader {
     json_skipper skipper;
     uint64_t offset;
     uint64_t line;     /* in JSON Lines, counted from the end of the last RECORD_JSON_LINES */
-    uint64_t tried_to; /* the value at `offset` does not end before here */
+    uint64_t tried_to; /* the value or comment at `offset` does not end before here */
+    uint64_t searched; /* nor does its line, in JSON Lines */
     size_t depth;
     size_t floor; /* the depth that a speculative scan starts at, and may not leave */
     uint64_t suspect_line;

@@ -105,7 +105,8 @@ static bool starts_comment(const char *at, const char *end)
     return at == end || !is_one_of(*at, ",])");
 }
 
-const char *json_skip_filler(const char *at, const char *end, bool is_whole, uint64_t *comments)
+const char *json_skip_filler(const kernel *with, const char *at, const char *end, bool is_whole,
+                             uint64_t *comments)
 {
     for (;;) {
         while (at < end && is_space(*at))
@@ -113,7 +114,7 @@ const char *json_skip_filler(const char *at, const char *end, bool is_whole, uin
         at = at < end && (unsigned char)*at >= 0x80 ? skip_blanks(at, end) : at;
         if (at == end || !starts_comment(at, end))
             return at;
-        const char *line_end = find_line_end(&portable_kernel, at, end);
+        const char *line_end = find_line_end(with, at, end);
         if (line_end == end && !is_whole)
             return at;
         ++*comments;
@@ -129,7 +130,8 @@ static inline const char *skip_filler(tokenizer *self, const char *at)
     if (at < end && (is_digit(*at) || *at == '"' || *at == ',' || *at == ':' || *at == '[' ||
                      *at == ']' || *at == '{' || *at == '}'))
         return at;
-    at = json_skip_filler(at, end, self->request->is_whole, &self->tape.comments);
+    at = json_skip_filler(self->request->kernel, at, end, self->request->is_whole,
+                          &self->tape.comments);
     return at == end || starts_comment(at, end) ? stop(self, JSON_CUT_SHORT, end) : at;
 }
 

@@ -115,7 +115,8 @@ static inline const json_node *json_parse(span text, arena *memory)
 const json_node *json_find(const json_node *value, span path);
 
 /* Steps over blanks and comments, and counts those. Stops at one that may go on beyond `end`. */
-const char *json_skip_filler(const char *at, const char *end, bool is_whole, uint64_t *comments);
+const char *json_skip_filler(const kernel *with, const char *at, const char *end, bool is_whole,
+                             uint64_t *comments);
 
 /* Steps over a string, a list or an object without reading it. The text may come in pieces. */
 typedef struct json_skipper {
