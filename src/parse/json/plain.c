@@ -347,7 +347,7 @@ static const char *learn_key(const parse_rules *rules, const char *at, const cha
     known->name_start = (size_t)(name.at - at);
     known->name_length = name.length;
     known->key = key_named(&rules->names, name).key;
-    known->is_wanted = field_is_wanted(rules, name);
+    known->is_wanted = rules_want_fields(rules) && field_is_wanted(rules, name);
     known->is_metadata = known->key == KEY_OTHER && is_metadata_key(name);
     known->spelling = known->is_metadata ? verdicts_under(name) : NO_VERDICTS;
     return next;
@@ -467,8 +467,8 @@ static const char *take_input(plain_reader *self, const char *at, const char *en
     return at;
 }
 
-static inline const char *take_value(plain_reader *self, const char *at, const char *end, key name,
-                                     plain_line *line, parsed_game *game)
+static ALWAYS_INLINE const char *take_value(plain_reader *self, const char *at, const char *end,
+                                            key name, plain_line *line, parsed_game *game)
 {
     const unsigned answers = (1U << (KEY_OUTPUT + 1)) - (1U << KEY_EXPECTED);
     if (name <= KEY_X)
