@@ -148,8 +148,11 @@ file_head file_head_of(span start, const parse_rules *rules)
         self.text = span_between(start.at + strlen(byte_order_mark), span_end(self.text));
 
     self.data.rest = self.text;
-    while (skip_title(rules->kernel, &self.data))
-        ;
+    data_start last_title = self.data;
+    for (data_start before = self.data; skip_title(rules->kernel, &self.data); before = self.data)
+        last_title = before;
+    if (!self.is_whole_file && self.data.rest.length == 0) /* that title may go on */
+        self.data = last_title;
     self.is_live = is_live(&self);
     self.has_json = self.is_live || has_json(&self);
     if (!self.has_json && is_binary(self.text))

@@ -57,6 +57,22 @@ class ThreadsTest(ProgramTest):
         self.assertEqual(self.cells("line,status", "--answer-files", "a.in", code=1),
                          ["3,ok", "3,missing-field"])
 
+    def test_a_comment_of_any_length_is_skipped(self):
+        record = b'{"root":[1],"x":1}'
+        for comment in (b"# " + b"c" * 17 * MIB, b"// " + record * 300000):
+            self.write("cases", b"\n".join([record, comment, record]))
+            for threads in (1, 7):
+                self.assertEqual(self.cells("line,status", "cases", "-j", threads),
+                                 ["1,ok", "3,ok"])
+
+    def test_comments_may_fill_the_head_of_a_file_whose_format_is_given(self):
+        for form, case in (("json", b'{"root":[1],"x":1}\n'), ("edges", b"1 1\n")):
+            for comment, count in ((b"# " + b"c" * 66000 + b"\n", 1), (b"# some words\n", 6000),
+                                   (b"# fourteen long\r\n", 6000)):
+                self.write("cases", comment * count + case)
+                self.assertEqual(self.cells("line,status", "--format", form, "cases"),
+                                 [f"{count + 1},ok"])
+
     def test_lines_that_end_in_cr_may_follow_those_in_lf_for_any_length(self):
         for form in ("json", "text", "csv", "edges"):
             with self.subTest(form=form):

@@ -107,6 +107,7 @@ static uint64_t scan(void *state, const window *view, record_list *out)
     } else if (rest.length > LONG_LINE ||
                is_crowded(self->rules->kernel, rest, LONGEST_JSON_VALUE)) {
         json_reader_start(self, self->rules, true, self->offset, 0);
+        self->has_had_row = is_comment_line(rest); /* which needs none */
         return read_long_line(self, view, out);
     }
     return self->offset;
